@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.25)
+project(gapless VERSION 0.1.0 LANGUAGES CXX)
+
+option(GAPLESS_CUDA "Build the CUDA back end where nvcc is found" ON)
+option(GAPLESS_TESTS "Build the tests" ON)
+option(GAPLESS_BENCH "Build the benchmarks" ON)
+option(GAPLESS_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Programs look for the CUDA back end beside themselves.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+
+include(cmake/targets.cmake)
+
+foreach(layer core kernels comm shards backends lowrank table complete io)
+  add_subdirectory(src/${layer})
+endforeach()
+add_subdirectory(cli)
+
+if(GAPLESS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(GAPLESS_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,101 @@
+// Tables in files: wide and long CSV, NumPy and Matrix Market, each plain or gzipped.
+// The path "-" is standard input or output.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gapless/context.hpp"
+#include "gapless/table.hpp"
+
+namespace gapless {
+
+/// What to do when a long table gives one cell two different values.
+enum class Duplicates { error, mean, sum, last };
+
+struct ReadOptions {
+  // Names of a long table's columns; obvious names are found without them.
+  std::string time;
+  std::vector<std::string> keys;
+  std::string row;
+  std::string column;
+  std::string value;
+
+  std::vector<std::string> missing;  ///< More spellings or values that mean a hole.
+  Duplicates duplicates = Duplicates::error;
+  std::optional<double> step;    ///< Puts rows on a regular grid, in seconds or steps.
+  std::optional<int> time_axis;  ///< For files without labels: 0 if rows are time, 1 if columns.
+};
+
+/// Files that appear whole and together on `commit`, or not at all.
+class Outputs {
+ public:
+  Outputs();
+  ~Outputs();
+  Outputs(const Outputs&) = delete;
+  Outputs& operator=(const Outputs&) = delete;
+
+  void commit();
+
+  class Staged;
+  Staged& staged() { return *staged_; }
+
+ private:
+  std::unique_ptr<Staged> staged_;
+};
+
+/// A table and the layout of its file, so that results go out the way the input came in.
+class TableFile {
+ public:
+  TableFile(const Context& context, const std::string& path, const ReadOptions& options = {});
+  ~TableFile();
+  TableFile(TableFile&&) noexcept;
+  TableFile& operator=(TableFile&&) noexcept;
+
+  [[nodiscard]] const Table& table() const;
+  /// Such as "wide CSV".
+  [[nodiscard]] std::string format() const;
+  /// Oddities that did not stop the reading.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+
+  /// Writes the file again with its holes taken from `filled`, and known cells as they were.
+  /// The ending of `path` may ask for another format.
+  void write_filled(const Context& context, const Matrix& filled, const std::string& path,
+                    Outputs& outputs) const;
+  /// Writes one line for each hole: its labels, its value in `filled` and its status.
+  void write_cells(const Context& context, const Matrix& filled, const std::string& path,
+                   Outputs& outputs) const;
+
+ private:
+  friend class WantedCells;
+  struct Source;
+  std::unique_ptr<Source> source_;
+};
+
+/// A file that lists cells of a table by their labels.
+class WantedCells {
+ public:
+  WantedCells(const Context& context, const std::string& path, const TableFile& file);
+  ~WantedCells();
+  WantedCells(WantedCells&&) noexcept;
+  WantedCells& operator=(WantedCells&&) noexcept;
+
+  [[nodiscard]] std::span<const Cell> cells() const;
+  /// Writes the list again, with a value and a status on each line.
+  void write_answers(std::span<const Answer> answers, const std::string& path,
+                     Outputs& outputs) const;
+
+ private:
+  struct Source;
+  std::unique_ptr<Source> source_;
+};
+
+/// Writes a table that came from no file, in the format that the ending of `path` names. As CSV,
+/// a dense table is wide and a sparse one is long.
+void write_table(const Context& context, const Table& table, const std::string& path,
+                 Outputs& outputs);
+
+}  // namespace gapless

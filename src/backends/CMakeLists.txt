@@ -1,0 +1,1 @@
+gapless_layer(backends USES gapless_kernels)

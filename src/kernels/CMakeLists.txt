@@ -1,0 +1,1 @@
+gapless_layer(kernels USES gapless_core)

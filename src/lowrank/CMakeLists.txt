@@ -1,0 +1,1 @@
+gapless_layer(lowrank USES gapless_kernels)

@@ -1,0 +1,1 @@
+gapless_layer(table USES gapless_core)
