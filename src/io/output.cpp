@@ -1,0 +1,168 @@
+#include "io/output.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include <new>
+#include <vector>
+
+#include "gapless/error.hpp"
+#include "io/text.hpp"
+
+namespace gapless {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t block_bytes = std::size_t{1} << 20;
+constexpr std::string_view standard_output = "-";
+
+/// Links under /proc, where /dev/stdout leads, stand for files that are open already.
+bool names_open_file(const fs::path& path) {
+  return path.native().starts_with("/proc/");
+}
+
+/// Where a write to `path` would land, even if nothing is there yet.
+fs::path follow_links(const std::string& path) {
+  constexpr int most_links = 40;
+  std::error_code ignored;
+  fs::path place = fs::absolute(path, ignored);
+  for (int links = 0; links < most_links; ++links) {
+    const fs::path folder = fs::canonical(place.parent_path(), ignored);
+    if (!folder.empty()) place = folder / place.filename();
+    if (names_open_file(place) || !fs::is_symlink(place, ignored)) break;
+    place = folder / fs::read_symlink(place, ignored);
+  }
+  return place;
+}
+
+}  // namespace
+
+struct Output::Compressor {
+  Compressor() {
+    // On columns of digits, the higher levels take several times as long to save a tenth.
+    constexpr int memory_level = 8;
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, memory_level,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
+      throw std::bad_alloc();
+    }
+  }
+  ~Compressor() { deflateEnd(&stream); }
+
+  z_stream stream{};
+  std::string block = std::string(block_bytes, '\0');
+};
+
+Output::Output(const std::string& path) : name_(path) {
+  if (lower_case(path).ends_with(".gz")) compressor_ = std::make_unique<Compressor>();
+  if (path == standard_output) {
+    name_ = "standard output";
+    target_ = standard_output;
+    file_ = Descriptor(::dup(STDOUT_FILENO));
+  } else {
+    target_ = follow_links(path);
+    std::error_code ignored;
+    const fs::file_status status = fs::symlink_status(target_, ignored);
+    if (!path.empty() && (!fs::exists(status) || fs::is_regular_file(status))) {
+      open_temporary();
+    } else {
+      file_ = Descriptor(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    }
+  }
+  if (!file_.is_open()) {
+    throw Error(ErrorKind::bad_option, fmt::format("{}: cannot be written: {}; choose another path",
+                                                   name_, last_system_error()));
+  }
+}
+
+Output::~Output() {
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void Output::open_temporary() {
+  struct stat old {};
+  const bool replaces = ::stat(target_.c_str(), &old) == 0;
+  if (replaces ? ::access(target_.c_str(), W_OK) != 0 : errno != ENOENT) return;
+  const mode_t mode = replaces ? old.st_mode & 0777 : 0666;
+  for (int attempt = 0; !file_.is_open(); ++attempt) {
+    temporary_ = target_.parent_path() / fmt::format(".gapless-{}-{}.part", ::getpid(), attempt);
+    file_ = Descriptor(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    if (!file_.is_open() && errno != EEXIST) return;
+  }
+  if (replaces) ::fchmod(file_.number(), mode);
+}
+
+void Output::write(std::string_view bytes) {
+  if (!compressor_) return send(bytes);
+  for (std::size_t start = 0; start < bytes.size(); start += block_bytes) {
+    compress(bytes.substr(start, block_bytes), Z_NO_FLUSH);
+  }
+}
+
+void Output::compress(std::string_view bytes, int flush) {
+  auto& [stream, block] = *compressor_;
+  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+  stream.avail_in = bytes.size();
+  do {
+    stream.next_out = reinterpret_cast<Bytef*>(block.data());
+    stream.avail_out = block.size();
+    deflate(&stream, flush);
+    send({block.data(), block.size() - stream.avail_out});
+  } while (stream.avail_out == 0);
+}
+
+void Output::send(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(count);
+    } else if (errno != EINTR) {
+      fail();
+    }
+  }
+}
+
+void Output::finish() {
+  if (compressor_) compress({}, Z_FINISH);
+  if (!file_.close()) fail();
+}
+
+void Output::publish() {
+  if (!temporary_.empty() && ::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  temporary_.clear();
+}
+
+void Output::fail() const {
+  throw Error(ErrorKind::system, fmt::format("{}: writing failed: {}", name_, last_system_error()));
+}
+
+class Outputs::Staged {
+ public:
+  std::vector<std::unique_ptr<Output>> files;
+};
+
+Outputs::Outputs() : staged_(std::make_unique<Staged>()) {}
+Outputs::~Outputs() = default;
+
+void Outputs::commit() {
+  // Whatever can run out of space is done before the first file appears.
+  for (const auto& file : staged_->files) file->finish();
+  for (const auto& file : staged_->files) file->publish();
+  staged_->files.clear();
+}
+
+Output& open_output(Outputs& outputs, const std::string& path) {
+  auto output = std::make_unique<Output>(path);
+  auto& files = outputs.staged().files;
+  for (const auto& other : files) {
+    if (other->target_ == output->target_ && output->target_ != "/dev/null") {
+      throw Error(ErrorKind::bad_option,
+                  fmt::format("{}: named for two outputs; give each its own path", output->name_));
+    }
+  }
+  return *files.emplace_back(std::move(output));
+}
+
+}  // namespace gapless

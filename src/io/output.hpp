@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "gapless/files.hpp"
+#include "io/descriptor.hpp"
+
+namespace gapless {
+
+/// Bytes on their way to a path, gzipped if it ends in ".gz". A file is written under a temporary
+/// name until `publish`. Standard output ("-"), devices and pipes get their bytes at once.
+class Output {
+ public:
+  explicit Output(const std::string& path);
+  ~Output();
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+
+  /// Unbuffered: hand over large pieces.
+  void write(std::string_view bytes);
+
+ private:
+  friend class Outputs;
+  friend Output& open_output(Outputs& outputs, const std::string& path);
+  struct Compressor;
+
+  void open_temporary();
+  void compress(std::string_view bytes, int flush);
+  void send(std::string_view bytes);
+  void finish();
+  void publish();
+  [[noreturn]] void fail() const;
+
+  std::string name_;
+  std::filesystem::path target_;     ///< With links followed.
+  std::filesystem::path temporary_;  ///< Empty when there is nothing to rename.
+  Descriptor file_;
+  std::unique_ptr<Compressor> compressor_;
+};
+
+/// Adds a file to `outputs`, which owns it. The same file twice is an error.
+Output& open_output(Outputs& outputs, const std::string& path);
+
+}  // namespace gapless
