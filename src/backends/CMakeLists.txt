@@ -1,1 +1,26 @@
-gapless_layer(backends USES gapless_kernels)
+gapless_layer(backends
+  SOURCES
+    cuda_library.cpp open_device.cpp
+    reference/reference.cpp
+    cpu/dense_shard.cpp cpu/estimates.cpp cpu/instructions.cpp cpu/low_rank.cpp
+    cpu/sparse_shard.cpp
+  USES gapless_kernels
+  PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(gapless_backends PRIVATE GAPLESS_VERSION="${PROJECT_VERSION}")
+target_compile_options(gapless_backends PRIVATE -fopenmp-simd)
+
+function(add_routines instructions)
+  set(target gapless_routines_${instructions})
+  add_library(${target} OBJECT cpu/routines.cpp)
+  target_link_libraries(${target} PRIVATE gapless_settings)
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/layers/backends)
+  target_compile_definitions(${target} PRIVATE GAPLESS_INSTRUCTIONS=${instructions})
+  target_compile_options(${target} PRIVATE -O3 -ffp-contract=fast -fno-math-errno ${ARGN})
+  target_sources(gapless_backends PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+add_routines(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_routines(avx2 -mavx2 -mfma)
+  add_routines(avx512 -mavx512f -mavx512dq -mfma)
+endif()

@@ -1,0 +1,1 @@
+gapless_layer(comm USES gapless_kernels)

@@ -1,1 +1,4 @@
-gapless_layer(lowrank USES gapless_kernels)
+gapless_layer(lowrank
+  SOURCES als.cpp balance.cpp completion.cpp half_step.cpp pace.cpp
+  USES gapless_comm gapless_shards
+  PRIVATE gapless_backends Eigen3::Eigen)

@@ -1,0 +1,1 @@
+gapless_layer(shards SOURCES shards.cpp USES gapless_kernels)

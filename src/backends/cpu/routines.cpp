@@ -1,0 +1,222 @@
+// Compiled once for each instruction set, into the namespace GAPLESS_INSTRUCTIONS. It uses the
+// compiler's own vector types and no library templates, which would be shared between the sets.
+//
+// Nearly all the time goes to one register-blocked product, in the manner of Goto and van de
+// Geijn: a few rows by three vectors of sums stay in registers for the whole depth.
+#include "backends/cpu/routines.hpp"
+
+namespace gapless::GAPLESS_INSTRUCTIONS {
+namespace {
+
+#if defined(__AVX512F__)
+constexpr int vector_bytes = 64;
+constexpr int block_rows = 8;
+#elif defined(__AVX2__)
+constexpr int vector_bytes = 32;
+constexpr int block_rows = 4;
+#else
+constexpr int vector_bytes = 16;
+constexpr int block_rows = 4;
+#endif
+
+template <class T>
+struct Loops {
+  using Vector [[gnu::vector_size(vector_bytes)]] = T;
+  static constexpr int lanes = vector_bytes / sizeof(T);
+
+  static Vector load(const T* from) {
+    Vector vector;
+    __builtin_memcpy(&vector, from, sizeof vector);
+    return vector;
+  }
+
+  static void store(T* to, Vector vector) { __builtin_memcpy(to, &vector, sizeof vector); }
+
+  static T total(Vector vector) {
+    T parts[lanes];
+    store(parts, vector);
+#pragma GCC unroll 4
+    for (int half = lanes / 2; half > 0; half /= 2) {
+      for (int lane = 0; lane < half; ++lane) parts[lane] += parts[lane + half];
+    }
+    return parts[0];
+  }
+
+  static auto is_known(Vector values) {
+    return values == values;  // NOLINT(misc-redundant-expression): false for NaN alone
+  }
+
+  template <int Rows, int Vectors>
+  static void multiply_block(const Product<T>& product, std::int64_t row, std::int64_t column) {
+    Vector sums[Rows][Vectors] = {};
+    const T* a = product.a + row * product.a_row_stride;
+    const T* b = product.b + column;
+    for (std::int64_t step = 0; step < product.depth; ++step) {
+#pragma GCC unroll 8
+      for (int i = 0; i < Rows; ++i) {
+        const T scale = a[i * product.a_row_stride];
+#pragma GCC unroll 3
+        for (int j = 0; j < Vectors; ++j) sums[i][j] += scale * load(b + j * lanes);
+      }
+      a += product.a_depth_stride;
+      b += product.b_stride;
+    }
+    const Update update = product.update;
+    const std::int64_t c_stride = product.c_stride;
+    const T sign = update == Update::subtract ? -1 : 1;
+    T* const corner = product.c + row * c_stride + column;
+#pragma GCC unroll 8
+    for (int i = 0; i < Rows; ++i) {
+#pragma GCC unroll 3
+      for (int j = 0; j < Vectors; ++j) {
+        T* c = corner + i * c_stride + j * lanes;
+        store(c, update == Update::assign ? sums[i][j] : load(c) + sign * sums[i][j]);
+      }
+    }
+  }
+
+  template <int Vectors>
+  static void multiply_strip(const Product<T>& product, std::int64_t column) {
+    std::int64_t row = 0;
+    for (; row + block_rows <= product.rows; row += block_rows) {
+      multiply_block<block_rows, Vectors>(product, row, column);
+    }
+    for (; row + 2 <= product.rows; row += 2) multiply_block<2, Vectors>(product, row, column);
+    if (row < product.rows) multiply_block<1, Vectors>(product, row, column);
+  }
+
+  static void multiply(const Product<T>& product) {
+    std::int64_t column = 0;
+    for (; column + 3 * lanes <= product.columns; column += 3 * lanes) {
+      multiply_strip<3>(product, column);
+    }
+    if (column + 2 * lanes <= product.columns) {
+      multiply_strip<2>(product, column);
+    } else if (column < product.columns) {
+      multiply_strip<1>(product, column);
+    }
+  }
+
+  static double weigh(const Weighing<T>& given) {
+    const Weighing<T> block = given;  // A copy cannot be changed by the stores below.
+    Vector squares = {};
+    T tail_squares = 0;
+    for (std::int64_t row = 0; row < block.rows; ++row) {
+      const T* values = block.values + row * block.values_stride;
+      T* weights = block.estimates + row * block.estimates_stride;
+      std::int64_t column = 0;
+      for (; column + lanes <= block.columns; column += lanes) {
+        __builtin_prefetch(values + column + block.ahead, 0, 2);
+        const Vector value = load(values + column);
+        const Vector estimate = load(weights + column);
+        const Vector if_known = block.is_residual ? value - estimate : estimate;
+        const Vector weight = is_known(value) ? if_known : Vector{};
+        store(weights + column, weight);
+        squares += weight * weight;
+      }
+      for (; column < block.columns; ++column) {
+        const T if_known = block.is_residual ? values[column] - weights[column] : weights[column];
+        weights[column] = __builtin_isnan(values[column]) ? 0 : if_known;
+        tail_squares += weights[column] * weights[column];
+      }
+    }
+    return total(squares) + tail_squares;
+  }
+
+  static T dot(const T* left, const T* right, int begin, int end) {
+    Vector sum = {};
+    for (int place = begin; place < end; place += lanes)
+      sum += load(left + place) * load(right + place);
+    return total(sum);
+  }
+
+  static void add_multiple(T* line, T scale, const T* addend, int begin, int end) {
+    for (int place = begin; place < end; place += lanes) {
+      store(line + place, load(line + place) + scale * load(addend + place));
+    }
+  }
+
+  static double add_weighted(const SparseLine<T>& given, T* sum) {
+    const SparseLine<T> line = given;
+    constexpr int ahead = 8;
+    double squares = 0;
+    for (std::int64_t entry = 0; entry < line.known; ++entry) {
+      if (entry + ahead < line.known) {
+        __builtin_prefetch(line.other + std::int64_t{line.indices[entry + ahead]} * line.width);
+      }
+      const T* other = line.other + std::int64_t{line.indices[entry]} * line.width;
+      const T estimate = line.own ? dot(line.own, other, 0, line.width) : 0;
+      const T weight = line.values ? line.values[entry] - estimate : estimate;
+      add_multiple(sum, weight, other, 0, line.width);
+      squares += weight * weight;
+    }
+    return squares;
+  }
+
+  static void survey(const T* values, std::int64_t count, double* known, double* squares) {
+    constexpr std::int64_t run = 64 * lanes;  // Short enough to sum in single precision.
+    std::int64_t index = 0;
+    for (; index + run <= count; index += run) {
+      Vector run_known = {};
+      Vector run_squares = {};
+      for (std::int64_t offset = 0; offset < run; offset += lanes) {
+        const Vector value = load(values + index + offset);
+        run_known += is_known(value) ? Vector{} + 1 : Vector{};
+        run_squares += is_known(value) ? value * value : Vector{};
+      }
+      *known += total(run_known);
+      *squares += total(run_squares);
+    }
+    for (; index < count; ++index) {
+      if (__builtin_isnan(values[index])) continue;
+      *known += 1;
+      *squares += values[index] * values[index];
+    }
+  }
+
+  // A finished row is zero left of its diagonal, so that whole vectors can be used on it.
+  static void factorise(T* matrix, int size, int width) {
+    for (int first = 0; first < size; first += block_rows) {
+      const int end = first + block_rows < size ? first + block_rows : size;
+      const int start = first / 16 * 16;
+      multiply({end - first, width - start, first, matrix + first, 1, width, matrix + start, width,
+                matrix + first * width + start, width, Update::subtract});
+      for (int k = first; k < end; ++k) {
+        T* row = matrix + k * width;
+        const T reciprocal = row[k] > 0 ? static_cast<T>(1 / __builtin_sqrt(row[k])) : 0;
+        for (int place = start; place <= k; ++place) row[place] = 0;
+        for (int place = start; place < width; place += lanes) {
+          store(row + place, reciprocal * load(row + place));
+        }
+        for (int i = k + 1; i < end; ++i)
+          add_multiple(matrix + i * width, -row[i], row, start, width);
+        row[k] = reciprocal;
+      }
+    }
+  }
+
+  static void substitute(const T* matrix, int size, int width, T* vector) {
+    for (int k = 0; k < size; ++k) {
+      const T* row = matrix + k * width;
+      const T solved = vector[k] * row[k];
+      add_multiple(vector, -solved, row, k / lanes * lanes, width);
+      vector[k] = solved;
+    }
+    for (int place = size; place < width; ++place) vector[place] = 0;
+    for (int k = size - 1; k >= 0; --k) {
+      const T* row = matrix + k * width;
+      const T target = vector[k];
+      vector[k] = 0;
+      vector[k] = (target - dot(row, vector, k / lanes * lanes, width)) * row[k];
+    }
+  }
+
+  static constexpr Routines<T> routines{multiply, weigh,     add_weighted,
+                                        survey,   factorise, substitute};
+};
+
+}  // namespace
+
+const RoutineSet routine_set{Loops<float>::routines, Loops<double>::routines};
+
+}  // namespace gapless::GAPLESS_INSTRUCTIONS

@@ -1,0 +1,60 @@
+#include "backends/open_device.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "backends/cpu/cpu.hpp"
+#include "backends/cuda_library.hpp"
+#include "core/parallel.hpp"
+#include "gapless/devices.hpp"
+#include "gapless/error.hpp"
+
+namespace gapless {
+namespace {
+
+constexpr double gpu_start_seconds = 0.6;
+constexpr double operations_per_core_second = 4e10;
+
+std::unique_ptr<Device> open_gpu(const Context& context) {
+  if (context.gpus.size() > 1) {
+    throw Error(ErrorKind::bad_option, "a fill runs on one GPU; name just one, as in cuda:0");
+  }
+  const Devices devices = list_devices();
+  if (devices.gpus.empty()) {
+    throw Error(ErrorKind::bad_option, "cannot use CUDA: " + devices.why_no_gpu);
+  }
+  const int ordinal = context.gpus.empty() ? devices.gpus[0].ordinal : context.gpus[0];
+  if (std::ranges::count(devices.gpus, ordinal, &GpuInfo::ordinal) == 0) {
+    throw Error(ErrorKind::bad_option, "there is no usable GPU cuda:" + std::to_string(ordinal) +
+                                           "; `gapless devices` lists those there are");
+  }
+  return load_cuda_library().open(ordinal);
+}
+
+}  // namespace
+
+Devices list_devices() {
+  Devices devices{thread_count({}), std::string(name_of(chosen_instructions())), {}, {}};
+  try {
+    devices.gpus = load_cuda_library().list_gpus();
+  } catch (const Error& error) {
+    devices.why_no_gpu = error.what();
+  }
+  return devices;
+}
+
+std::unique_ptr<Device> open_device(const Context& context, double operations) {
+  if (context.device == DeviceKind::cuda) return open_gpu(context);
+  const int threads = thread_count(context);
+  if (context.device == DeviceKind::automatic &&
+      operations / (threads * operations_per_core_second) > gpu_start_seconds) {
+    try {
+      return open_gpu(context);
+    } catch (const Error&) {
+      // Left to choose, a GPU that is absent or taken is no error.
+    }
+  }
+  return open_cpu_device(threads, chosen_instructions());
+}
+
+}  // namespace gapless

@@ -1,0 +1,178 @@
+// Alternating least squares: solve for the left factor with the right one held, then the other
+// way round, until the fit stops moving. Three things are added to the plain method. It starts
+// with a sweep of the power method, which is cheaper than a sweep of its own and as good that far
+// from the answer. Steps are over-relaxed and begin in half precision, as `Pace` directs. And
+// under a ridge the factors are balanced now and then.
+#include "lowrank/als.hpp"
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "core/arithmetic.hpp"
+#include "core/progress.hpp"
+#include "lowrank/balance.hpp"
+#include "lowrank/pace.hpp"
+
+namespace gapless {
+namespace {
+
+constexpr std::uint64_t start_stream = 0x616c73;
+constexpr std::array sides{Side::rows, Side::columns};
+
+}  // namespace
+
+template <class T>
+Als<T>::Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
+            const AlsSettings& settings)
+    : context_(context),
+      device_(device),
+      ranks_(ranks),
+      shards_(shards),
+      settings_(settings),
+      used_(settings.rank + (settings.offsets ? 2 : 0)),
+      width_(static_cast<int>(round_up(std::max(used_, 1), width_unit))),
+      left_(device, shards.rows() * width_),
+      right_(device, shards.columns() * width_),
+      half_step_(device, ranks, shards, factor(Side::rows), factor(Side::columns)) {
+  for (const Side side : sides) clear(side);
+  survey();
+}
+
+template <class T>
+Lines<T> Als<T>::factor(Side side) const {
+  const Buffer<T>& buffer = side == Side::rows ? left_ : right_;
+  return {buffer.data(), buffer.size() / width_, width_};
+}
+
+template <class T>
+AlsOutcome Als<T>::fit() {
+  if (survey_.squares == 0 || used_ == 0) return {.converged = true};
+  add_random_places(0);
+  for (const Side side : sides) {
+    StepPlan power = plan(side, Method::power);
+    // The first products are small, and a ridge would wipe them out.
+    power.unknowns.ridge = 0;
+    if (side == Side::columns) clear(side);
+    half_step_.take(power);
+  }
+  return alternate();
+}
+
+template <class T>
+AlsOutcome Als<T>::resume(int given_rank) {
+  if (survey_.squares == 0 || used_ == 0) {
+    for (const Side side : sides) clear(side);
+    return {.converged = true};
+  }
+  add_random_places(given_rank);
+  half_step_.take(plan(Side::rows, chosen_method()));
+  half_step_.take(plan(Side::columns, chosen_method()));
+  return alternate();
+}
+
+template <class T>
+void Als<T>::fit_rows() {
+  if (survey_.known == 0 || used_ == 0) return;
+  // The second step takes out the damping and the rounding of the first.
+  for (int step = 0; step < 2; ++step) half_step_.take(plan(Side::rows, Method::exact));
+}
+
+template <class T>
+AlsOutcome Als<T>::alternate() {
+  const Method method = chosen_method();
+  Pace pace(survey_, settings_.tolerance, std::numeric_limits<T>::epsilon(),
+            plan(Side::rows, method).accuracy);
+  int sweeps = 0;
+  while (!pace.converged() && sweeps < settings_.max_sweeps) {
+    if (std::has_single_bit(static_cast<unsigned>(++sweeps))) balance();
+    for (const Side side : sides) {
+      report_progress(context_, "fitting", pace.progress());
+      StepPlan step = plan(side, method);
+      step.accuracy = pace.accuracy();
+      step.magnitude = pace.magnitude();
+      step.relaxation = pace.relaxation();
+      step.iterations = pace.iterations();
+      pace.record(half_step_.take(step));
+      if (pace.converged()) break;
+    }
+  }
+  return {method == Method::exact ? AlsStep::exact : AlsStep::iterative, sweeps, pace.converged(),
+          pace.residual()};
+}
+
+template <class T>
+StepPlan Als<T>::plan(Side side, Method method) const {
+  const int rank = settings_.rank;
+  const int constant = !settings_.offsets ? -1 : side == Side::rows ? rank + 1 : rank;
+  const bool is_exact = method == Method::exact || chosen_method() == Method::exact;
+  return {.side = side,
+          .method = method,
+          .unknowns = {rank, used_, constant, settings_.ridge,
+                       settings_.offsets ? settings_.offset_ridge : 0},
+          .density = survey_.known / (all_rows_ * shards_.columns()),
+          .accuracy = is_exact ? Accuracy::full : Accuracy::coarse,
+          .magnitude = std::sqrt(survey_.squares / survey_.known)};
+}
+
+// The choice is the same on every device, so that they give the same fills.
+template <class T>
+Method Als<T>::chosen_method() const {
+  if (settings_.step != AlsStep::automatic) {
+    return settings_.step == AlsStep::exact ? Method::exact : Method::iterative;
+  }
+  constexpr double always_affordable = 1e9;
+  const double size = used_;
+  const double lines = all_rows_ + shards_.columns();
+  const double exact = (survey_.known + lines * size / 6) * size * size;
+  const double iterative =
+      shards_.is_sparse() ? 32 * survey_.known * size : 4 * all_rows_ * shards_.columns() * size;
+  return exact <= std::max(always_affordable, iterative) ? Method::exact : Method::iterative;
+}
+
+template <class T>
+void Als<T>::survey() {
+  Buffer<Survey> parts(device_, 1);
+  parts.zero();
+  for (const Shard<T>& shard : shards_.all()) shard.cells->add_survey(parts.data());
+  const Survey own = parts.download()[0];
+  std::array sums{own.known, own.squares, static_cast<double>(shards_.rows())};
+  ranks_.sum_on_host(sums);
+  survey_ = {sums[0], sums[1]};
+  all_rows_ = sums[2];
+}
+
+template <class T>
+void Als<T>::clear(Side side) {
+  (side == Side::rows ? left_ : right_).zero();
+  if (!settings_.offsets) return;
+  const int constant = settings_.rank + (side == Side::rows ? 1 : 0);
+  device_.low_rank<T>().set_noise(factor(side), {Random(0, 0), constant, constant + 1, 1, 0});
+}
+
+template <class T>
+void Als<T>::add_random_places(int first_place) {
+  if (first_place == settings_.rank) return;
+  // The size that balanced factors of equal singular values would have.
+  const double amplitude = std::pow(9 * survey_.squares / (survey_.known * settings_.rank), 0.25);
+  device_.low_rank<T>().set_noise(
+      factor(Side::columns),
+      {Random(context_.seed, start_stream), first_place, settings_.rank, 0, amplitude});
+}
+
+template <class T>
+void Als<T>::balance() {
+  constexpr double ridge_that_matters = 1e-4;
+  if (settings_.ridge < ridge_that_matters || settings_.rank == 0) return;
+  const std::vector<double> left_gram = half_step_.gram(Side::rows).download();
+  const std::vector<double> right_gram = half_step_.gram(Side::columns).download();
+  const Balance transforms = balance_factors(left_gram, right_gram, width_, settings_.rank);
+  half_step_.transform(Side::rows, transforms.left);
+  half_step_.transform(Side::columns, transforms.right);
+}
+
+template class Als<float>;
+template class Als<double>;
+
+}  // namespace gapless

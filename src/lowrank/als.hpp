@@ -1,0 +1,53 @@
+#pragma once
+
+#include "comm/ranks.hpp"
+#include "gapless/context.hpp"
+#include "kernels/buffer.hpp"
+#include "lowrank/half_step.hpp"
+#include "lowrank/settings.hpp"
+#include "shards/shards.hpp"
+
+namespace gapless {
+
+/// Low-rank completion by alternating least squares, on cells and factors in a device's memory.
+/// Every rank makes one, over its own rows, and makes the same calls.
+template <class T>
+class Als {
+ public:
+  /// Both factors start as zero, but for the constants that go with offsets.
+  Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
+      const AlsSettings& settings);
+
+  [[nodiscard]] Lines<T> factor(Side side) const;
+
+  /// Fits from nothing.
+  AlsOutcome fit();
+  /// Fits on from the caller's factors, of which the places before `given_rank` are set.
+  AlsOutcome resume(int given_rank);
+  /// Fits the left factor to the caller's right factor.
+  void fit_rows();
+
+ private:
+  [[nodiscard]] StepPlan plan(Side side, Method method) const;
+  [[nodiscard]] Method chosen_method() const;
+  void survey();
+  void clear(Side side);
+  void add_random_places(int first_place);
+  void balance();
+  AlsOutcome alternate();
+
+  const Context& context_;
+  Device& device_;
+  Ranks& ranks_;
+  const Shards<T>& shards_;
+  AlsSettings settings_;
+  int used_;
+  int width_;
+  Buffer<T> left_;
+  Buffer<T> right_;
+  HalfStep<T> half_step_;
+  Survey survey_;
+  double all_rows_ = 0;  ///< Over all ranks.
+};
+
+}  // namespace gapless
