@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "gapless/error.hpp"
-#include "io/text.hpp"
+#include "table/text.hpp"
 
 namespace gapless {
 namespace {

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gapless {
 
@@ -44,6 +45,17 @@ inline std::string excerpt(std::string_view text) {
     shown += static_cast<unsigned char>(letter) < ' ' ? '?' : letter;
   }
   return shown + (text.size() > longest ? "...\"" : "\"");
+}
+
+/// The first few of `texts`, as a list for a message.
+inline std::string excerpts(const std::vector<std::string>& texts) {
+  constexpr std::size_t most = 8;
+  std::string shown;
+  for (std::size_t at = 0; at < std::min(most, texts.size()); ++at) {
+    shown += (at > 0 ? ", " : "") + excerpt(texts[at]);
+  }
+  if (texts.size() > most) shown += " and " + std::to_string(texts.size() - most) + " more";
+  return shown;
 }
 
 }  // namespace gapless

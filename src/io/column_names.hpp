@@ -1,0 +1,17 @@
+// What the name of a column gives away. Letter case and punctuation do not matter.
+#pragma once
+
+#include <string_view>
+
+namespace gapless {
+
+bool names_time(std::string_view name);
+bool names_value(std::string_view name);
+/// Such as "host" or "sensor_id": numbers under it are labels.
+bool names_label(std::string_view name);
+/// Such as "row" with "column", or "user" with "item".
+bool name_matrix_axes(std::string_view row, std::string_view column);
+/// Such as "source" with "target".
+bool name_link_ends(std::string_view from, std::string_view to);
+
+}  // namespace gapless

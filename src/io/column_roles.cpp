@@ -1,0 +1,215 @@
+#include "io/column_roles.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "gapless/error.hpp"
+#include "io/column_names.hpp"
+#include "io/value_parser.hpp"
+#include "table/numbers.hpp"
+#include "table/time_notation.hpp"
+#include "table/timestamp.hpp"
+
+namespace gapless {
+namespace {
+
+using Columns = std::vector<std::size_t>;
+
+class RoleFinder {
+ public:
+  RoleFinder(const CsvFile& file, const ReadOptions& options)
+      : file_(file), names_(file.names()), options_(options), parser_(options.missing) {}
+
+  /// The roles in a file whose first line is data already.
+  [[nodiscard]] std::optional<WideRoles> without_header() const {
+    const auto is_value = [&](const std::string& name) { return parser_.parse(name).has_value(); };
+    if (!std::all_of(names_.begin() + 1, names_.end(), is_value)) return std::nullopt;
+    if (parse_timestamp(names_[0])) return WideRoles{false, 0};
+    if (!is_value(names_[0]) || is_text(0)) return std::nullopt;
+    // Data frames number their columns, and leave the corner above the row labels empty.
+    const auto first = names_.size() > 2 ? parse_integer(names_[1]) : std::nullopt;
+    bool numbered = names_[0].empty() && first && (*first == 0 || *first == 1);
+    for (std::size_t column = 2; numbered && column < names_.size(); ++column) {
+      numbered = parse_integer(names_[column]) == first.value_or(0) + column - 1;
+    }
+    if (numbered && !has_empty(0)) return std::nullopt;
+    return WideRoles{false, WideRoles::no_labels};
+  }
+
+  /// Takes the roles that the options give, and completes them where the rest is obvious.
+  std::variant<WideRoles, LongRoles> with_header() {
+    std::optional<std::size_t> time = claim(options_.time, "--time");
+    std::optional<std::size_t> row = claim(options_.row, "--row");
+    std::optional<std::size_t> value = claim(options_.value, "--value");
+    Columns keys;
+    for (const std::string& key : options_.keys) append(keys, claim(key, "--key"));
+    append(keys, claim(options_.column, "--column"));
+    if (time && row) refuse("--time and --row both name the rows; give one");
+    const bool declared_long = row || value || !keys.empty();
+
+    if (!time && !row && keys.empty()) claim_pair(name_matrix_axes, row, keys);
+    if (!time && !row) time = claim_time();
+    if (!time && !row && keys.empty()) claim_pair(name_link_ends, row, keys);
+    if (!value) value = claim_value();
+    if (!time && !row && value && (declared_long || is_labelled_triple(*value))) {
+      row = claim_first([&](std::size_t column) { return is_key(column); });
+    }
+    if (keys.empty()) keys = unclaimed([&](std::size_t column) { return is_key(column); });
+
+    const auto rows = time ? time : row;
+    if (rows && value && (!keys.empty() || (time && declared_long))) {
+      if (declared_long || row || is_long_series(*rows, keys)) {
+        return LongRoles{*rows, time.has_value(), keys, *value};
+      }
+    } else if (declared_long) {
+      refuse(fmt::format("which column holds the {} is not obvious; name it with {}",
+                         !rows ? "times or rows" : (!value ? "values" : "column labels"),
+                         !rows ? "--time or --row" : (!value ? "--value" : "--column")));
+    }
+    const bool time_labels_rows = time && (!options_.time.empty() || is_text(*time));
+    return WideRoles{true, time_labels_rows ? *time : 0};
+  }
+
+ private:
+  static void append(Columns& columns, std::optional<std::size_t> column) {
+    if (column) columns.push_back(*column);
+  }
+
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw Error(ErrorKind::bad_option, fmt::format("{}: {}", file_.input().name(), cause));
+  }
+
+  template <class Test>
+  [[nodiscard]] Columns unclaimed(Test&& test) const {
+    Columns columns;
+    for (std::size_t column = 0; column < names_.size(); ++column) {
+      if (!claimed_.contains(column) && test(column)) columns.push_back(column);
+    }
+    return columns;
+  }
+
+  template <class Test>
+  std::optional<std::size_t> claim_first(Test&& test) {
+    const Columns columns = unclaimed(test);
+    if (columns.empty()) return std::nullopt;
+    claimed_.insert(columns.front());
+    return columns.front();
+  }
+
+  std::optional<std::size_t> claim(const std::string& name, std::string_view option) {
+    if (name.empty()) return std::nullopt;
+    const bool exact = std::ranges::count(names_, name) > 0;
+    const auto matches = [&](const std::string& each) {
+      return exact ? each == name : lower_case(each) == lower_case(name);
+    };
+    if (const auto found = claim_first([&](std::size_t at) { return matches(names_[at]); })) {
+      return found;
+    }
+    if (std::ranges::any_of(names_, matches)) {
+      refuse(fmt::format("column {} is named by two options; give it one role", excerpt(name)));
+    }
+    refuse(fmt::format("{} names column {}, but the columns are {}", option, excerpt(name),
+                       excerpts(names_)));
+  }
+
+  void claim_pair(bool (*are_pair)(std::string_view, std::string_view),
+                  std::optional<std::size_t>& row, Columns& keys) {
+    const Columns labels = unclaimed([&](std::size_t at) { return names_label(names_[at]); });
+    constexpr std::size_t most_labels = 16;
+    if (labels.size() > most_labels) return;
+    for (const std::size_t first : labels) {
+      for (const std::size_t second : labels) {
+        if (!are_pair(names_[first], names_[second])) continue;
+        row = first;
+        keys = {second};
+        claimed_.insert({first, second});
+        return;
+      }
+    }
+  }
+
+  std::optional<std::size_t> claim_time() {
+    const auto holds_times = [&](std::size_t at) {
+      return TimeNotation::guess(file_.sample(at), names_time(names_[at])).has_value();
+    };
+    return claim_first([&](std::size_t at) {
+      // Behind a column of ids, only the name shows that dates are the time and not an attribute.
+      return (at == 0 || names_time(names_[at])) && holds_times(at);
+    });
+  }
+
+  std::optional<std::size_t> claim_value() {
+    const Columns numeric = unclaimed([&](std::size_t at) {
+      return !names_[at].empty() && !names_label(names_[at]) && !is_text(at);
+    });
+    return claim_first([&](std::size_t at) {
+      return names_value(names_[at]) || (numeric.size() == 1 && at == numeric.front());
+    });
+  }
+
+  [[nodiscard]] bool is_labelled_triple(std::size_t value) const {
+    return names_.size() == 3 && value == 2 && names_value(names_[2]) && is_key(0) && is_key(1);
+  }
+
+  /// Text beside one series could be remarks; a key has a telling name or makes times repeat.
+  [[nodiscard]] bool is_long_series(std::size_t time, const Columns& keys) const {
+    const std::vector<std::string_view> times = file_.sample(time);
+    if (std::set(times.begin(), times.end()).size() < times.size()) return true;
+    const bool other_series = !unclaimed([&](std::size_t at) {
+                                 return !names_[at].empty() && !is_text(at) && !is_key(at);
+                               }).empty();
+    return !other_series && std::ranges::any_of(keys, [&](std::size_t key) {
+      const std::vector<std::string_view> labels = file_.sample(key);
+      const bool repeats = std::set(labels.begin(), labels.end()).size() < labels.size();
+      return names_label(names_[key]) && (is_text(key) || repeats);
+    });
+  }
+
+  [[nodiscard]] bool is_key(std::size_t column) const {
+    if (lower_case(names_[column]).ends_with("status") || has_empty(column)) return false;
+    const std::vector<std::string_view> texts = file_.sample(column);
+    if (is_text(column)) return !TimeNotation::guess(texts, false);
+    return names_label(names_[column]) &&
+           std::ranges::none_of(texts, [](auto text) { return text.find('.') != text.npos; });
+  }
+
+  [[nodiscard]] bool has_empty(std::size_t column) const {
+    return std::ranges::count(file_.sample(column), "") > 0;
+  }
+
+  [[nodiscard]] bool is_text(std::size_t column) const {
+    int lead = 0;
+    for (const std::string_view text : file_.sample(column)) {
+      const auto value = parser_.parse(text);
+      if (value && std::isnan(*value)) continue;
+      lead += value || resembles_number(text) ? -1 : 1;
+    }
+    return lead > 0;
+  }
+
+  const CsvFile& file_;
+  const std::vector<std::string>& names_;
+  const ReadOptions& options_;
+  ValueParser parser_;
+  std::set<std::size_t> claimed_;
+};
+
+}  // namespace
+
+std::variant<WideRoles, LongRoles> find_roles(const CsvFile& file, const ReadOptions& options) {
+  RoleFinder finder(file, options);
+  if (!names_columns(options)) {
+    if (const auto roles = finder.without_header()) return *roles;
+  }
+  return finder.with_header();
+}
+
+bool names_columns(const ReadOptions& options) {
+  return !options.time.empty() || !options.keys.empty() || !options.row.empty() ||
+         !options.column.empty() || !options.value.empty();
+}
+
+}  // namespace gapless

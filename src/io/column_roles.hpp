@@ -1,0 +1,33 @@
+// Deciding, from the options, the header and the first lines, what each column of a CSV file is.
+#pragma once
+
+#include <cstddef>
+#include <variant>
+#include <vector>
+
+#include "gapless/files.hpp"
+#include "io/csv_file.hpp"
+
+namespace gapless {
+
+struct WideRoles {
+  static constexpr std::size_t no_labels = -1;
+
+  bool has_header = true;
+  /// The column of row labels. Under a header, its contents may still show that it is data.
+  std::size_t labels = no_labels;
+};
+
+struct LongRoles {
+  std::size_t row = 0;
+  bool row_is_time = false;
+  std::vector<std::size_t> keys;  ///< Together they name a column of the table.
+  std::size_t value = 0;
+};
+
+std::variant<WideRoles, LongRoles> find_roles(const CsvFile& file, const ReadOptions& options);
+
+/// Whether any option gives a column its role.
+bool names_columns(const ReadOptions& options);
+
+}  // namespace gapless

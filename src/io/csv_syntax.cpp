@@ -1,0 +1,96 @@
+#include "io/csv_syntax.hpp"
+
+#include <algorithm>
+
+namespace gapless {
+
+const char* past_closing_quote(const char* opening, const char* end) {
+  for (const char* at = opening + 1;; at += 2) {
+    at = find_letter(at, end, '"');
+    if (at == end) return nullptr;
+    if (at + 1 == end || at[1] != '"') return at + 1;
+  }
+}
+
+RecordCursor::RecordCursor(std::string_view text, const char* limit, const Dialect& dialect)
+    : at_(text.data()),
+      stop_(at_ + text.size()),
+      limit_(limit),
+      next_quote_(find_letter(at_, stop_, '"')),
+      delimiter_(dialect.delimiter),
+      newline_(dialect.line_end.back()) {}
+
+const char* RecordCursor::end_of_quoted_record() {
+  const char* at = at_;
+  const auto at_field_end = [&] { return at == limit_ || *at == delimiter_ || *at == newline_; };
+  for (;; ++at) {
+    while (at != limit_ && *at == ' ') ++at;
+    if (at != limit_ && *at == '"') {
+      const char* opening = at;
+      const char* closed = past_closing_quote(opening, limit_);
+      at = closed ? closed : limit_;
+      while (!at_field_end() && is_space(*at)) ++at;
+      if (!stray_quote_ && (!closed || !at_field_end())) stray_quote_ = opening;
+    }
+    while (!at_field_end()) ++at;
+    if (at == limit_ || *at == newline_) break;
+  }
+  next_quote_ = find_letter(std::min(at, stop_), stop_, '"');
+  return at;
+}
+
+void split_record(std::string_view record, char delimiter, std::vector<std::string_view>& fields) {
+  fields.clear();
+  const char* end = record.data() + record.size();
+  for (const char* at = record.data();;) {
+    const char* stop = field_end(at, end, delimiter);
+    fields.emplace_back(at, stop);
+    if (stop == end) return;
+    at = stop + 1;
+  }
+}
+
+std::vector<std::string_view> split_record(std::string_view record, char delimiter) {
+  std::vector<std::string_view> fields;
+  split_record(record, delimiter, fields);
+  return fields;
+}
+
+std::string_view field_at(std::string_view record, char delimiter, std::size_t index) {
+  const char* at = record.data();
+  const char* end = at + record.size();
+  for (; index > 0 && at != end; --index) {
+    at = field_end(at, end, delimiter);
+    at += at != end;
+  }
+  return {at, field_end(at, end, delimiter)};
+}
+
+std::string_view field_text(std::string_view field, std::string& scratch) {
+  field = trim(field);
+  const std::string_view text = bare(field);
+  if (text.size() == field.size() || text.find('"') == std::string_view::npos) return text;
+  scratch.clear();
+  for (std::size_t at = 0; at < text.size(); at += text[at] == '"' ? 2 : 1) scratch += text[at];
+  return scratch;
+}
+
+std::string field_text(std::string_view field) {
+  std::string scratch;
+  return std::string(field_text(field, scratch));
+}
+
+void append_field(std::string& line, std::string_view text, char delimiter) {
+  const bool plain = trim(text).size() == text.size() && std::ranges::none_of(text, [&](char each) {
+                       return each == delimiter || each == '"' || each == '\n' || each == '\r';
+                     });
+  if (plain) {
+    line += text;
+    return;
+  }
+  line += '"';
+  for (const char letter : text) line.append(letter == '"' ? 2 : 1, letter);
+  line += '"';
+}
+
+}  // namespace gapless

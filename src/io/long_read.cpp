@@ -1,0 +1,211 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "io/batches.hpp"
+#include "io/column_names.hpp"
+#include "io/long_csv.hpp"
+#include "io/time_column.hpp"
+#include "table/label_index.hpp"
+#include "table/observations.hpp"
+
+namespace gapless {
+namespace {
+
+/// The distinct labels along one axis, and the record in which each is first seen.
+struct Axis {
+  std::int32_t add(std::string_view label, std::string_view record) {
+    const std::int32_t number = index.add(label);
+    if (number == std::ssize(first_records)) first_records.push_back(record);
+    return number;
+  }
+
+  LabelIndex index;
+  std::vector<std::string_view> first_records;
+};
+
+struct Axes {
+  Axis rows;
+  Axis columns;
+};
+
+template <class Number>
+void renumber(std::span<std::int32_t> numbers, const std::vector<Number>& new_number) {
+  for (std::int32_t& number : numbers) number = static_cast<std::int32_t>(new_number[number]);
+}
+
+/// Adds the labels of one chunk to those of the file, and renumbers that chunk's records.
+void absorb(Axis& whole, const Axis& part, std::span<std::int32_t> numbers) {
+  std::vector<std::int32_t> new_number(part.index.size());
+  for (std::size_t at = 0; at < new_number.size(); ++at) {
+    new_number[at] = whole.add(part.index.labels()[at], part.first_records[at]);
+  }
+  renumber(numbers, new_number);
+}
+
+Axes parse_chunk(const LongLayout& layout, const CsvChunk& chunk, Observations& list) {
+  const LongRoles& roles = layout.roles;
+  Axes axes;
+  std::vector<std::string_view> fields;
+  std::string scratch;
+  std::string joined;
+  layout.file.for_each_record(chunk, [&](std::int64_t number, std::string_view record) {
+    layout.file.split(record, fields);
+    list.row[number] = axes.rows.add(field_text(fields[roles.row], scratch), record);
+    joined.clear();
+    for (const std::size_t key : roles.keys) {
+      joined.append(field_text(fields[key], scratch)).push_back('\0');
+    }
+    list.column[number] = axes.columns.add(joined, record);
+    const std::string_view text = bare(fields[roles.value]);
+    const auto value = layout.parser.parse(text);
+    if (!value) {
+      reject_value(layout.file.input(), text,
+                   "column " + excerpt(layout.file.names()[roles.value]));
+    }
+    list.value[number] = *value;
+  });
+  return axes;
+}
+
+/// Chunks number their labels on their own, so that they need not wait for each other.
+Axes parse_records(const Context& context, const LongLayout& layout, Observations& list) {
+  const std::vector<CsvChunk>& chunks = layout.chunks;
+  const std::int64_t records = chunks.back().first_record + chunks.back().records;
+  list.row.resize(records);
+  list.column.resize(records);
+  list.value.resize(records);
+  Axes whole;
+  std::vector<Axes> parts(chunks.size());
+  read_pieces(
+      context, std::ssize(chunks),
+      [&](std::int64_t at) { parts[at] = parse_chunk(layout, chunks[at], list); },
+      [&](std::int64_t at) {
+        const Axes part = std::move(parts[at]);
+        const auto [text, first, count] = chunks[at];
+        absorb(whole.rows, part.rows, std::span(list.row).subspan(first, count));
+        absorb(whole.columns, part.columns, std::span(list.column).subspan(first, count));
+      });
+  return whole;
+}
+
+std::vector<std::string> label_columns(const LongLayout& layout) {
+  const CsvFile& file = layout.file;
+  if (layout.roles.keys.empty()) return {file.names()[layout.roles.value]};
+  std::vector<std::string> labels;
+  labels.reserve(layout.record_of_column.size());
+  for (const std::string_view record : layout.record_of_column) {
+    labels.push_back(series_label(file.names(), split_record(record, file.dialect().delimiter),
+                                  layout.roles.keys));
+  }
+  return labels;
+}
+
+/// Puts the series in the order of their labels, so that the order of lines cannot change a fill.
+void sort_series(LongLayout& layout, Observations& list) {
+  const std::vector<std::string> labels = label_columns(layout);
+  std::vector<std::int32_t> order(labels.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(
+      order, {}, [&](std::int32_t at) -> auto& { return labels[at]; });
+  const std::vector<std::string_view> records = layout.record_of_column;
+  std::vector<std::int32_t> new_number(order.size());
+  for (std::int32_t place = 0; place < std::ssize(order); ++place) {
+    new_number[order[place]] = place;
+    layout.record_of_column[place] = records[order[place]];
+  }
+  renumber(list.column, new_number);
+}
+
+void place_in_time(const Context& context, const LongLayout& layout, const Axis& times,
+                   const ReadOptions& options, Observations& list, Reading& reading) {
+  const Input& input = layout.file.input();
+  std::vector<std::string_view> labels;
+  labels.reserve(times.first_records.size());
+  for (const std::string_view record : times.first_records) {
+    labels.push_back(bare(field_at(record, layout.file.dialect().delimiter, layout.roles.row)));
+  }
+  const auto notation = TimeNotation::guess(labels, true);
+  if (!notation) input.reject(labels.front().data(), unknown_time(labels.front()));
+  const TimeColumn column{labels, *notation, list.columns, options.step, true};
+  renumber(list.row, arrange_rows(context, input, column, reading));
+
+  constexpr std::int64_t cells_always_allowed = std::int64_t{1} << 26;
+  constexpr std::int64_t most_cells_per_line = 32;
+  const std::int64_t rows = std::ssize(reading.table.row_labels);
+  if (rows * list.columns >
+      std::max(cells_always_allowed, most_cells_per_line * std::ssize(list.value))) {
+    input.reject(
+        fmt::format("{} lines would become {} steps of {} series, nearly all holes; give "
+                    "a longer --step, or read it as a sparse matrix with --row",
+                    list.value.size(), rows, list.columns));
+  }
+}
+
+const char* place_of_record(const LongLayout& layout, std::int64_t wanted) {
+  const auto after = std::ranges::upper_bound(layout.chunks, wanted, {}, &CsvChunk::first_record);
+  const char* place = nullptr;
+  layout.file.for_each_record(*std::prev(after), [&](std::int64_t number, std::string_view record) {
+    if (number == wanted) place = record.data();
+  });
+  return place;
+}
+
+}  // namespace
+
+std::string series_label(const std::vector<std::string>& names,
+                         std::span<const std::string_view> fields,
+                         std::span<const std::size_t> keys) {
+  std::string label;
+  for (std::size_t at = 0; at < keys.size(); ++at) {
+    if (at > 0) label += name_link_ends(names[keys[at - 1]], names[keys[at]]) ? "->" : "/";
+    label += field_text(fields[keys[at]]);
+  }
+  return label;
+}
+
+Reading read_long_csv(const Context& context, CsvFile file, const LongRoles& roles,
+                      const ReadOptions& options) {
+  file.skip_empty_rows();
+  LongLayout layout{file, ValueParser(options.missing), roles, file.chunks(context, true)};
+  Observations list;
+  Axes axes = parse_records(context, layout, list);
+  layout.record_of_column = std::move(axes.columns.first_records);
+  list.columns = std::ssize(layout.record_of_column);
+
+  Reading reading{.description = "long CSV", .naming = {.row = file.names()[roles.row]}};
+  for (const std::size_t key : roles.keys) reading.naming.keys.push_back(file.names()[key]);
+  Table& table = reading.table;
+  if (roles.row_is_time) {
+    sort_series(layout, list);
+    place_in_time(context, layout, axes.rows, options, list, reading);
+    layout.is_regridded = options.step.has_value();
+  } else {
+    table.row_labels = axes.rows.index.labels();
+  }
+  table.column_labels = label_columns(layout);
+  list.rows = std::ssize(table.row_labels);
+
+  const auto reject = [&](std::int64_t earlier, std::int64_t later) {
+    reject_clash(file.input(), place_of_record(layout, earlier), place_of_record(layout, later),
+                 fmt::format("{} at {}", excerpt(table.column_labels[list.column[later]]),
+                             excerpt(table.row_labels[list.row[later]])));
+  };
+  const auto keep = [&](auto gathered) {
+    table.values = std::move(gathered.matrix);
+    layout.is_repeat = std::move(gathered.is_repeat);
+  };
+  if (roles.row_is_time) {
+    keep(gather_dense(list, {options.duplicates, reject}));
+  } else {
+    keep(gather_sparse(list, {options.duplicates, reject}));
+  }
+  layout.row_of_record = std::move(list.row);
+  layout.column_of_record = std::move(list.column);
+  reading.rewrite = std::bind_front(write_long_csv, std::move(layout));
+  return reading;
+}
+
+}  // namespace gapless

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "core/arithmetic.hpp"
+#include "core/cells.hpp"
+#include "gapless/error.hpp"
+#include "io/batches.hpp"
+#include "io/npy.hpp"
+#include "table/reshape.hpp"
+
+namespace gapless {
+namespace {
+
+std::string header_text(std::size_t cell_bytes, std::string_view shape) {
+  constexpr std::int64_t alignment = 64;
+  constexpr std::int64_t preamble = npy_magic.size() + 4;
+  std::string dictionary =
+      fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}), }}",
+                  std::endian::native == std::endian::little ? '<' : '>', cell_bytes, shape);
+  const std::int64_t length = round_up(preamble + std::ssize(dictionary) + 1, alignment) - preamble;
+  dictionary.resize(length - 1, ' ');
+  const std::string version_and_length = {1, 0, static_cast<char>(length), 0};
+  return std::string(npy_magic) + version_and_length + dictionary + '\n';
+}
+
+/// Gives the holes in `cells` the values that one row of `matrix` has for them.
+template <class T, class Stored>
+void fill_holes(std::vector<T>& cells, const DenseMatrix<Stored>& matrix, std::int64_t row) {
+  const Stored* offered = &matrix(row, 0);
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    const T choices[] = {cells[column], static_cast<T>(offered[column])};
+    cells[column] = choices[std::isnan(choices[0])];  // Holes are too irregular for a branch.
+  }
+}
+
+template <class T>
+void fill_holes(std::vector<T>& cells, const SparseMatrix& matrix, std::int64_t row) {
+  for_known_in_row(matrix, row, [&](std::int64_t column, double value) {
+    if (std::isnan(cells[column])) cells[column] = static_cast<T>(value);
+  });
+}
+
+template <class T>
+void write_cells(const Context& context, const Matrix& known, const Matrix& filled,
+                 std::string_view shape, Output& output) {
+  output.write(header_text(sizeof(T), shape));
+  const std::int64_t columns = column_count(known);
+  write_pieces(context, output, row_count(known), rows_per_piece(columns),
+               [&](std::int64_t begin, std::int64_t end, std::string& bytes) {
+                 std::vector<T> cells;
+                 for (std::int64_t row = begin; row < end && columns > 0; ++row) {
+                   cells.assign(columns, hole<T>);
+                   for (const Matrix* layer : {&known, &filled}) {
+                     std::visit([&](const auto& from) { fill_holes(cells, from, row); }, *layer);
+                   }
+                   bytes.append(reinterpret_cast<const char*>(cells.data()), columns * sizeof(T));
+                 }
+               });
+}
+
+}  // namespace
+
+void write_npy(const Context& context, const Matrix& known, const Matrix& filled, bool as_vector,
+               Output& output) {
+  const std::int64_t rows = row_count(known);
+  const std::int64_t columns = column_count(known);
+  if (std::holds_alternative<SparseMatrix>(known) && rows * columns > most_implied_cells) {
+    throw Error(ErrorKind::bad_option,
+                fmt::format("a sparse table of {} x {} is too large for a dense .npy array; write "
+                            ".mtx or .csv instead",
+                            rows, columns));
+  }
+  const std::string shape =
+      as_vector ? fmt::format("{},", rows) : fmt::format("{}, {}", rows, columns);
+  if (std::holds_alternative<DenseMatrix<float>>(known)) {
+    write_cells<float>(context, known, filled, shape, output);
+  } else {
+    write_cells<double>(context, known, filled, shape, output);
+  }
+}
+
+}  // namespace gapless

@@ -1,0 +1,53 @@
+// What the reader of any format hands back.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gapless/context.hpp"
+#include "gapless/table.hpp"
+#include "io/input.hpp"
+#include "io/output.hpp"
+#include "table/time_notation.hpp"
+
+namespace gapless {
+
+enum class FileFormat { csv, npy, matrix_market };
+
+/// What the file calls its rows and columns, so that other files can refer to its cells.
+struct CellNaming {
+  std::string row;                ///< The header over the row labels.
+  std::vector<std::string> keys;  ///< The headers of the parts of a column label.
+  std::optional<TimeNotation> time;
+  int first_number = 0;  ///< Of rows and columns that have no labels.
+};
+
+/// Writes a file again as it was read, given its table and the values for the holes.
+using Rewriter = std::function<void(const Context&, const Table&, const Matrix& filled, Output&)>;
+
+struct Reading {
+  Table table;
+  FileFormat format = FileFormat::csv;
+  std::string description;
+  std::vector<std::string> warnings;
+  CellNaming naming;
+  /// The table's row for each of the file's, where the two differ.
+  std::vector<std::int64_t> file_rows;
+  Rewriter rewrite;
+};
+
+/// Appends the label of a row or column as a CSV field, or its number if there are no labels.
+void append_label(std::string& line, const std::vector<std::string>& labels, std::int64_t index,
+                  int first_number, char delimiter);
+
+/// The word for `status` in a file.
+std::string_view status_word(CellStatus status);
+
+/// Throws the error for two lines that give one cell different values.
+[[noreturn]] void reject_clash(const Input& input, const char* earlier, const char* later,
+                               std::string_view cell, std::string_view other_remedy = {});
+
+}  // namespace gapless

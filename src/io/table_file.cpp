@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <numeric>
+
+#include "gapless/error.hpp"
+#include "io/column_roles.hpp"
+#include "io/long_csv.hpp"
+#include "io/matrix_market.hpp"
+#include "io/npy.hpp"
+#include "io/table_source.hpp"
+#include "io/wide_csv.hpp"
+#include "io/write_table.hpp"
+#include "table/label_index.hpp"
+#include "table/reshape.hpp"
+
+namespace gapless {
+namespace {
+
+[[noreturn]] void refuse(const std::string& cause) {
+  throw Error(ErrorKind::bad_option, cause);
+}
+
+/// The contents decide the format; the ending only picks the complaint about a damaged file.
+Reading read_any(const Context& context, const Input& input, const ReadOptions& options) {
+  const std::optional<FileFormat> named = format_of_path(input.name());
+  const bool is_npy = input.bytes().starts_with(npy_magic);
+  if (named == FileFormat::npy && !is_npy) {
+    input.reject("is not a NumPy array; write it with numpy.save, or rename it");
+  }
+  if (is_npy || has_market_banner(input.bytes()) || named == FileFormat::matrix_market) {
+    if (names_columns(options)) {
+      refuse(input.name() +
+             ": has no named columns; --time, --key, --row, --column and --value "
+             "are for CSV");
+    }
+    return (is_npy ? read_npy : read_matrix_market)(context, input, options);
+  }
+  const CsvFile file(input);
+  const auto roles = find_roles(file, options);
+  if (const auto* wide = std::get_if<WideRoles>(&roles)) {
+    return read_wide_csv(context, file, *wide, options);
+  }
+  return read_long_csv(context, file, std::get<LongRoles>(roles), options);
+}
+
+/// The times that the row labels tell if they are in order, or else even steps.
+TimeAxis axis_along_rows(const Table& table) {
+  const std::vector<std::string_view> labels(table.row_labels.begin(), table.row_labels.end());
+  TimeAxis axis;
+  if (const auto notation = TimeNotation::guess(labels, false)) {
+    for (const std::string_view label : labels) {
+      const auto time = notation->parse(label);
+      if (!time || (!axis.times.empty() && *time <= axis.times.back())) break;
+      axis.times.push_back(*time);
+    }
+    axis.is_clock = axis.times.size() == labels.size();
+  }
+  if (!axis.is_clock) {
+    axis.times.resize(row_count(table.values));
+    std::iota(axis.times.begin(), axis.times.end(), 0.0);
+  }
+  return axis;
+}
+
+void warn_of_shared_labels(const Input& input, Reading& reading) {
+  LabelIndex seen;
+  for (const std::string& label : reading.table.column_labels) {
+    const std::int32_t next = seen.size();
+    if (seen.add(label) == next) continue;
+    reading.warnings.push_back(
+        fmt::format("{}: more than one series is called {}; they are kept apart", input.name(),
+                    excerpt(label)));
+    return;
+  }
+}
+
+void check_shape(const Table& table, const Matrix& filled) {
+  if (row_count(filled) != row_count(table.values) ||
+      column_count(filled) != column_count(table.values)) {
+    refuse("the filled matrix does not have the shape of the table");
+  }
+}
+
+}  // namespace
+
+void protect_input(const std::string& input, const std::string& output) {
+  std::error_code ignored;
+  if (input != "-" && output != "-" && std::filesystem::is_regular_file(input, ignored) &&
+      std::filesystem::equivalent(input, output, ignored)) {
+    refuse(output + ": is an input, and would be overwritten; choose another path");
+  }
+}
+
+TableFile::TableFile(const Context& context, const std::string& path, const ReadOptions& options) {
+  if (options.step && !(*options.step > 0 && std::isfinite(*options.step))) {
+    refuse("--step must be greater than zero");
+  }
+  if (options.time_axis && options.time_axis != 0 && options.time_axis != 1) {
+    refuse("--time-axis must be 0 for rows or 1 for columns");
+  }
+  const Input input(context, path);
+  source_ = std::make_unique<Source>(Source{path, read_any(context, input, options)});
+  warn_of_shared_labels(input, source_->reading);
+
+  Table& read = source_->reading.table;
+  if (options.step && !read.time) {
+    refuse(input.name() + ": has no column of times for --step to work on; --time names one");
+  }
+  if (options.time_axis == 1) {
+    if (read.time) refuse(input.name() + ": has a column of times; leave out --time-axis");
+    Table& turned = source_->turned.emplace(
+        Table{transposed(read.values), read.column_labels, read.row_labels});
+    turned.time = axis_along_rows(turned);
+  } else if (options.time_axis == 0 && !read.time) {
+    read.time = axis_along_rows(read);
+  }
+}
+
+TableFile::~TableFile() = default;
+TableFile::TableFile(TableFile&&) noexcept = default;
+TableFile& TableFile::operator=(TableFile&&) noexcept = default;
+
+const Table& TableFile::table() const {
+  const std::optional<Table>& turned = source_->turned;
+  return turned ? *turned : source_->reading.table;
+}
+
+std::string TableFile::format() const {
+  return source_->reading.description;
+}
+
+const std::vector<std::string>& TableFile::warnings() const {
+  return source_->reading.warnings;
+}
+
+void TableFile::write_filled(const Context& context, const Matrix& filled, const std::string& path,
+                             Outputs& outputs) const {
+  protect_input(source_->path, path);
+  check_shape(table(), filled);
+  const Matrix turned_back = source_->turned ? transposed(filled) : Matrix();
+  const Matrix& fills = source_->turned ? turned_back : filled;
+
+  const Reading& reading = source_->reading;
+  const Table& read = reading.table;
+  if (format_of_path(path).value_or(reading.format) == reading.format) {
+    return reading.rewrite(context, read, fills, open_output(outputs, path));
+  }
+  // Only CSV has labels, so none can cross from one format to another.
+  Table whole{with_fills(read.values, fills)};
+  if (!reading.file_rows.empty()) {
+    whole.values = pick_rows(std::get<DenseMatrix<double>>(whole.values), reading.file_rows);
+  }
+  write_table(context, whole, reading.naming.first_number, path, outputs);
+}
+
+void TableFile::write_cells(const Context& context, const Matrix& filled, const std::string& path,
+                            Outputs& outputs) const {
+  protect_input(source_->path, path);
+  check_shape(table(), filled);
+  const Matrix turned_back = source_->turned ? transposed(filled) : Matrix();
+  const Reading& reading = source_->reading;
+  write_holes(context, reading.table, reading.naming.first_number,
+              source_->turned ? turned_back : filled, path, outputs);
+}
+
+}  // namespace gapless

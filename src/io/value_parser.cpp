@@ -1,0 +1,61 @@
+#include "io/value_parser.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "table/numbers.hpp"
+#include "table/text.hpp"
+
+namespace gapless {
+namespace {
+
+bool has_digit_separator(std::string_view text) {
+  return !text.empty() && is_digit(text.back()) && text.find(',') != std::string_view::npos &&
+         text.find_first_not_of("0123456789,.+-eE") == std::string_view::npos;
+}
+
+}  // namespace
+
+ValueParser::ValueParser(const std::vector<std::string>& missing)
+    : spellings_{"na", "null", "n/a", "none", "nil", "-", "?", "#n/a", "<na>", "\\n", "undefined"} {
+  for (const std::string& entry : missing) {
+    if (const auto number = parse_number(trim(entry))) {
+      markers_.push_back(*number);
+    } else {
+      spellings_.push_back(lower_case(trim(entry)));
+    }
+  }
+}
+
+std::optional<double> ValueParser::parse(std::string_view text) const {
+  text = trim(text);
+  if (text.empty()) return hole<>;
+  if (const auto number = parse_number(text)) {
+    const double value = screen(*number);
+    return std::isinf(value) ? std::nullopt : std::optional(value);
+  }
+  const bool is_hole = std::ranges::any_of(spellings_, [&](const std::string& spelling) {
+    return std::ranges::equal(text, spelling, {}, [](char letter) { return lower_case(letter); });
+  });
+  return is_hole ? std::optional(hole<>) : std::nullopt;
+}
+
+void reject_value(const Input& input, std::string_view text, std::string_view whose) {
+  const std::string shown = excerpt(text);
+  if (has_digit_separator(text)) {
+    input.reject(text.data(), fmt::format("{} in {} has a comma; write numbers with a decimal "
+                                          "point and no thousands separator",
+                                          shown, whose));
+  }
+  input.reject(text.data(),
+               fmt::format("{} in {} is {}; correct it, or add --missing {} to read it as a hole",
+                           shown, whose, parse_number(text) ? "infinite" : "not a number", shown));
+}
+
+bool resembles_number(std::string_view text) {
+  const auto number = parse_number(text);
+  return has_digit_separator(text) || (number && !is_digit(text.back()));
+}
+
+}  // namespace gapless

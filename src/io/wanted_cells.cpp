@@ -1,0 +1,199 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "gapless/error.hpp"
+#include "io/batches.hpp"
+#include "io/csv_file.hpp"
+#include "io/long_csv.hpp"
+#include "io/table_source.hpp"
+#include "io/write_table.hpp"
+#include "table/label_index.hpp"
+#include "table/numbers.hpp"
+
+namespace gapless {
+namespace {
+
+/// Finds the rows or the columns of a table by label, or by number if they have no labels.
+class AxisFinder {
+ public:
+  static constexpr std::int64_t ambiguous = -2;
+
+  AxisFinder(const std::vector<std::string>& labels, std::int64_t count, int first_number)
+      : count_(count), first_number_(first_number) {
+    for (std::int64_t place = 0; place < std::ssize(labels); ++place) {
+      const std::int32_t number = index_.add(labels[place]);
+      if (number == std::ssize(places_)) {
+        places_.push_back(place);
+      } else {
+        places_[number] = ambiguous;
+      }
+    }
+  }
+
+  [[nodiscard]] std::int64_t find(std::string_view label) const {
+    if (!places_.empty()) {
+      const auto number = index_.find(label);
+      return number ? places_[*number] : Cell::unseen;
+    }
+    const std::int64_t number = parse_integer(label).value_or(-1);
+    const bool exists = number >= first_number_ && number - first_number_ < count_;
+    return exists ? number - first_number_ : Cell::unseen;
+  }
+
+ private:
+  LabelIndex index_;
+  std::vector<std::int64_t> places_;
+  std::int64_t count_;
+  int first_number_;
+};
+
+/// Turns the lines of a list into cells of a table.
+class CellFinder {
+ public:
+  CellFinder(const CsvFile& list, const Reading& reading)
+      : list_(list),
+        reading_(reading),
+        rows_(reading.table.row_labels, row_count(reading.table.values),
+              reading.naming.first_number),
+        columns_(reading.table.column_labels, column_count(reading.table.values),
+                 reading.naming.first_number) {
+    const CellNaming& naming = reading.naming;
+    if (use_fields(naming.row, naming.keys) || use_fields("row", {"column"}) ||
+        use_fields(naming.row, {"column"})) {
+      return;
+    }
+    if (list.width() < 2) {
+      list.input().reject("needs two columns, for the row and the column of each wanted cell");
+    }
+    const Cell first = find(split_record(list.first_record(), list.dialect().delimiter));
+    const auto is_title = [](const std::string& name) {
+      return !parse_number(name) && std::ranges::none_of(name, is_digit);
+    };
+    has_header_ = first.row == Cell::unseen && first.column == Cell::unseen &&
+                  (is_title(list.names()[0]) || is_title(list.names()[1]));
+  }
+
+  [[nodiscard]] bool has_header() const { return has_header_; }
+
+  [[nodiscard]] Cell find(const std::vector<std::string_view>& fields) const {
+    const std::string row = field_text(fields[row_field_]);
+    const std::string column = series_label(list_.names(), fields, key_fields_);
+    const Cell cell{find_row(row), columns_.find(column)};
+    if (cell.row == AxisFinder::ambiguous || cell.column == AxisFinder::ambiguous) {
+      list_.input().reject(fields.front().data(),
+                           fmt::format("the table uses the label {} twice; make its labels unique",
+                                       excerpt(cell.row == AxisFinder::ambiguous ? row : column)));
+    }
+    return cell;
+  }
+
+ private:
+  /// Takes the labels from the list's columns of these names, if it has them all.
+  bool use_fields(const std::string& row, std::vector<std::string> names) {
+    if (names.empty() || row.empty()) return false;
+    names.push_back(row);
+    std::vector<std::size_t> fields;
+    for (const std::string& name : names) {
+      const auto found = std::ranges::find(list_.names(), lower_case(name),
+                                           [](const auto& each) { return lower_case(each); });
+      if (found == list_.names().end()) return false;
+      fields.push_back(found - list_.names().begin());
+    }
+    row_field_ = fields.back();
+    key_fields_.assign(fields.begin(), fields.end() - 1);
+    return true;
+  }
+
+  /// A time may be spelled otherwise than in the table.
+  [[nodiscard]] std::int64_t find_row(std::string_view label) const {
+    const std::int64_t row = rows_.find(label);
+    const auto& axis = reading_.table.time;
+    const auto& notation = reading_.naming.time;
+    if (row != Cell::unseen || !axis || !notation) return row;
+    const double time = notation->parse(label).value_or(hole<>);
+    const auto found = std::ranges::lower_bound(axis->times, time);
+    return found != axis->times.end() && *found == time ? found - axis->times.begin() : row;
+  }
+
+  const CsvFile& list_;
+  const Reading& reading_;
+  AxisFinder rows_;
+  AxisFinder columns_;
+  std::size_t row_field_ = 0;
+  std::vector<std::size_t> key_fields_ = {1};
+  bool has_header_ = true;
+};
+
+}  // namespace
+
+struct WantedCells::Source {
+  std::vector<std::string> input_paths;
+  CsvFile list;
+  FillFormat format;
+  bool has_header = true;
+  std::vector<CsvChunk> chunks;
+  std::vector<Cell> cells;
+};
+
+WantedCells::WantedCells(const Context& context, const std::string& path, const TableFile& file)
+    : source_(std::make_unique<Source>(Source{{path, file.source_->path},
+                                              CsvFile(Input(context, path)),
+                                              FillFormat(file.table().values)})) {
+  Source& source = *source_;
+  source.list.skip_empty_rows();
+  const CellFinder finder(source.list, file.source_->reading);
+  source.has_header = finder.has_header();
+  source.chunks = source.list.chunks(context, source.has_header);
+  source.cells.resize(source.chunks.back().first_record + source.chunks.back().records);
+  read_pieces(context, std::ssize(source.chunks), [&](std::int64_t chunk) {
+    std::vector<std::string_view> fields;
+    source.list.for_each_record(source.chunks[chunk], [&](std::int64_t at, std::string_view line) {
+      source.list.split(line, fields);
+      const Cell cell = finder.find(fields);
+      source.cells[at] = file.source_->turned ? Cell{cell.column, cell.row} : cell;
+    });
+  });
+}
+
+WantedCells::~WantedCells() = default;
+WantedCells::WantedCells(WantedCells&&) noexcept = default;
+WantedCells& WantedCells::operator=(WantedCells&&) noexcept = default;
+
+std::span<const Cell> WantedCells::cells() const {
+  return source_->cells;
+}
+
+void WantedCells::write_answers(std::span<const Answer> answers, const std::string& path,
+                                Outputs& outputs) const {
+  const Source& source = *source_;
+  if (answers.size() != source.cells.size()) {
+    throw Error(ErrorKind::bad_option, "there must be one answer for each wanted cell");
+  }
+  if (format_of_path(path).value_or(FileFormat::csv) != FileFormat::csv) {
+    throw Error(ErrorKind::bad_option, path + ": the answers to --at are CSV; name a .csv file");
+  }
+  for (const std::string& input : source.input_paths) protect_input(input, path);
+  Output& output = open_output(outputs, path);
+  if (source.has_header) output.write(source.list.header_with({"value", "status"}));
+  const Dialect& dialect = source.list.dialect();
+  std::string text;
+  for (const CsvChunk& chunk : source.chunks) {
+    text.clear();
+    source.list.for_each_record(chunk, [&](std::int64_t at, std::string_view line) {
+      const auto [value, status] = answers[at];
+      text.append(line) += dialect.delimiter;
+      if (status == CellStatus::known) {
+        append_exact(text, value);
+      } else if (!std::isnan(value)) {
+        source.format.append(text, value);
+      }
+      text += dialect.delimiter;
+      text.append(status_word(status)).append(dialect.line_end);
+    });
+    output.write(text);
+  }
+}
+
+}  // namespace gapless

@@ -1,0 +1,39 @@
+// CSV with one line per row of the table.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "gapless/files.hpp"
+#include "io/column_roles.hpp"
+#include "io/csv_file.hpp"
+#include "io/reading.hpp"
+#include "io/value_parser.hpp"
+
+namespace gapless {
+
+/// Where the cells of a table stand in its file.
+struct WideLayout {
+  static constexpr std::int64_t no_series = -1;
+
+  CsvFile file;
+  ValueParser parser;
+  WideRoles roles;
+  std::vector<std::string_view> records;
+  std::vector<std::int64_t> series_of_field;
+  std::vector<std::int64_t> row_of_record;
+  bool is_regridded = false;  ///< The output has a line per row, not per record.
+};
+
+Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRoles& roles,
+                      const ReadOptions& options);
+
+/// The numbers of a wide file, with a row for each record. Sets `layout.series_of_field`.
+DenseMatrix<double> read_wide_values(const Context& context, WideLayout& layout);
+
+void write_wide_csv(const WideLayout& layout, const Context& context, const Table& table,
+                    const Matrix& filled, Output& output);
+
+}  // namespace gapless

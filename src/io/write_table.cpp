@@ -1,0 +1,165 @@
+#include "io/write_table.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "gapless/error.hpp"
+#include "io/batches.hpp"
+#include "io/csv_syntax.hpp"
+#include "io/matrix_market.hpp"
+#include "io/npy.hpp"
+#include "table/numbers.hpp"
+#include "table/reshape.hpp"
+#include "table/timestamp.hpp"
+
+namespace gapless {
+namespace {
+
+std::string ending_of(const std::string& path) {
+  std::filesystem::path lower = lower_case(path);
+  return (lower.extension() == ".gz" ? lower.stem() : lower).extension();
+}
+
+class CsvWriter {
+ public:
+  CsvWriter(const Context& context, const Table& table, int first_number, const std::string& path,
+            Outputs& outputs)
+      : context_(context),
+        table_(table),
+        first_number_(first_number),
+        delimiter_(ending_of(path) == ".tsv" ? '\t' : ','),
+        output_(open_output(outputs, path)) {}
+
+  template <class T>
+  void write_values(const DenseMatrix<T>& cells) const {
+    const bool has_labels =
+        table_.time || !table_.row_labels.empty() || !table_.column_labels.empty();
+    if (has_labels) {
+      std::string header;
+      append_field(header, row_header(), delimiter_);
+      for (std::int64_t column = 0; column < cells.columns; ++column) {
+        append_column(header += delimiter_, column);
+      }
+      output_.write(header + '\n');
+    }
+    write_rows(context_, output_, table_.values, [&](std::int64_t row, std::string& text) {
+      if (has_labels) append_row(text, row);
+      for (std::int64_t column = 0; column < cells.columns; ++column) {
+        if (has_labels || column > 0) text += delimiter_;
+        if (!std::isnan(cells(row, column))) {
+          append_exact(text, cells(row, column));
+        } else if (!has_labels && (row == 0 || cells.columns == 1)) {
+          text += "NaN";  // Left empty, it could pass for a header's corner or a blank line.
+        }
+      }
+      text += '\n';
+    });
+  }
+
+  void write_values(const SparseMatrix& cells) const {
+    output_.write(fmt::format("row{0}column{0}value\n", delimiter_));
+    write_rows(context_, output_, table_.values, [&](std::int64_t row, std::string& text) {
+      for_known_in_row(cells, row, [&](std::int64_t column, double value) {
+        append_place(text, row, column);
+        append_exact(text, value);
+        text += '\n';
+      });
+    });
+  }
+
+  void write_holes(const Matrix& filled) const {
+    output_.write(fmt::format("row{0}column{0}value{0}status\n", delimiter_));
+    const FillFormat format(table_.values);
+    const std::int64_t columns = column_count(filled);
+    write_pieces(context_, output_, row_count(filled) * columns, lines_per_piece,
+                 [&](std::int64_t begin, std::int64_t end, std::string& text) {
+                   for (std::int64_t at = begin; at < end; ++at) {
+                     const auto [row, column] = std::div(at, columns);
+                     if (!std::isnan(value_at(table_.values, row, column))) continue;
+                     append_place(text, row, column);
+                     const double fill = value_at(filled, row, column);
+                     if (!std::isnan(fill)) format.append(text, fill);
+                     text += delimiter_;
+                     text +=
+                         status_word(std::isnan(fill) ? CellStatus::unfilled : CellStatus::filled);
+                     text += '\n';
+                   }
+                 });
+  }
+
+ private:
+  [[nodiscard]] std::string_view row_header() const {
+    if (!table_.time) return "id";
+    return table_.time->is_clock ? "time" : "step";
+  }
+
+  void append_row(std::string& text, std::int64_t row) const {
+    if (!table_.row_labels.empty() || !table_.time) {
+      append_label(text, table_.row_labels, row, first_number_, delimiter_);
+    } else if (table_.time->is_clock) {
+      text += format_timestamp(table_.time->times[row], {});
+    } else {
+      append_exact(text, table_.time->times[row]);
+    }
+  }
+
+  void append_column(std::string& text, std::int64_t column) const {
+    append_label(text, table_.column_labels, column, first_number_, delimiter_);
+  }
+
+  void append_place(std::string& text, std::int64_t row, std::int64_t column) const {
+    append_row(text, row);
+    append_column(text += delimiter_, column);
+    text += delimiter_;
+  }
+
+  const Context& context_;
+  const Table& table_;
+  int first_number_;
+  char delimiter_;
+  Output& output_;
+};
+
+}  // namespace
+
+std::optional<FileFormat> format_of_path(const std::string& path) {
+  const std::string ending = ending_of(path);
+  if (ending == ".npy") return FileFormat::npy;
+  if (ending == ".mtx") return FileFormat::matrix_market;
+  if (ending == ".csv" || ending == ".tsv") return FileFormat::csv;
+  return std::nullopt;
+}
+
+void write_table(const Context& context, const Table& table, int first_number,
+                 const std::string& path, Outputs& outputs) {
+  const std::optional<FileFormat> format = format_of_path(path);
+  if (format == FileFormat::npy) {
+    write_npy(context, table.values, table.values, false, open_output(outputs, path));
+  } else if (format == FileFormat::matrix_market) {
+    write_matrix_market(context, table.values, open_output(outputs, path));
+  } else {
+    const CsvWriter writer(context, table, first_number, path, outputs);
+    std::visit([&](const auto& cells) { writer.write_values(cells); }, table.values);
+  }
+}
+
+void write_table(const Context& context, const Table& table, const std::string& path,
+                 Outputs& outputs) {
+  write_table(context, table, 0, path, outputs);
+}
+
+void write_holes(const Context& context, const Table& table, int first_number, const Matrix& filled,
+                 const std::string& path, Outputs& outputs) {
+  const std::int64_t rows = row_count(filled);
+  const std::int64_t columns = column_count(filled);
+  if (std::holds_alternative<SparseMatrix>(table.values) && rows * columns > most_implied_cells) {
+    throw Error(ErrorKind::bad_option,
+                fmt::format("a sparse table of {} x {} has too many holes to list; name the cells "
+                            "that you want with --at",
+                            rows, columns));
+  }
+  CsvWriter(context, table, first_number, path, outputs).write_holes(filled);
+}
+
+}  // namespace gapless

@@ -1,0 +1,22 @@
+// Writing tables that have no file's layout to follow.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "io/reading.hpp"
+
+namespace gapless {
+
+/// The format that the ending of `path` names, apart from ".gz".
+std::optional<FileFormat> format_of_path(const std::string& path);
+
+/// As the public `write_table`; rows and columns without labels count from `first_number`.
+void write_table(const Context& context, const Table& table, int first_number,
+                 const std::string& path, Outputs& outputs);
+
+/// Writes `row,column,value,status` for each hole of `table`.
+void write_holes(const Context& context, const Table& table, int first_number, const Matrix& filled,
+                 const std::string& path, Outputs& outputs);
+
+}  // namespace gapless

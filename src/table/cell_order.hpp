@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "gapless/table.hpp"
+
+namespace gapless {
+
+/// An order of all cells of a time series table: by time or by series, oldest or newest first.
+/// It tells where among a file's lines a missing line belongs.
+class CellOrder {
+ public:
+  /// The order in which the cells `(row[i], column[i])` come, as far as they have one.
+  CellOrder(std::int64_t rows, std::int64_t columns, std::span<const std::int32_t> row,
+            std::span<const std::int32_t> column);
+
+  /// False if they have none. Positions then run by time, oldest first.
+  [[nodiscard]] bool is_followed() const { return is_followed_; }
+
+  [[nodiscard]] std::int64_t position(std::int64_t row, std::int64_t column) const {
+    const std::int64_t step = newest_first_ ? rows_ - 1 - row : row;
+    const std::int64_t rank = rank_of_column_[column];
+    return by_series_ ? rank * rows_ + step : step * std::ssize(column_of_rank_) + rank;
+  }
+
+  [[nodiscard]] Cell cell(std::int64_t position) const {
+    const std::int64_t columns = std::ssize(column_of_rank_);
+    const std::int64_t step = by_series_ ? position % rows_ : position / columns;
+    const std::int64_t rank = by_series_ ? position / rows_ : position % columns;
+    return {newest_first_ ? rows_ - 1 - step : step, column_of_rank_[rank]};
+  }
+
+ private:
+  std::int64_t rows_;
+  std::vector<std::int32_t> column_of_rank_;  ///< In the order of first appearance.
+  std::vector<std::int32_t> rank_of_column_;
+  bool by_series_ = false;
+  bool newest_first_ = false;
+  bool is_followed_ = false;
+};
+
+}  // namespace gapless

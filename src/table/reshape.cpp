@@ -1,0 +1,121 @@
+#include "table/reshape.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/cells.hpp"
+
+namespace gapless {
+namespace {
+
+/// Touching fresh memory in small pages takes as long as parsing the text that fills it.
+void prefer_huge_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (bytes < 2 * huge_page) return;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(start) % huge_page;
+  ::madvise(static_cast<char*>(start) + skipped, bytes - skipped, MADV_HUGEPAGE);
+}
+
+template <class T>
+Matrix transpose(const DenseMatrix<T>& matrix) {
+  constexpr std::int64_t band = 32;
+  DenseMatrix<T> result = all_holes<T>(matrix.columns, matrix.rows);
+  for (std::int64_t top = 0; top < matrix.rows; top += band) {
+    const std::int64_t bottom = std::min(matrix.rows, top + band);
+    for (std::int64_t column = 0; column < matrix.columns; ++column) {
+      for (std::int64_t row = top; row < bottom; ++row) result(column, row) = matrix(row, column);
+    }
+  }
+  return result;
+}
+
+Matrix transpose(const SparseMatrix& matrix) {
+  SparseMatrix result{matrix.columns, matrix.rows, std::vector<std::int64_t>(matrix.columns + 1),
+                      matrix.column_indices, matrix.values};
+  for (const std::int32_t column : matrix.column_indices) ++result.row_starts[column + 1];
+  std::partial_sum(result.row_starts.begin(), result.row_starts.end(), result.row_starts.begin());
+  std::vector<std::int64_t> next = result.row_starts;
+  for (std::int32_t row = 0; row < matrix.rows; ++row) {
+    for_known_in_row(matrix, row, [&](std::int64_t column, double value) {
+      result.column_indices[next[column]] = row;
+      result.values[next[column]++] = value;
+    });
+  }
+  return result;
+}
+
+template <class T>
+Matrix overlay_dense(const Matrix& known, const Matrix& filled) {
+  DenseMatrix<T> result = all_holes<T>(row_count(known), column_count(known));
+  for (const Matrix* layer : {&filled, &known}) {
+    for_each_known(*layer, [&](std::int64_t row, std::int64_t column, double value) {
+      result(row, column) = static_cast<T>(value);
+    });
+  }
+  return result;
+}
+
+Matrix overlay_sparse(const SparseMatrix& known, const SparseMatrix& filled) {
+  SparseMatrix result{known.rows, known.columns, {0}};
+  const auto add = [&](std::int64_t column, double value) {
+    if (std::isnan(value)) return;
+    result.column_indices.push_back(static_cast<std::int32_t>(column));
+    result.values.push_back(value);
+  };
+  for (std::int64_t row = 0; row < known.rows; ++row) {
+    std::int64_t next = filled.row_starts[row];
+    const auto add_fills_before = [&](std::int64_t column) {
+      for (; next < filled.row_starts[row + 1] && filled.column_indices[next] <= column; ++next) {
+        if (filled.column_indices[next] < column) {
+          add(filled.column_indices[next], filled.values[next]);
+        }
+      }
+    };
+    for_known_in_row(known, row, [&](std::int64_t column, double value) {
+      add_fills_before(column);
+      add(column, value);
+    });
+    add_fills_before(known.columns);
+    result.row_starts.push_back(std::ssize(result.values));
+  }
+  return result;
+}
+
+}  // namespace
+
+template <class T>
+DenseMatrix<T> all_holes(std::int64_t rows, std::int64_t columns) {
+  DenseMatrix<T> matrix{rows, columns};
+  matrix.values.reserve(rows * columns);
+  prefer_huge_pages(matrix.values.data(), rows * columns * sizeof(T));
+  matrix.values.resize(rows * columns, hole<T>);
+  return matrix;
+}
+
+template DenseMatrix<float> all_holes(std::int64_t, std::int64_t);
+template DenseMatrix<double> all_holes(std::int64_t, std::int64_t);
+
+Matrix transposed(const Matrix& matrix) {
+  return std::visit([](const auto& cells) { return transpose(cells); }, matrix);
+}
+
+Matrix with_fills(const Matrix& known, const Matrix& filled) {
+  const auto* sparse_known = std::get_if<SparseMatrix>(&known);
+  const auto* sparse_filled = std::get_if<SparseMatrix>(&filled);
+  if (sparse_known && sparse_filled) return overlay_sparse(*sparse_known, *sparse_filled);
+  return std::holds_alternative<DenseMatrix<float>>(known) ? overlay_dense<float>(known, filled)
+                                                           : overlay_dense<double>(known, filled);
+}
+
+DenseMatrix<double> pick_rows(const DenseMatrix<double>& matrix,
+                              std::span<const std::int64_t> rows) {
+  DenseMatrix<double> result = all_holes<double>(std::ssize(rows), matrix.columns);
+  for (std::int64_t row = 0; row < result.rows; ++row) {
+    std::copy_n(&matrix(rows[row], 0), matrix.columns, &result(row, 0));
+  }
+  return result;
+}
+
+}  // namespace gapless
