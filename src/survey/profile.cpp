@@ -1,0 +1,88 @@
+#include "survey/profile.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/arithmetic.hpp"
+#include "core/parallel.hpp"
+#include "core/progress.hpp"
+#include "survey/check_table.hpp"
+#include "survey/known_cells.hpp"
+#include "survey/wording.hpp"
+
+namespace gapless {
+namespace {
+
+// Sums of squares of anything smaller stay finite.
+constexpr double largest_value = 1e140;
+
+void check_range(const Table& table, const Moments& values, std::int64_t column) {
+  if (values.count() == 0) return;
+  const double extreme = -values.min() > values.max() ? values.min() : values.max();
+  if (std::abs(extreme) <= largest_value) return;
+  throw Error(ErrorKind::bad_input,
+              fmt::format("column {0} holds {1}, which is too large to compute with; if it marks "
+                          "a hole, pass --missing={1}",
+                          name_of(table.column_labels, column), extreme));
+}
+
+}  // namespace
+
+void Moments::merge(const Moments& other) {
+  if (other.count_ == 0) return;
+  if (count_ == 0) origin_ = other.origin_;
+  const double shift = other.origin_ - origin_;
+  const auto added = static_cast<double>(other.count_);
+  squares_ += other.squares_ + shift * (2 * other.sum_ + added * shift);
+  sum_ += other.sum_ + added * shift;
+  count_ += other.count_;
+  min_ = std::min(min_, other.min_);
+  max_ = std::max(max_, other.max_);
+}
+
+double Moments::mean() const {
+  return count_ > 0 ? origin_ + sum_ / static_cast<double>(count_) : hole<>;
+}
+
+double Moments::scatter() const {
+  return count_ > 0 ? std::max(0.0, squares_ - sum_ * (sum_ / static_cast<double>(count_))) : 0;
+}
+
+Profile profile_of(const Context& context, const Table& table) {
+  check_table(table);
+  report_progress(context, "surveying", 0);
+  const KnownCells known(table);
+  Profile profile{std::vector<std::int32_t>(known.rows()), std::vector<Moments>(known.columns())};
+
+  // Each tile has its own moments for every column, so tiles are kept few and tall.
+  const std::int64_t tile_rows = std::max(
+      ceil_div(known.rows(), 32), known.rows_per_task() * ceil_div(known.columns() + 1, 256));
+  std::vector<std::vector<Moments>> tiles(ceil_div(known.rows(), tile_rows));
+  const auto read_tile = [&](std::int64_t begin, std::int64_t end) {
+    std::vector<Moments>& columns = tiles[begin / tile_rows];
+    columns.resize(known.columns());
+    for (std::int64_t row = begin; row < end; ++row) {
+      std::int32_t count = 0;
+      known.for_row(row, [&](std::int64_t column, double value) {
+        columns[column].add(value);
+        ++count;
+      });
+      profile.row_counts[row] = count;
+    }
+  };
+  parallel_ranges(thread_count(context), known.rows(), tile_rows, read_tile);
+
+  for (std::int64_t column = 0; column < known.columns(); ++column) {
+    Moments& values = profile.columns[column];
+    for (const std::vector<Moments>& tile : tiles) values.merge(tile[column]);
+    check_range(table, values, column);
+    profile.all.merge(values);
+    profile.used_columns += values.count() > 0 ? 1 : 0;
+  }
+  profile.used_rows =
+      known.rows() - std::count(profile.row_counts.begin(), profile.row_counts.end(), 0);
+  return profile;
+}
+
+}  // namespace gapless
