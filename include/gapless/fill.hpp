@@ -1,0 +1,120 @@
+// Filling the holes of a table, and saying how good the fills are.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gapless/context.hpp"
+#include "gapless/model.hpp"
+#include "gapless/table.hpp"
+
+namespace gapless {
+
+enum class Method {
+  automatic,    ///< Whichever does best on known cells that are hidden for a trial.
+  interpolate,  ///< A straight line in time between the neighbours of a gap.
+  als,          ///< Low-rank completion by alternating least squares.
+};
+
+enum class Precision {
+  automatic,  ///< float32, unless the tolerance asks for more.
+  float32,
+  float64,
+};
+
+/// How `als` finds one factor while it holds the other.
+enum class SolverStep { automatic, exact, iterative };
+
+enum class Effort { fast, normal };
+
+struct FillOptions {
+  Method method = Method::automatic;
+  Effort effort = Effort::normal;
+
+  // For `als`. A rank or ridge that is not given is searched for; giving one selects the method.
+  std::optional<int> rank;
+  std::optional<double> ridge;  ///< Acts on values scaled to order 1, so it has no unit.
+  bool offsets = true;          ///< A constant for each row and for each column.
+  Precision precision = Precision::automatic;
+  double tolerance = 1e-4;
+  SolverStep solver_step = SolverStep::automatic;
+
+  // Limits on fills. Without `min`, data with no negative value gets no negative fill.
+  std::optional<double> min;
+  std::optional<double> max;
+  // Longer gaps in time stay empty.
+  std::optional<double> max_gap_steps;
+  std::optional<double> max_gap_seconds;
+};
+
+struct Accuracy {
+  double nmae = 0;  ///< The sum of absolute errors over the sum of absolute values.
+  double rmse = 0;
+};
+
+enum class Baseline { interpolation, column_mean };
+
+/// Errors on known cells that were hidden in gaps like the real ones.
+struct Holdout {
+  std::int64_t cells = 0;
+  Accuracy accuracy;
+  Baseline baseline = Baseline::column_mean;
+  Accuracy baseline_accuracy;
+};
+
+struct AlsSummary {
+  int rank = 0;
+  double ridge = 0;
+  bool offsets = false;
+  Precision precision = Precision::float32;
+  SolverStep solver_step = SolverStep::exact;
+  int sweeps = 0;  ///< Of the last fit.
+  bool converged = true;
+};
+
+struct FillSummary {
+  std::int64_t rows = 0;
+  std::int64_t columns = 0;
+  std::int64_t known = 0;
+  // Of the holes, or of the wanted cells where there is a list.
+  std::int64_t filled = 0;
+  std::int64_t fallback = 0;
+  std::int64_t unfilled = 0;
+
+  Method method = Method::als;  ///< The one that was used; never `automatic`.
+  std::string device;           ///< "cpu" or "cuda:0".
+  std::optional<AlsSummary> als;
+  std::optional<Holdout> holdout;  ///< Absent when too few cells are known to hide any.
+  std::vector<std::string> warnings;
+};
+
+struct FilledTable {
+  /// Known cells exactly as they were. Sparse only if the input was, and most of it stays empty.
+  Matrix values;
+  FillSummary summary;
+  Model model;
+};
+
+struct FilledCells {
+  std::vector<Answer> answers;  ///< In the order of the wanted cells.
+  FillSummary summary;
+  Model model;
+};
+
+FilledTable fill(const Context& context, const FillOptions& options, const Table& table);
+
+/// Answers for the wanted cells alone; a sparse table is never made dense.
+FilledCells fill(const Context& context, const FillOptions& options, const Table& table,
+                 std::span<const Cell> wanted);
+
+/// Fills new rows or time steps. Columns are matched by label, or by place if either side has no
+/// labels. The summary repeats the holdout that was measured when the model was made.
+FilledTable predict(const Context& context, const Model& model, const Table& table);
+
+FilledCells predict(const Context& context, const Model& model, const Table& table,
+                    std::span<const Cell> wanted);
+
+}  // namespace gapless

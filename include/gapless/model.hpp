@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "gapless/context.hpp"
+
+namespace gapless {
+
+class Outputs;
+
+/// What `fill` learned about a table's columns, for `predict`. It never changes, is cheap to copy
+/// and belongs to no device.
+class Model {
+ public:
+  struct Parts;
+  explicit Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+
+  [[nodiscard]] const Parts& parts() const { return *parts_; }
+
+ private:
+  std::shared_ptr<const Parts> parts_;
+};
+
+void save_model(const Model& model, const std::string& path, Outputs& outputs);
+Model load_model(const Context& context, const std::string& path);
+
+}  // namespace gapless

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "complete/als_search.hpp"
+#include "complete/estimator.hpp"
+#include "complete/model_parts.hpp"
+
+namespace gapless {
+
+/// Low-rank completion of one table, from the choice of its settings to the final fit.
+class AlsMethod {
+ public:
+  /// Tries the method on `trials`, and chooses there what `options` leave open.
+  AlsMethod(const Job& job, const FillOptions& options, const Trials& trials);
+
+  [[nodiscard]] std::string device_name() const { return device_->name(); }
+  [[nodiscard]] bool has_choice() const { return search_.has_choice(); }
+  [[nodiscard]] bool is_clearly_better_than(const TrialEstimates& other) const;
+  /// On the trials that it was given.
+  [[nodiscard]] const TrialEstimates& estimates() const { return chosen_.estimates; }
+  TrialEstimates estimates_on(const Trials& others);
+
+  /// Fits all known cells, and adds what there is to say and to save. The last call on an object.
+  std::unique_ptr<Estimator> finish(FillSummary& summary, Model::Parts& model);
+
+ private:
+  LowRankFit final_fit(const AlsSettings& settings);
+
+  const Job& job_;
+  const FillOptions& options_;
+  const Trials& trials_;
+  Frame frame_;
+  std::unique_ptr<Device> device_;
+  AlsSetup setup_;
+  AlsSearch search_;
+  AlsCandidate chosen_;
+};
+
+/// Rows with fewer known cells than `rank` cannot settle their own factor.
+void warn_of_thin_rows(const Job& job, int rank, std::vector<std::string>& warnings);
+
+}  // namespace gapless

@@ -1,0 +1,142 @@
+#include "complete/als_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "core/progress.hpp"
+
+namespace gapless {
+namespace {
+
+// The first few parts of a flat spectrum explain too little to show, so ranks up to this one are
+// tried whether they pay or not.
+constexpr int patient_rank = 16;
+// Beyond this many known cells a fit at a low rank is bound by memory, and no cheaper than one at
+// a few times that rank.
+constexpr double many_cells = 1 << 24;
+
+/// To two digits, so that the printed ridge is the one that was used.
+double rounded(double ridge) {
+  const double unit = std::pow(10.0, 1 - std::floor(std::log10(ridge)));
+  return std::round(ridge * unit) / unit;
+}
+
+AlsStep step_of(SolverStep step) {
+  if (step == SolverStep::automatic) return AlsStep::automatic;
+  return step == SolverStep::exact ? AlsStep::exact : AlsStep::iterative;
+}
+
+}  // namespace
+
+AlsSearch::AlsSearch(const AlsSetup& setup, const FillOptions& options)
+    : context_(setup.job.context), options_(options) {
+  const auto known = static_cast<double>(setup.job.profile.all.count());
+  const auto rows = static_cast<double>(setup.job.profile.used_rows);
+  const double columns = std::max(1.0, static_cast<double>(setup.frame.columns.size()));
+  const bool is_fast = options.effort == Effort::fast;
+  full_rank_ = static_cast<int>(std::min(rows, columns));
+  // With a ridge, somewhat more unknowns than known cells can still pay.
+  highest_rank_ = static_cast<int>(
+      std::clamp(2 * known / (rows + columns), 1.0, std::min(512.0, std::min(rows, columns))));
+  rank_growth_ = is_fast || known > many_cells ? 4 : 2;
+  // The largest singular value of pure noise on these cells: a ridge that erases such noise.
+  noise_ridge_ = std::sqrt(known / rows) + std::sqrt(known / columns);
+}
+
+AlsSettings AlsSearch::settings_for(int rank, double ridge) const {
+  return {.rank = rank,
+          .ridge = ridge,
+          .offsets = options_.offsets,
+          .offset_ridge = std::min(ridge, 3.0),
+          .tolerance = options_.tolerance,
+          .max_sweeps = options_.tolerance < 1e-6 ? 1000 : 200,
+          .step = step_of(options_.solver_step)};
+}
+
+AlsSettings AlsSearch::first_guess() const {
+  return settings_for(std::min(options_.rank.value_or(1), full_rank_),
+                      options_.ridge.value_or(rounded(noise_ridge_ / 4)));
+}
+
+AlsCandidate AlsSearch::try_out(AlsTrials& trials, int rank, double ridge,
+                                const AlsCandidate* start) const {
+  report_progress(context_, "choosing the rank and ridge",
+                  std::log1p(rank) / std::log1p(std::max(rank, highest_rank_) + 1));
+  // A fit need only be accurate next to the error that it is compared by.
+  const bool is_fast = options_.effort == Effort::fast;
+  const double loss = start != nullptr ? std::min(start->loss, 0.2) : 0.2;
+  AlsSettings settings = settings_for(rank, ridge);
+  settings.tolerance = std::max(options_.tolerance, loss * (is_fast ? 0.05 : 0.015));
+  settings.max_sweeps = is_fast ? 10 : 30;
+  return trials.evaluate(settings, start);
+}
+
+AlsCandidate AlsSearch::tune_ridge(AlsTrials& trials, AlsCandidate best) const {
+  if (options_.ridge) return best;
+  const double stride = options_.effort == Effort::fast ? 3 : 2;
+  for (const double direction : {1 / stride, stride}) {
+    bool has_moved = false;
+    double factor = direction;
+    while (true) {
+      const double ridge = rounded(best.settings.ridge * factor);
+      if (ridge < 1e-7 * noise_ridge_ || ridge > 2 * noise_ridge_) break;
+      AlsCandidate next = try_out(trials, best.settings.rank, ridge, &best);
+      if (!beats(next, best)) break;
+      // An error that falls with the ridge is mostly the ridge's own bias, so go faster.
+      factor = next.loss < 0.6 * best.loss ? std::pow(direction, 3) : direction;
+      best = std::move(next);
+      has_moved = true;
+    }
+    if (has_moved) break;
+  }
+  return best;
+}
+
+AlsCandidate AlsSearch::narrow_rank(AlsTrials& trials, int too_low, AlsCandidate best) const {
+  while (best.settings.rank - too_low > 1) {
+    const int rank = (too_low + best.settings.rank) / 2;
+    AlsCandidate lower = try_out(trials, rank, best.settings.ridge, &best);
+    if (beats(best, lower)) {
+      too_low = rank;
+    } else {
+      best = std::move(lower);
+    }
+  }
+  return tune_ridge(trials, std::move(best));
+}
+
+AlsCandidate AlsSearch::run(AlsTrials& trials) const {
+  const AlsSettings guess = first_guess();
+  if (options_.rank) return tune_ridge(trials, try_out(trials, guess.rank, guess.ridge, nullptr));
+
+  AlsCandidate latest = try_out(trials, options_.offsets ? 0 : 1, guess.ridge, nullptr);
+  AlsCandidate best = latest;
+  std::optional<int> rank_before_fall;
+  while (latest.settings.rank < highest_rank_ &&
+         best.loss > std::min(3 * options_.tolerance, 1e-3)) {
+    const int rank = std::clamp(latest.settings.rank * rank_growth_, 1, highest_rank_);
+    latest = tune_ridge(trials, try_out(trials, rank, latest.settings.ridge, &latest));
+    if (beats(latest, best)) {
+      if (!rank_before_fall && latest.loss < 0.6 * best.loss) rank_before_fall = best.settings.rank;
+      best = latest;
+    } else if (rank >= patient_rank) {
+      break;
+    }
+  }
+  // A steep fall means that the table has a true rank, which a stride may have overshot.
+  return rank_before_fall ? narrow_rank(trials, *rank_before_fall, std::move(best)) : best;
+}
+
+AlsCandidate AlsSearch::descend_to(AlsTrials& trials, const AlsSettings& chosen) const {
+  AlsCandidate latest;
+  double ridge = noise_ridge_ / 4;
+  while (ridge > std::max(2 * chosen.ridge, 1e-4 * noise_ridge_)) {
+    latest = try_out(trials, chosen.rank, ridge, &latest);
+    ridge /= 4;
+  }
+  return trials.evaluate(settings_for(chosen.rank, chosen.ridge), &latest);
+}
+
+}  // namespace gapless

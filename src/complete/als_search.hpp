@@ -1,0 +1,42 @@
+// The search for a rank and a ridge. The rank doubles until that stops paying; at each rank the
+// ridge walks downhill. Every fit starts from the one before it and stops early, so the whole
+// search costs a few full fits at the highest rank that it reaches.
+#pragma once
+
+#include "complete/als_trials.hpp"
+#include "gapless/fill.hpp"
+
+namespace gapless {
+
+class AlsSearch {
+ public:
+  AlsSearch(const AlsSetup& setup, const FillOptions& options);
+
+  /// The settings of a full fit.
+  [[nodiscard]] AlsSettings settings_for(int rank, double ridge) const;
+  /// What the options give, and a cautious guess for the rest.
+  [[nodiscard]] AlsSettings first_guess() const;
+  [[nodiscard]] bool has_choice() const { return !options_.rank || !options_.ridge; }
+
+  AlsCandidate run(AlsTrials& trials) const;
+  /// Fits `chosen` by coming down from a large ridge as `run` does, because a small one from a cold
+  /// start can end in a worse minimum.
+  AlsCandidate descend_to(AlsTrials& trials, const AlsSettings& chosen) const;
+
+ private:
+  [[nodiscard]] bool beats(const AlsCandidate& candidate, const AlsCandidate& simpler) const {
+    return is_clearly_lower(candidate.loss, simpler.loss, options_.tolerance);
+  }
+  AlsCandidate try_out(AlsTrials& trials, int rank, double ridge, const AlsCandidate* start) const;
+  AlsCandidate tune_ridge(AlsTrials& trials, AlsCandidate best) const;
+  AlsCandidate narrow_rank(AlsTrials& trials, int too_low, AlsCandidate best) const;
+
+  const Context& context_;
+  const FillOptions& options_;
+  int full_rank_;
+  int highest_rank_;
+  int rank_growth_;
+  double noise_ridge_;
+};
+
+}  // namespace gapless

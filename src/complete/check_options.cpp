@@ -1,0 +1,53 @@
+#include "complete/check_options.hpp"
+
+#include <cmath>
+#include <string>
+
+#include "gapless/error.hpp"
+
+namespace gapless {
+namespace {
+
+void require(bool holds, const std::string& message) {
+  if (!holds) throw Error(ErrorKind::bad_option, message);
+}
+
+bool is_size(const std::optional<double>& value) {
+  return !value || (std::isfinite(*value) && *value >= 0);
+}
+
+std::string needs_time(const std::string& option) {
+  return option +
+         " needs time steps, and this table has none; give it a first column of timestamps, or "
+         "pass --time or --time-axis";
+}
+
+}  // namespace
+
+void check_options(const FillOptions& options, const Table& table) {
+  require(options.rank.value_or(1) >= (options.offsets ? 0 : 1),
+          "--rank must be at least 1, or 0 for offsets alone");
+  require(is_size(options.ridge) && options.ridge.value_or(0) <= 1e30,
+          "--ridge must lie between 0 and 1e30");
+  require(options.tolerance > 0 && options.tolerance < 1,
+          "--tolerance must lie above 0 and below 1");
+  require(std::isfinite(options.min.value_or(0)) && std::isfinite(options.max.value_or(0)),
+          "--min and --max must be finite");
+  require(!options.min || !options.max || *options.min <= *options.max,
+          "--min must not be above --max");
+  require(is_size(options.max_gap_steps) && is_size(options.max_gap_seconds),
+          "--max-gap must not be negative");
+
+  if (options.method == Method::interpolate) {
+    require(table.time.has_value(), needs_time("--method interpolate"));
+    require(!options.rank && !options.ridge,
+            "--rank and --ridge belong to --method als, not to --method interpolate");
+  }
+  if (options.max_gap_steps || options.max_gap_seconds) {
+    require(table.time.has_value(), needs_time("--max-gap"));
+    require(!options.max_gap_seconds || (table.time && table.time->is_clock),
+            "this table counts steps and has no clock; give --max-gap as a number of steps");
+  }
+}
+
+}  // namespace gapless

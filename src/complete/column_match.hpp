@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "complete/model_parts.hpp"
+
+namespace gapless {
+
+/// For each column of `table`, the model's column or `Cell::unseen`. Throws if none matches.
+std::vector<std::int64_t> match_columns(const Model::Parts& model, const Table& table);
+
+/// The model's `values`, in the order of the table's columns.
+template <class T>
+std::vector<T> in_table_order(const std::vector<T>& values, const std::vector<std::int64_t>& match,
+                              const T& absent) {
+  std::vector<T> ordered;
+  ordered.reserve(match.size());
+  for (const std::int64_t column : match) {
+    ordered.push_back(column == Cell::unseen ? absent : values[column]);
+  }
+  return ordered;
+}
+
+}  // namespace gapless

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "complete/limits.hpp"
+#include "gapless/context.hpp"
+#include "gapless/table.hpp"
+#include "survey/profile.hpp"
+
+namespace gapless {
+
+/// A table to fill, with what every method needs to know about it.
+struct Job {
+  /// The limits are left for the caller to set.
+  Job(const Context& given_context, const Table& given_table);
+
+  Context context;
+  const Table& table;
+  Profile profile;
+  Limits limits;
+};
+
+}  // namespace gapless

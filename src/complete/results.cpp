@@ -1,0 +1,20 @@
+#include "complete/results.hpp"
+
+#include "survey/wording.hpp"
+
+namespace gapless {
+
+FillSummary summary_of(const Job& job, const Fitted& fitted) {
+  FillSummary summary = fitted.summary;
+  summary.rows = std::ssize(job.profile.row_counts);
+  summary.columns = std::ssize(job.profile.columns);
+  summary.known = job.profile.all.count();
+  return summary;
+}
+
+void warn_of_long_gaps(std::int64_t holes, FillSummary& summary) {
+  if (holes == 0) return;
+  summary.warnings.push_back(counted(holes, "hole") + " left empty, in gaps longer than --max-gap");
+}
+
+}  // namespace gapless

@@ -1,0 +1,38 @@
+// From a fitted method to what the caller asked for: the whole table, or some cells.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "complete/estimator.hpp"
+#include "complete/job.hpp"
+#include "gapless/fill.hpp"
+#include "survey/series.hpp"
+
+namespace gapless {
+
+struct Fitted {
+  std::unique_ptr<Estimator> estimator;
+  FillSummary summary;               ///< Without the counts.
+  std::vector<double> column_means;  ///< NaN for a column that cannot be filled.
+  std::vector<Sample> earlier;       ///< As `TimeSeries` takes them.
+};
+
+/// Throws if the whole of a sparse table would be out of all proportion to what is known of it.
+void check_whole_table_fits(const Job& job);
+
+void check_wanted(const Job& job, std::span<const Cell> wanted);
+
+FilledTable whole_table(const Job& job, const Fitted& fitted, const Model& model);
+
+FilledCells wanted_cells(const Job& job, const Fitted& fitted, const Model& model,
+                         std::span<const Cell> wanted);
+
+/// The summary of `fitted`, with the table's shape.
+FillSummary summary_of(const Job& job, const Fitted& fitted);
+
+/// Adds the warning that `holes` stay empty because their gaps are too long.
+void warn_of_long_gaps(std::int64_t holes, FillSummary& summary);
+
+}  // namespace gapless

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "complete/job.hpp"
+#include "complete/trials.hpp"
+#include "gapless/fill.hpp"
+
+namespace gapless {
+
+/// One method's estimates of the hidden cells, for each trial.
+using TrialEstimates = std::vector<std::vector<double>>;
+
+/// Interpolation where there is a time axis, and each column's mean elsewhere.
+TrialEstimates baseline_estimates(const Job& job, const Trials& trials);
+
+/// What candidates are chosen by: the geometric mean of the absolute error as it is and in units
+/// of each column's scale, so that large series count for much and small ones are not given up.
+/// It is near 1 for a method that explains nothing.
+double loss_of(const Trials& trials, const TrialEstimates& estimates,
+               std::span<const double> column_scales);
+
+/// Whether a loss is worth leaving a simpler candidate for. The margin is far above rounding
+/// noise and above what fits to `tolerance` can tell apart, so that devices make the same choice.
+constexpr bool is_clearly_lower(double loss, double simpler_loss, double tolerance) {
+  return loss < 0.99 * simpler_loss - std::min(tolerance, 1e-3);
+}
+
+std::optional<Holdout> holdout_of(const Job& job, const Trials& trials,
+                                  const TrialEstimates& estimates, const TrialEstimates& baseline);
+
+}  // namespace gapless

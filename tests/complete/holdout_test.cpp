@@ -1,0 +1,64 @@
+// The error that `fill` reports must be near the true error on the holes.
+#include <gtest/gtest.h>
+
+#include "tables.hpp"
+
+namespace gapless::testing {
+namespace {
+
+void expect_honest(const Dense& truth, const Table& table, const FillOptions& options) {
+  const FilledTable result = fill(on_cpu(), options, table);
+  const double reported = result.summary.holdout.value_or(Holdout{}).accuracy.nmae;
+  EXPECT_NEAR(reported / true_error(truth, table.values, result.values), 1, 0.15);
+}
+
+/// Interpolation's error on these grows with the length of the gap.
+Dense random_walks(std::int64_t rows, std::int64_t columns) {
+  const Random random(5, 5);
+  std::vector<double> levels(columns, 1000);
+  return tabulate(rows, columns, [&](std::int64_t row, std::int64_t column) {
+    return levels[column] += random.normal(row * columns + column);
+  });
+}
+
+TEST(Holdout, MatchesScatteredHolesAndLongGaps) {
+  const Dense truth = random_walks(4000, 100);
+  for (const auto& [share, length] : {std::pair{0.05, 1}, {0.4, 1}, {0.9, 1}, {0.3, 50}}) {
+    SCOPED_TRACE(std::to_string(share) + " in runs of " + std::to_string(length));
+    expect_honest(truth, in_time(with_holes(truth, share, length)),
+                  {.method = Method::interpolate});
+  }
+}
+
+TEST(Holdout, HidesWholeRowsWhereTheHolesAreBlackouts) {
+  const Dense truth = low_rank(4000, 20, 3);
+  const Random random(9, 9);
+  const Dense given = tabulate(4000, 20, [&](std::int64_t row, std::int64_t column) {
+    return random.uniform(row / 2) < 0.2 ? hole<> : truth(row, column);
+  });
+  expect_honest(truth, in_time(given), {.rank = 3, .ridge = 0.1});
+}
+
+TEST(Holdout, HidesMirrorImagesTogether) {
+  const Random random(11, 11);
+  const auto pair_of = [](std::int64_t row, std::int64_t column) {
+    return std::min(row, column) * 150 + std::max(row, column);
+  };
+  const Dense truth = tabulate(150, 150, [&](std::int64_t row, std::int64_t column) {
+    return std::sin(row) * std::sin(column) + 0.3 * random.normal(pair_of(row, column));
+  });
+  const Dense given = tabulate(150, 150, [&](std::int64_t row, std::int64_t column) {
+    return random.uniform(1'000'000 + pair_of(row, column)) < 0.5 ? hole<> : truth(row, column);
+  });
+  expect_honest(truth, Table{given}, {.rank = 40});
+}
+
+TEST(Holdout, ClaimsNoSkillOnNoise) {
+  const Random random(13, 13);
+  const Dense truth =
+      tabulate(60, 40, [&](auto row, auto column) { return random.normal(row * 40 + column); });
+  expect_honest(truth, Table{with_holes(truth, 0.5)}, {});
+}
+
+}  // namespace
+}  // namespace gapless::testing
