@@ -1,0 +1,146 @@
+#include "store/archive.hpp"
+
+#include <zlib.h>
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <list>
+#include <nlohmann/json.hpp>
+#include <string_view>
+
+namespace gapless {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "numbers are stored as they are held");
+
+constexpr std::string_view magic{"GAPLESS\0", 8};
+constexpr std::uint32_t version = 1;
+
+std::uint32_t checksum(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+template <class T>
+std::string_view bytes_of(const T* values, std::size_t count = 1) {
+  return {reinterpret_cast<const char*>(values), count * sizeof(T)};
+}
+
+/// Each text follows its length.
+std::string packed(const std::vector<std::string>& texts) {
+  std::string bytes;
+  for (const std::string& text : texts) {
+    const std::uint64_t size = text.size();
+    bytes.append(bytes_of(&size)).append(text);
+  }
+  return bytes;
+}
+
+class Cursor {
+ public:
+  Cursor(const Input& input, std::string_view bytes) : input_(input), rest_(bytes) {}
+
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+
+  std::string_view take(std::uint64_t size) {
+    if (size > rest_.size()) reject_as_damaged(input_, "it is cut short");
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    return taken;
+  }
+
+  template <class T>
+  T number() {
+    T value;
+    std::memcpy(&value, take(sizeof(T)).data(), sizeof(T));
+    return value;
+  }
+
+  std::string_view take_checked(std::uint64_t size, std::uint32_t sum, const std::string& name) {
+    const std::string_view taken = take(size);
+    if (checksum(taken) != sum) reject_as_damaged(input_, "the checksum of " + name + " is wrong");
+    return taken;
+  }
+
+ private:
+  const Input& input_;
+  std::string_view rest_;
+};
+
+Archive read_entries(const Input& input, const nlohmann::json& manifest, Cursor& file) {
+  Archive archive;
+  manifest.at("words").get_to(archive.words);
+  manifest.at("numbers").get_to(archive.numbers);
+  for (const nlohmann::json& entry : manifest.at("arrays")) {
+    const auto name = entry.at("name").get<std::string>();
+    Cursor content(input, file.take_checked(entry.at("bytes"), entry.at("crc32"), name));
+    if (entry.at("type") == "float64") {
+      std::vector<double>& values = archive.arrays[name];
+      while (!content.at_end()) values.push_back(content.number<double>());
+    } else if (entry.at("type") == "text") {
+      std::vector<std::string>& texts = archive.texts[name];
+      while (!content.at_end()) texts.emplace_back(content.take(content.number<std::uint64_t>()));
+    }
+  }
+  return archive;
+}
+
+}  // namespace
+
+void write_archive(const Archive& archive, Output& output) {
+  nlohmann::json entries = nlohmann::json::array();
+  std::vector<std::string_view> contents;
+  const auto add = [&](const std::string& name, const char* type, std::string_view bytes) {
+    entries.push_back(
+        {{"name", name}, {"type", type}, {"bytes", bytes.size()}, {"crc32", checksum(bytes)}});
+    contents.push_back(bytes);
+  };
+  for (const auto& [name, values] : archive.arrays) {
+    add(name, "float64", bytes_of(values.data(), values.size()));
+  }
+  std::list<std::string> packed_texts;
+  for (const auto& [name, texts] : archive.texts) {
+    add(name, "text", packed_texts.emplace_back(packed(texts)));
+  }
+
+  const std::string manifest = nlohmann::json{
+      {"words", archive.words},
+      {"numbers", archive.numbers},
+      {"arrays", entries}}.dump();
+  const std::uint64_t size = manifest.size();
+  const std::uint32_t sum = checksum(manifest);
+  contents.insert(contents.begin(),
+                  {magic, bytes_of(&version), bytes_of(&size), bytes_of(&sum), manifest});
+  for (const std::string_view bytes : contents) output.write(bytes);
+}
+
+Archive read_archive(const Input& input) {
+  if (!input.bytes().starts_with(magic)) {
+    input.reject("not a model; give a file that `gapless fill --save` wrote, and then the table");
+  }
+  Cursor file(input, input.bytes().substr(magic.size()));
+  const auto found = file.number<std::uint32_t>();
+  if (found == 0) reject_as_damaged(input, "it has no version");
+  if (found > version) reject_as_newer(input, "has format version " + std::to_string(found));
+  const auto size = file.number<std::uint64_t>();
+  const auto sum = file.number<std::uint32_t>();
+  const std::string_view manifest = file.take_checked(size, sum, "the manifest");
+  try {
+    Archive archive = read_entries(input, nlohmann::json::parse(manifest), file);
+    if (!file.at_end()) reject_as_damaged(input, "there are bytes after its end");
+    return archive;
+  } catch (const nlohmann::json::exception&) {
+    reject_as_damaged(input, "its manifest cannot be read");
+  }
+}
+
+void reject_as_damaged(const Input& input, const std::string& cause) {
+  input.reject("the model is damaged: " + cause +
+               "; copy it again, or make it anew with `gapless fill --save`");
+}
+
+void reject_as_newer(const Input& input, const std::string& cause) {
+  input.reject("the model " + cause + ", which needs a newer Gapless; upgrade, or make it anew");
+}
+
+}  // namespace gapless

@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <cmath>
+
+#include "gapless/model.hpp"
+#include "store/archive.hpp"
+#include "store/spellings.hpp"
+
+namespace gapless {
+namespace {
+
+template <class Choice, std::size_t count>
+std::string_view spelled(Choice choice, const Spellings<Choice, count>& spellings) {
+  return std::ranges::find(spellings, choice, [](const auto& entry) { return entry.first; })
+      ->second;
+}
+
+void add_limits(const Limits& limits, Archive& archive) {
+  const auto add_if_finite = [&](const char* name, double limit) {
+    if (std::isfinite(limit)) archive.numbers[name] = limit;
+  };
+  add_if_finite("limits.min", limits.bounds.min);
+  add_if_finite("limits.max", limits.bounds.max);
+  add_if_finite("limits.max_gap", limits.max_gap);
+  archive.numbers["limits.min_is_inferred"] = limits.min_is_inferred ? 1 : 0;
+  archive.numbers["limits.step"] = limits.step;
+}
+
+void add_last_samples(const std::vector<Sample>& samples, Archive& archive) {
+  std::vector<double>& times = archive.arrays["last.times"];
+  std::vector<double>& values = archive.arrays["last.values"];
+  for (const Sample& sample : samples) {
+    times.push_back(sample.time);
+    values.push_back(sample.value);
+  }
+}
+
+void add_holdout(const Holdout& holdout, Archive& archive) {
+  archive.words["holdout.baseline"] = spelled(holdout.baseline, baseline_spellings);
+  archive.numbers["holdout.cells"] = static_cast<double>(holdout.cells);
+  archive.arrays["holdout.errors"] = {holdout.accuracy.nmae, holdout.accuracy.rmse,
+                                      holdout.baseline_accuracy.nmae,
+                                      holdout.baseline_accuracy.rmse};
+}
+
+void add_als(const AlsPart& als, Archive& archive) {
+  archive.words["als.precision"] = spelled(als.precision, precision_spellings);
+  archive.numbers["als.rank"] = als.rank;
+  archive.numbers["als.ridge"] = als.ridge;
+  archive.numbers["als.offsets"] = als.offsets ? 1 : 0;
+  archive.numbers["als.offset_ridge"] = als.offset_ridge;
+  archive.arrays["als.centres"] = als.scaling.centres;
+  archive.arrays["als.scales"] = als.scaling.scales;
+  archive.arrays["als.right"] = als.right.values;
+}
+
+}  // namespace
+
+void save_model(const Model& model, const std::string& path, Outputs& outputs) {
+  const Model::Parts& parts = model.parts();
+  Archive archive;
+  archive.words["method"] = spelled(parts.method, method_spellings);
+  archive.words["time"] = spelled(parts.time, time_spellings);
+  archive.numbers["columns"] = static_cast<double>(parts.column_means.size());
+  archive.arrays["columns.means"] = parts.column_means;
+  if (!parts.column_labels.empty()) archive.texts["columns.labels"] = parts.column_labels;
+  add_limits(parts.limits, archive);
+  if (parts.time != TimeKind::none) add_last_samples(parts.last_samples, archive);
+  if (parts.holdout) add_holdout(*parts.holdout, archive);
+  if (parts.als) add_als(*parts.als, archive);
+  write_archive(archive, open_output(outputs, path));
+}
+
+}  // namespace gapless

@@ -1,0 +1,24 @@
+// How a model file spells its choices. These never change, whatever the command calls them.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "complete/model_parts.hpp"
+
+namespace gapless {
+
+template <class Choice, std::size_t count>
+using Spellings = std::array<std::pair<Choice, std::string_view>, count>;
+
+constexpr Spellings<Method, 2> method_spellings{
+    {{Method::interpolate, "interpolate"}, {Method::als, "als"}}};
+constexpr Spellings<TimeKind, 3> time_spellings{
+    {{TimeKind::none, "none"}, {TimeKind::steps, "steps"}, {TimeKind::clock, "clock"}}};
+constexpr Spellings<Precision, 2> precision_spellings{
+    {{Precision::float32, "float32"}, {Precision::float64, "float64"}}};
+constexpr Spellings<Baseline, 2> baseline_spellings{
+    {{Baseline::interpolation, "interpolation"}, {Baseline::column_mean, "column mean"}}};
+
+}  // namespace gapless
