@@ -1,0 +1,63 @@
+#include "gapless/generate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "gapless/error.hpp"
+#include "generate/examples.hpp"
+
+namespace gapless {
+namespace {
+
+Recipe defaults_of(Example example) {
+  // A week between 8 routers.
+  if (example == Example::traffic) return {2016, 56, 4, 0.8, 0.05};
+  if (example == Example::low_rank) return {1000, 1000, 10, 0.5, 0};
+  return {2000, 500, 5, 0.1, 0.3};
+}
+
+void require(bool holds, const char* message) {
+  if (!holds) throw Error(ErrorKind::bad_option, message);
+}
+
+Recipe recipe_of(const GenerateOptions& options) {
+  const Recipe usual = defaults_of(options.example);
+  const Recipe recipe{options.rows.value_or(usual.rows),   options.columns.value_or(usual.columns),
+                      options.rank.value_or(usual.rank),   options.known.value_or(usual.known),
+                      options.noise.value_or(usual.noise), options.with_truth};
+  require(std::min(recipe.rows, recipe.columns) >= 1 &&
+              std::max(recipe.rows, recipe.columns) <= std::numeric_limits<std::int32_t>::max(),
+          "--rows and --columns must lie between 1 and 2147483647");
+  require(recipe.rank >= 1, "--rank must be at least 1");
+  require(recipe.known > 0 && recipe.known <= 1, "--known must be a share above 0 and at most 1");
+  require(std::isfinite(recipe.noise) && recipe.noise >= 0, "--noise must not be negative");
+  return recipe;
+}
+
+template <class T>
+Generated dense_example(const Context& context, Example example, const Recipe& recipe) {
+  return example == Example::traffic ? traffic_example<T>(context, recipe)
+                                     : low_rank_example<T>(context, recipe);
+}
+
+}  // namespace
+
+DenseMatrix<double> gaussian_factor(const Random& random, std::int64_t rows, int rank,
+                                    double deviation) {
+  DenseMatrix<double> factor{rows, rank, std::vector<double>(rows * rank)};
+  for (std::size_t at = 0; at < factor.values.size(); ++at) {
+    factor.values[at] = deviation * random.normal(at);
+  }
+  return factor;
+}
+
+Generated generate(const Context& context, const GenerateOptions& options) {
+  const Recipe recipe = recipe_of(options);
+  if (options.example == Example::ratings) return ratings_example(context, recipe);
+  return options.precision == Precision::float32
+             ? dense_example<float>(context, options.example, recipe)
+             : dense_example<double>(context, options.example, recipe);
+}
+
+}  // namespace gapless
