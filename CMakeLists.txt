@@ -27,11 +27,22 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 
+include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
-foreach(layer core kernels comm shards backends lowrank table complete io)
+foreach(layer core kernels comm shards backends lowrank table survey complete io store generate)
   add_subdirectory(src/${layer})
 endforeach()
+
+# The whole library, with only its public headers in view.
+add_library(gapless_library INTERFACE)
+add_library(gapless::gapless ALIAS gapless_library)
+target_include_directories(gapless_library INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(gapless_library INTERFACE cxx_std_20)
+foreach(layer backends complete generate io store)
+  target_link_libraries(gapless_library INTERFACE $<LINK_ONLY:gapless_${layer}>)
+endforeach()
+
 add_subdirectory(cli)
 
 if(GAPLESS_TESTS)

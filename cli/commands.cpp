@@ -1,0 +1,114 @@
+#include <chrono>
+#include <utility>
+
+#include "gapless/gapless.hpp"
+#include "outcome.hpp"
+
+namespace gapless::cli {
+namespace {
+
+std::vector<std::string> joined(std::vector<std::string> first,
+                                const std::vector<std::string>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// The library sees a table and not its file, so the name is added to its complaints here.
+template <class Work>
+auto about_file(const std::string& path, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::bad_input) throw;
+    throw Error(error.kind(), (path == "-" ? "standard input" : path) + ": " + error.what());
+  }
+}
+
+Outcome run_fill(const Request& request, Outputs& outputs) {
+  const Context& context = request.context;
+  const Paths& paths = request.paths;
+  std::optional<Model> model;
+  if (request.command == Command::predict) model = load_model(context, paths.model);
+  const TableFile file(context, paths.table, request.read);
+
+  const auto complete = [&](auto... wanted) {
+    return about_file(paths.table, [&] {
+      return model ? predict(context, *model, file.table(), wanted...)
+                   : fill(context, request.fill, file.table(), wanted...);
+    });
+  };
+  const auto conclude = [&](const auto& result) {
+    if (!paths.saved_model.empty()) save_model(result.model, paths.saved_model, outputs);
+    return Outcome{FillOutcome{file.format(), result.summary},
+                   joined(file.warnings(), result.summary.warnings)};
+  };
+
+  if (!paths.wanted.empty()) {
+    const WantedCells wanted(context, paths.wanted, file);
+    const FilledCells result = complete(wanted.cells());
+    if (!paths.output.empty()) wanted.write_answers(result.answers, paths.output, outputs);
+    return conclude(result);
+  }
+  if (paths.output.empty() && paths.cells.empty() && !paths.saved_model.empty()) {
+    return conclude(complete(std::span<const Cell>{}));
+  }
+  const FilledTable result = complete();
+  if (!paths.output.empty()) file.write_filled(context, result.values, paths.output, outputs);
+  if (!paths.cells.empty()) file.write_cells(context, result.values, paths.cells, outputs);
+  return conclude(result);
+}
+
+Outcome run_inspect(const Request& request) {
+  const TableFile file(request.context, request.paths.table, request.read);
+  const Table& table = file.table();
+  InspectOutcome found{
+      .format = file.format(),
+      .table = about_file(request.paths.table, [&] { return inspect(request.context, table); }),
+      .is_clock = table.time && table.time->is_clock};
+  if (!table.row_labels.empty()) {
+    found.first_row = table.row_labels.front();
+    found.last_row = table.row_labels.back();
+  }
+  return {found, joined(file.warnings(), found.table.warnings)};
+}
+
+Outcome run_generate(const Request& request, Outputs& outputs) {
+  const Context& context = request.context;
+  const Generated generated = generate(context, request.generate);
+  write_table(context, generated.table, request.paths.output, outputs);
+  if (generated.truth) write_table(context, *generated.truth, request.paths.truth, outputs);
+  return {GenerateOutcome{inspect(context, generated.table)}};
+}
+
+/// For commands that compute nothing on a GPU: asking for one that is absent is still an error.
+void require_device(const Context& context) {
+  if (context.device != DeviceKind::cuda) return;
+  const Devices devices = list_devices();
+  if (devices.gpus.empty()) {
+    throw Error(ErrorKind::bad_option, "no GPU can be used: " + devices.why_no_gpu);
+  }
+}
+
+Outcome dispatch(const Request& request, Outputs& outputs) {
+  if (request.command == Command::fill || request.command == Command::predict) {
+    return run_fill(request, outputs);
+  }
+  require_device(request.context);
+  if (request.command == Command::inspect) return run_inspect(request);
+  if (request.command == Command::generate) return run_generate(request, outputs);
+  return {list_devices()};
+}
+
+}  // namespace
+
+Outcome run(const Request& request) {
+  const auto start = std::chrono::steady_clock::now();
+  Outputs outputs;
+  Outcome outcome = dispatch(request, outputs);
+  if (request.context.should_stop()) throw Error(ErrorKind::interrupted, "interrupted");
+  outputs.commit();
+  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return outcome;
+}
+
+}  // namespace gapless::cli

@@ -1,0 +1,100 @@
+// The only file of the command that includes nlohmann-json, which is slow to compile.
+#include <nlohmann/json.hpp>
+
+#include "names.hpp"
+#include "outcome.hpp"
+
+namespace gapless::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Holdout& holdout) {
+  return {{"nmae", holdout.accuracy.nmae},
+          {"rmse", holdout.accuracy.rmse},
+          {"cells", holdout.cells},
+          {"baseline", name_of(holdout.baseline)},
+          {"baseline_nmae", holdout.baseline_accuracy.nmae},
+          {"baseline_rmse", holdout.baseline_accuracy.rmse}};
+}
+
+Json json_of(const FillOutcome& outcome) {
+  const FillSummary& summary = outcome.summary;
+  Json json{{"format", outcome.format},     {"rows", summary.rows},
+            {"columns", summary.columns},   {"known", summary.known},
+            {"filled", summary.filled},     {"fallback", summary.fallback},
+            {"unfilled", summary.unfilled}, {"method", name_of(summary.method)}};
+  if (summary.als) {
+    const AlsSummary& als = *summary.als;
+    json.update({{"rank", als.rank},
+                 {"ridge", als.ridge},
+                 {"offsets", als.offsets},
+                 {"precision", name_of(als.precision)},
+                 {"als_step", name_of(als.solver_step)},
+                 {"sweeps", als.sweeps},
+                 {"converged", als.converged}});
+  }
+  json["device"] = summary.device;
+  json["holdout"] = summary.holdout ? json_of(*summary.holdout) : Json();
+  return json;
+}
+
+Json shape_of(const Inspection& table) {
+  return {{"rows", table.rows},
+          {"columns", table.columns},
+          {"known", table.known},
+          {"holes", table.rows * table.columns - table.known}};
+}
+
+Json json_of(const InspectOutcome& outcome) {
+  const Inspection& table = outcome.table;
+  Json json{{"format", outcome.format}};
+  json.update(shape_of(table));
+  json.update({{"empty_rows", table.empty_rows},
+               {"empty_columns", table.empty_columns},
+               {"constant_columns", table.constant_columns},
+               {"min", table.min},
+               {"mean", table.mean},
+               {"max", table.max},
+               {"symmetric", table.symmetric},
+               {"time", nullptr}});
+  if (table.time) {
+    json["time"] = {{"first", outcome.first_row},
+                    {"last", outcome.last_row},
+                    {"step", table.time->step},
+                    {"unit", outcome.is_clock ? "seconds" : "steps"},
+                    {"skipped_steps", table.time->skipped_steps},
+                    {"gaps", table.time->gaps},
+                    {"longest_gap", table.time->longest_gap}};
+  }
+  return json;
+}
+
+Json json_of(const GenerateOutcome& outcome) {
+  return shape_of(outcome.table);
+}
+
+Json json_of(const Devices& devices) {
+  Json gpus = Json::array();
+  for (const GpuInfo& gpu : devices.gpus) {
+    gpus.push_back({{"device", "cuda:" + std::to_string(gpu.ordinal)},
+                    {"name", gpu.name},
+                    {"memory_bytes", gpu.memory_bytes},
+                    {"compute_capability", gpu.compute_capability / 10.0}});
+  }
+  return {{"cpu", {{"threads", devices.cpu_threads}, {"instructions", devices.cpu_instructions}}},
+          {"gpus", gpus},
+          {"why_no_gpu", gpus.empty() ? Json(devices.why_no_gpu) : Json()}};
+}
+
+}  // namespace
+
+std::string as_json(const Outcome& outcome) {
+  Json json = std::visit([](const auto& result) { return json_of(result); }, outcome.result);
+  json["seconds"] = outcome.seconds;
+  json["warnings"] = outcome.warnings;
+  // Labels may be in any encoding; what is not UTF-8 becomes U+FFFD.
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace gapless::cli

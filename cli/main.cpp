@@ -1,0 +1,70 @@
+#include <cstdio>
+#include <new>
+#include <stdexcept>
+
+#include "gapless/error.hpp"
+#include "outcome.hpp"
+#include "paths.hpp"
+#include "signals.hpp"
+#include "terminal.hpp"
+
+namespace gapless::cli {
+namespace {
+
+void complain(const char* kind, std::string_view message) {
+  std::fprintf(stderr, "gapless: %s: %s\n", kind, printable(message).c_str());
+}
+
+void print(std::FILE* stream, const std::string& text) {
+  if (std::fputs(text.c_str(), stream) < 0 || std::fflush(stream) != 0) {
+    throw Error(ErrorKind::system, "the summary cannot be written");
+  }
+}
+
+Outcome run_with_progress(Request request) {
+  ProgressBar bar;
+  request.context.should_stop = stop_was_asked;
+  if (!request.quiet && ProgressBar::can_show(writes_to_stdout(request.paths))) {
+    request.context.progress = [&bar](const Progress& progress) { bar.show(progress); };
+  }
+  return run(request);
+}
+
+void serve(Request request) {
+  settle_paths(request);
+  catch_stop_signals();
+  const Outcome outcome = run_with_progress(request);
+  if (request.json) {
+    print(stdout, as_json(outcome));
+  } else if (!request.quiet) {
+    print(writes_to_stdout(request.paths) ? stderr : stdout, as_text(request, outcome));
+  }
+  for (const std::string& warning : outcome.warnings) complain("warning", warning);
+}
+
+int exit_status(int count, const char* const* arguments) {
+  constexpr const char* no_memory =
+      "out of memory; use a smaller table or --rank, or list the wanted cells with --at";
+  try {
+    if (const auto request = parse_arguments(count, arguments)) serve(*request);
+    return 0;
+  } catch (const Error& error) {
+    complain("error", error.what());
+    resend_stop_signal();
+    if (error.kind() == ErrorKind::bad_input || error.kind() == ErrorKind::bad_option) return 2;
+  } catch (const std::bad_alloc&) {
+    complain("error", no_memory);
+  } catch (const std::length_error&) {
+    complain("error", no_memory);
+  } catch (const std::exception& error) {
+    complain("error", error.what());
+  }
+  return 1;
+}
+
+}  // namespace
+}  // namespace gapless::cli
+
+int main(int count, char** arguments) {
+  return gapless::cli::exit_status(count, arguments);
+}

@@ -1,0 +1,63 @@
+// What the command line and the JSON output call each choice.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "gapless/files.hpp"
+#include "gapless/fill.hpp"
+#include "gapless/generate.hpp"
+
+namespace gapless::cli {
+
+template <class Choice>
+struct Named {
+  std::string_view name;
+  Choice choice;
+};
+
+constexpr auto names(Method /*kind*/) {
+  return std::to_array<Named<Method>>(
+      {{"auto", Method::automatic}, {"interpolate", Method::interpolate}, {"als", Method::als}});
+}
+
+constexpr auto names(Effort /*kind*/) {
+  return std::to_array<Named<Effort>>({{"fast", Effort::fast}, {"normal", Effort::normal}});
+}
+
+constexpr auto names(Precision /*kind*/) {
+  return std::to_array<Named<Precision>>(
+      {{"float32", Precision::float32}, {"float64", Precision::float64}});
+}
+
+constexpr auto names(SolverStep /*kind*/) {
+  return std::to_array<Named<SolverStep>>({{"auto", SolverStep::automatic},
+                                           {"exact", SolverStep::exact},
+                                           {"iterative", SolverStep::iterative}});
+}
+
+constexpr auto names(Duplicates /*kind*/) {
+  return std::to_array<Named<Duplicates>>(
+      {{"mean", Duplicates::mean}, {"sum", Duplicates::sum}, {"last", Duplicates::last}});
+}
+
+constexpr auto names(Example /*kind*/) {
+  return std::to_array<Named<Example>>({{"traffic", Example::traffic},
+                                        {"lowrank", Example::low_rank},
+                                        {"ratings", Example::ratings}});
+}
+
+constexpr auto names(Baseline /*kind*/) {
+  return std::to_array<Named<Baseline>>(
+      {{"interpolation", Baseline::interpolation}, {"column mean", Baseline::column_mean}});
+}
+
+template <class Choice>
+constexpr std::string_view name_of(Choice choice) {
+  for (const Named<Choice>& named : names(choice)) {
+    if (named.choice == choice) return named.name;
+  }
+  return {};
+}
+
+}  // namespace gapless::cli

@@ -1,0 +1,84 @@
+#include "paths.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "gapless/error.hpp"
+
+namespace gapless::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void reject(const std::string& message) {
+  throw Error(ErrorKind::bad_option, message);
+}
+
+/// Devices and pipes hold nothing that could be lost, so they never count as the same.
+bool is_same_file(const std::string& first, const std::string& second) {
+  if (first == "-" || second == "-") return false;
+  std::error_code error;
+  if (fs::exists(first, error)) {
+    return fs::is_regular_file(first, error) && fs::equivalent(first, second, error);
+  }
+  const auto resolved = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, error), error);
+  };
+  return resolved(first) == resolved(second) && !error;
+}
+
+void check_output(const std::string& output, const std::vector<std::string>& inputs) {
+  if (output == "-") return;
+  std::error_code error;
+  if (fs::is_directory(output, error)) reject(output + ": is a folder; name a file in it");
+  const fs::path folder = fs::path(output).parent_path();
+  if (!folder.empty() && !fs::is_directory(folder, error)) {
+    reject(output + ": there is no folder " + folder.string() + "; create it first");
+  }
+  for (const std::string& input : inputs) {
+    if (is_same_file(input == "-" ? "/dev/stdin" : input, output)) {
+      reject(output + ": is also an input, which would be lost; name another file");
+    }
+  }
+}
+
+std::vector<std::string> named(std::vector<std::string> paths) {
+  std::erase(paths, "");
+  return paths;
+}
+
+}  // namespace
+
+std::vector<std::string> output_paths(const Paths& paths) {
+  return named({paths.output, paths.cells, paths.saved_model, paths.truth});
+}
+
+bool writes_to_stdout(const Paths& paths) {
+  return std::ranges::count(output_paths(paths), "-") > 0;
+}
+
+void settle_paths(Request& request) {
+  Paths& paths = request.paths;
+  const bool fills = request.command == Command::fill || request.command == Command::predict;
+  const bool has_other_use =
+      request.json || !paths.cells.empty() || (!paths.saved_model.empty() && paths.wanted.empty());
+  if (paths.output.empty() && (request.command == Command::generate || (fills && !has_other_use))) {
+    paths.output = "-";
+  }
+
+  const std::vector<std::string> inputs = named({paths.table, paths.model, paths.wanted});
+  const std::vector<std::string> outputs = output_paths(paths);
+  if (std::ranges::count(inputs, "-") > 1) reject("only one input can be standard input");
+  if (std::ranges::count(outputs, "-") + (request.json ? 1 : 0) > 1) {
+    reject("only one result can go to standard output, and --json is one; give -o a file");
+  }
+  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    check_output(*output, inputs);
+    const auto is_same = [&](const std::string& other) { return is_same_file(other, *output); };
+    if (std::any_of(outputs.begin(), output, is_same)) {
+      reject(*output + ": is named for two outputs; give each its own file");
+    }
+  }
+}
+
+}  // namespace gapless::cli

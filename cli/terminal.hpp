@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "gapless/context.hpp"
+
+namespace gapless::cli {
+
+/// `text` with control characters and bytes that are not UTF-8 written as \xNN, so that a label
+/// from a file cannot steer the terminal.
+std::string printable(std::string_view text);
+
+/// One line on standard error, which is wiped when the work is over.
+class ProgressBar {
+ public:
+  ProgressBar() = default;
+  ~ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  /// Whether standard error is a terminal that can redraw a line, and that no table goes to.
+  static bool can_show(bool table_goes_to_stdout);
+
+  void show(const Progress& progress);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  // Work that is over at once shows no bar at all.
+  Clock::time_point next_draw_ = Clock::now() + std::chrono::milliseconds(200);
+  bool is_drawn_ = false;
+};
+
+}  // namespace gapless::cli

@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "names.hpp"
+#include "outcome.hpp"
+#include "paths.hpp"
+#include "terminal.hpp"
+
+namespace gapless::cli {
+namespace {
+
+std::string line(std::string_view heading, const std::string& text) {
+  return fmt::format("{:<9}{}\n", heading, printable(text));
+}
+
+std::string grouped(std::int64_t count) {
+  std::string digits = std::to_string(count);
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string percent(double share) {
+  return share >= 1 ? fmt::format("{:.0f}%", 100 * share) : fmt::format("{:.3g}%", 100 * share);
+}
+
+std::string figure(double value) {
+  const bool is_plain = std::abs(value) >= 1000 && std::abs(value) < 1e12;
+  if (!is_plain) return fmt::format("{:.4g}", value);
+  return (value < 0 ? "-" : "") + grouped(std::llround(std::abs(value)));
+}
+
+std::string duration(double seconds) {
+  for (const auto& [unit, length] : {Named<double>{"d", 86400}, {"h", 3600}, {"min", 60}}) {
+    if (seconds >= length && std::fmod(seconds, length) == 0) {
+      return fmt::format("{:g} {}", seconds / length, unit);
+    }
+  }
+  return fmt::format("{:g} s", seconds);
+}
+
+template <class Counts>
+std::string shape(const Counts& table) {
+  const auto cells = static_cast<double>(std::max<std::int64_t>(1, table.rows * table.columns));
+  return fmt::format("{} x {}, {} known ({})", counted(table.rows, "row"),
+                     counted(table.columns, "column"), grouped(table.known),
+                     percent(static_cast<double>(table.known) / cells));
+}
+
+std::string source(const Request& request, const std::string& format) {
+  return (request.paths.table == "-" ? "standard input" : request.paths.table) + ", " + format;
+}
+
+std::string method(const FillSummary& summary) {
+  if (!summary.als) return "interpolation in time";
+  return fmt::format("low rank (als): rank {}, ridge {:g}{}", summary.als->rank, summary.als->ridge,
+                     summary.als->offsets ? "" : ", no offsets");
+}
+
+std::string errors(const Request& request, const FillSummary& summary) {
+  if (!summary.holdout) return line("Error", "not measured: too few known cells to hide any");
+  const Holdout& holdout = *summary.holdout;
+  const auto row = [](std::string_view name, const Accuracy& accuracy) {
+    return line("", fmt::format("  {:<15}NMAE {:<10}RMSE {}", name, percent(accuracy.nmae),
+                                figure(accuracy.rmse)));
+  };
+  const bool is_from_model = request.command == Command::predict;
+  std::string text =
+      line("Error", fmt::format("on {} hidden {}", counted(holdout.cells, "known cell"),
+                                is_from_model ? "when the model was made" : "like the holes"));
+  if (summary.als) text += row("low rank", holdout.accuracy);
+  return text + row(name_of(holdout.baseline), holdout.baseline_accuracy);
+}
+
+std::string text_of(const Request& request, const FillOutcome& outcome) {
+  const FillSummary& summary = outcome.summary;
+  std::string filled = counted(summary.filled, "cell");
+  if (summary.fallback > 0)
+    filled += ", and " + grouped(summary.fallback) + " with an average only";
+  if (summary.unfilled > 0) filled += "; " + grouped(summary.unfilled) + " left empty";
+  return line("Read", source(request, outcome.format)) + line("", shape(summary)) +
+         line("Filled", filled) + line("Method", method(summary)) + errors(request, summary) +
+         line("Device", summary.device);
+}
+
+std::string text_of(const Request& request, const InspectOutcome& outcome) {
+  const Inspection& table = outcome.table;
+  std::string text = line("Read", source(request, outcome.format)) + line("", shape(table));
+  std::string holes = grouped(table.rows * table.columns - table.known);
+  if (table.time) {
+    const TimeInspection& time = *table.time;
+    std::string grid = "a step of " + (outcome.is_clock ? duration(time.step) : figure(time.step));
+    if (!outcome.first_row.empty()) {
+      grid = fmt::format("{} to {}, {}", outcome.first_row, outcome.last_row, grid);
+    }
+    if (time.skipped_steps > 0) grid += ", " + counted(time.skipped_steps, "step") + " skipped";
+    text += line("Time", grid);
+    if (time.gaps > 0) {
+      holes += fmt::format("; {}, the longest of {}", counted(time.gaps, "gap"),
+                           counted(time.longest_gap, "row"));
+    }
+  } else {
+    text += line("Time", table.symmetric ? "none: a symmetric matrix" : "none: a plain matrix");
+  }
+  if (table.empty_rows > 0) holes += "; " + counted(table.empty_rows, "empty row");
+  if (table.empty_columns > 0) holes += "; " + counted(table.empty_columns, "empty column");
+  text += line("Holes", holes);
+  if (table.known == 0) return text;
+  std::string values =
+      fmt::format("{} to {}, mean {}", figure(table.min), figure(table.max), figure(table.mean));
+  if (table.constant_columns > 0)
+    values += "; " + counted(table.constant_columns, "constant column");
+  return text + line("Values", values);
+}
+
+std::string text_of(const Request& request, const GenerateOutcome& outcome) {
+  return line("Made",
+              fmt::format("{}: {}", name_of(request.generate.example), shape(outcome.table)));
+}
+
+std::string text_of(const Request& /*request*/, const Devices& devices) {
+  std::string text =
+      line("cpu", counted(devices.cpu_threads, "thread") + ", " + devices.cpu_instructions);
+  for (const GpuInfo& gpu : devices.gpus) {
+    text += line(fmt::format("cuda:{}", gpu.ordinal),
+                 fmt::format("{}, {:.0f} GiB, compute capability {:.1f}", gpu.name,
+                             static_cast<double>(gpu.memory_bytes) / (1 << 30),
+                             gpu.compute_capability / 10.0));
+  }
+  if (devices.gpus.empty()) text += line("cuda", "not available: " + devices.why_no_gpu);
+  return text;
+}
+
+}  // namespace
+
+std::string as_text(const Request& request, const Outcome& outcome) {
+  std::string text =
+      std::visit([&](const auto& result) { return text_of(request, result); }, outcome.result);
+  std::string written;
+  for (const std::string& path : output_paths(request.paths)) {
+    written.append(written.empty() ? "" : ", ").append(path == "-" ? "standard output" : path);
+  }
+  if (written.empty()) return text;
+  return text + line("Wrote", fmt::format("{}, after {:.2f} s", written, outcome.seconds));
+}
+
+}  // namespace gapless::cli

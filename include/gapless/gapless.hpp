@@ -1,0 +1,13 @@
+// The whole library.
+#pragma once
+
+#include "gapless/context.hpp"
+#include "gapless/devices.hpp"
+#include "gapless/error.hpp"
+#include "gapless/files.hpp"
+#include "gapless/fill.hpp"
+#include "gapless/generate.hpp"
+#include "gapless/inspect.hpp"
+#include "gapless/matrix.hpp"
+#include "gapless/model.hpp"
+#include "gapless/table.hpp"

@@ -1,0 +1,54 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from tables import nmae
+
+
+@pytest.fixture
+def gpu(gapless):
+    reason = gapless.json("devices")["why_no_gpu"]
+    if reason is None:
+        return
+    if os.environ.get("GAPLESS_REQUIRE_GPU") == "1":
+        pytest.fail(f"no GPU: {reason}")
+    pytest.skip(f"no GPU: {reason}")
+
+
+@pytest.mark.parametrize("method", ["als", "interpolate"])
+def test_cuda_without_a_gpu_is_an_error_with_its_reason(gapless, traffic, monkeypatch, method):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    reason = gapless.json("devices")["why_no_gpu"]
+    assert reason in gapless.refuses(f"fill traffic.csv -o y.csv --device cuda --method {method}")
+    assert gapless.json(f"fill traffic.csv --method {method}")["device"] == "cpu"
+
+
+@pytest.mark.parametrize(
+    ("example", "options"),
+    [
+        ("traffic", "--time-axis 0"),
+        ("lowrank --noise 0.2", ""),
+        ("lowrank --noise 0.2 --known 0.03 --rank 3", "--precision float64"),
+        ("lowrank --rank 40", "--rank 40 --ridge 0 --no-offsets --als-step iterative"),
+    ],
+)
+def test_devices_agree(gapless, gpu, example, options):
+    gapless(f"generate {example} -o x.npy")
+    cpu = gapless.json(f"fill x.npy -o cpu.npy --device cpu {options}")
+    cuda = gapless.json(f"fill x.npy -o cuda.npy --device cuda {options}")
+    assert cuda["device"].startswith("cuda:")
+    assert [cuda[key] for key in ("rank", "ridge")] == [cpu[key] for key in ("rank", "ridge")]
+    assert nmae(np.load("cpu.npy"), np.load("x.npy"), np.load("cuda.npy")) < 5e-3
+    gapless(f"fill x.npy -o again.npy --device cuda --threads 1 {options}")
+    assert Path("again.npy").read_bytes() == Path("cuda.npy").read_bytes()
+
+
+def test_a_model_from_the_gpu_works_on_the_cpu(gapless, gpu, monkeypatch):
+    gapless("generate lowrank --rows 400 --columns 200 -o x.npy --truth truth.npy")
+    gapless("fill x.npy --save x.model --device cuda")
+    gapless("predict x.model x.npy -o cuda.npy --device cuda")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    gapless("predict x.model x.npy -o cpu.npy")
+    assert nmae(np.load("truth.npy"), np.load("x.npy"), np.load("cpu.npy")) < 0.01
+    assert nmae(np.load("cuda.npy"), np.load("x.npy"), np.load("cpu.npy")) < 1e-3
