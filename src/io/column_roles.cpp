@@ -69,7 +69,8 @@ class RoleFinder {
                          !rows ? "times or rows" : (!value ? "values" : "column labels"),
                          !rows ? "--time or --row" : (!value ? "--value" : "--column")));
     }
-    const bool time_labels_rows = time && (!options_.time.empty() || is_text(*time));
+    const bool time_labels_rows =
+        time && (!options_.time.empty() || (is_text(*time) && holds_times(*time)));
     return WideRoles{true, time_labels_rows ? *time : 0};
   }
 
@@ -131,14 +132,18 @@ class RoleFinder {
     }
   }
 
+  /// Behind a column of ids, only the name shows that dates are the time and not an attribute.
+  /// Unreadable text under such a name is claimed too, so that its reader can complain of it.
   std::optional<std::size_t> claim_time() {
-    const auto holds_times = [&](std::size_t at) {
-      return TimeNotation::guess(file_.sample(at), names_time(names_[at])).has_value();
-    };
-    return claim_first([&](std::size_t at) {
-      // Behind a column of ids, only the name shows that dates are the time and not an attribute.
-      return (at == 0 || names_time(names_[at])) && holds_times(at);
-    });
+    const auto readable = claim_first(
+        [&](std::size_t at) { return (at == 0 || names_time(names_[at])) && holds_times(at); });
+    return readable
+               ? readable
+               : claim_first([&](std::size_t at) { return names_time(names_[at]) && is_text(at); });
+  }
+
+  [[nodiscard]] bool holds_times(std::size_t column) const {
+    return TimeNotation::guess(file_.sample(column), names_time(names_[column])).has_value();
   }
 
   std::optional<std::size_t> claim_value() {
@@ -156,13 +161,13 @@ class RoleFinder {
 
   /// Text beside one series could be remarks; a key has a telling name or makes times repeat.
   [[nodiscard]] bool is_long_series(std::size_t time, const Columns& keys) const {
-    const std::vector<std::string_view> times = file_.sample(time);
+    const std::vector<std::string_view>& times = file_.sample(time);
     if (std::set(times.begin(), times.end()).size() < times.size()) return true;
     const bool other_series = !unclaimed([&](std::size_t at) {
                                  return !names_[at].empty() && !is_text(at) && !is_key(at);
                                }).empty();
     return !other_series && std::ranges::any_of(keys, [&](std::size_t key) {
-      const std::vector<std::string_view> labels = file_.sample(key);
+      const std::vector<std::string_view>& labels = file_.sample(key);
       const bool repeats = std::set(labels.begin(), labels.end()).size() < labels.size();
       return names_label(names_[key]) && (is_text(key) || repeats);
     });
@@ -170,10 +175,10 @@ class RoleFinder {
 
   [[nodiscard]] bool is_key(std::size_t column) const {
     if (lower_case(names_[column]).ends_with("status") || has_empty(column)) return false;
-    const std::vector<std::string_view> texts = file_.sample(column);
-    if (is_text(column)) return !TimeNotation::guess(texts, false);
-    return names_label(names_[column]) &&
-           std::ranges::none_of(texts, [](auto text) { return text.find('.') != text.npos; });
+    if (is_text(column)) return !holds_times(column);
+    return names_label(names_[column]) && std::ranges::none_of(file_.sample(column), [](auto text) {
+             return text.find('.') != text.npos;
+           });
   }
 
   [[nodiscard]] bool has_empty(std::size_t column) const {
@@ -181,8 +186,10 @@ class RoleFinder {
   }
 
   [[nodiscard]] bool is_text(std::size_t column) const {
+    constexpr int decisive_lead = 20;
     int lead = 0;
     for (const std::string_view text : file_.sample(column)) {
+      if (std::abs(lead) == decisive_lead) break;
       const auto value = parser_.parse(text);
       if (value && std::isnan(*value)) continue;
       lead += value || resembles_number(text) ? -1 : 1;

@@ -71,19 +71,17 @@ CsvFile::CsvFile(Input input)
   for (const std::string_view field : split_record(first_record_, dialect_.delimiter)) {
     names_.push_back(field_text(field));
   }
-  RecordCursor cursor(after_first_.substr(0, 4 * chunk_bytes), end, dialect_);
-  while (!cursor.done() && sample_.size() < sample_records) {
+  RecordCursor cursor(after_first_.substr(0, chunk_bytes), end, dialect_);
+  sample_.resize(width());
+  std::vector<std::string_view> fields;
+  while (!cursor.done() && sample_.front().size() < sample_records) {
     const std::string_view record = cursor.next();
     reject_stray_quote(cursor.stray_quote());
-    if (!is_empty_row(record)) split(record, sample_.emplace_back());
+    if (is_empty_row(record)) continue;
+    split(record, fields);
+    for (std::size_t column = 0; column < width(); ++column)
+      sample_[column].push_back(bare(fields[column]));
   }
-}
-
-std::vector<std::string_view> CsvFile::sample(std::size_t column) const {
-  std::vector<std::string_view> texts;
-  texts.reserve(sample_.size());
-  for (const auto& fields : sample_) texts.push_back(bare(fields[column]));
-  return texts;
 }
 
 std::vector<CsvChunk> CsvFile::chunks(const Context& context, bool has_header) const {
@@ -124,8 +122,16 @@ std::vector<CsvChunk> CsvFile::chunks(const Context& context, bool has_header) c
 }
 
 void CsvFile::split(std::string_view record, std::vector<std::string_view>& fields) const {
-  split_record(record, dialect_.delimiter, fields);
-  if (fields.size() != width()) reject_ragged(record);
+  fields.resize(width());
+  const char* begin = record.data();
+  const char* end = begin + record.size();
+  LetterScan delimiters(record, text_, dialect_.delimiter);
+  for (std::string_view& field : fields) {
+    const char* stop = past_quotes(delimiters, {begin, delimiters.next()}, end, dialect_.delimiter);
+    if ((stop == end) != (&field == &fields.back())) reject_ragged(record);
+    field = {begin, stop};
+    begin = stop + 1;
+  }
 }
 
 void CsvFile::reject_ragged(std::string_view record) const {

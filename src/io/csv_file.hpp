@@ -8,7 +8,9 @@
 
 #include "gapless/context.hpp"
 #include "io/csv_syntax.hpp"
+#include "io/field_scan.hpp"
 #include "io/input.hpp"
+#include "io/value_parser.hpp"
 
 namespace gapless {
 
@@ -32,7 +34,9 @@ class CsvFile {
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] std::size_t width() const { return names_.size(); }
   /// The bare fields in one column of the next few records.
-  [[nodiscard]] std::vector<std::string_view> sample(std::size_t column) const;
+  [[nodiscard]] const std::vector<std::string_view>& sample(std::size_t column) const {
+    return sample_[column];
+  }
 
   /// Cuts the records into chunks, the same ones at any number of threads.
   [[nodiscard]] std::vector<CsvChunk> chunks(const Context& context, bool has_header) const;
@@ -50,6 +54,14 @@ class CsvFile {
   /// Splits a record, and rejects it unless it has as many fields as the first.
   void split(std::string_view record, std::vector<std::string_view>& fields) const;
   [[noreturn]] void reject_ragged(std::string_view record) const;
+
+  /// The number in a field, NaN for a hole, and nothing for other text.
+  [[nodiscard]] std::optional<double> value_of(std::string_view field,
+                                               const ValueParser& parser) const {
+    double number = 0;
+    if (read_short_decimal(field, text_, number)) return parser.screen(number);
+    return parser.parse(bare(field));
+  }
 
   /// Whether a record holds nothing but delimiters, as a spreadsheet's empty row does.
   [[nodiscard]] bool is_empty_row(std::string_view record) const;

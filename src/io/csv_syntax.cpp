@@ -39,21 +39,15 @@ const char* RecordCursor::end_of_quoted_record() {
   return at;
 }
 
-void split_record(std::string_view record, char delimiter, std::vector<std::string_view>& fields) {
-  fields.clear();
+std::vector<std::string_view> split_record(std::string_view record, char delimiter) {
+  std::vector<std::string_view> fields;
   const char* end = record.data() + record.size();
   for (const char* at = record.data();;) {
     const char* stop = field_end(at, end, delimiter);
     fields.emplace_back(at, stop);
-    if (stop == end) return;
+    if (stop == end) return fields;
     at = stop + 1;
   }
-}
-
-std::vector<std::string_view> split_record(std::string_view record, char delimiter) {
-  std::vector<std::string_view> fields;
-  split_record(record, delimiter, fields);
-  return fields;
 }
 
 std::string_view field_at(std::string_view record, char delimiter, std::size_t index) {

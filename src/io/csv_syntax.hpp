@@ -70,8 +70,7 @@ inline const char* field_end(const char* at, const char* end, char delimiter) {
   return find_letter(at, end, delimiter);
 }
 
-/// Replaces `fields` by those of `record`, each with its quotes and padding.
-void split_record(std::string_view record, char delimiter, std::vector<std::string_view>& fields);
+/// The fields of `record`, each with its quotes and padding.
 std::vector<std::string_view> split_record(std::string_view record, char delimiter);
 /// Empty if the record is too short.
 std::string_view field_at(std::string_view record, char delimiter, std::size_t index);

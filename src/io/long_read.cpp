@@ -45,24 +45,28 @@ void absorb(Axis& whole, const Axis& part, std::span<std::int32_t> numbers) {
   renumber(numbers, new_number);
 }
 
+/// Text that tells series apart. It may be a view into `scratch`.
+std::string_view series_key(const std::vector<std::string_view>& fields,
+                            const std::vector<std::size_t>& keys, std::string& scratch) {
+  if (keys.size() == 1) return field_text(fields[keys.front()], scratch);
+  scratch.clear();
+  std::string part;
+  for (const std::size_t key : keys) scratch.append(field_text(fields[key], part)).push_back('\0');
+  return scratch;
+}
+
 Axes parse_chunk(const LongLayout& layout, const CsvChunk& chunk, Observations& list) {
   const LongRoles& roles = layout.roles;
   Axes axes;
   std::vector<std::string_view> fields;
   std::string scratch;
-  std::string joined;
   layout.file.for_each_record(chunk, [&](std::int64_t number, std::string_view record) {
     layout.file.split(record, fields);
     list.row[number] = axes.rows.add(field_text(fields[roles.row], scratch), record);
-    joined.clear();
-    for (const std::size_t key : roles.keys) {
-      joined.append(field_text(fields[key], scratch)).push_back('\0');
-    }
-    list.column[number] = axes.columns.add(joined, record);
-    const std::string_view text = bare(fields[roles.value]);
-    const auto value = layout.parser.parse(text);
+    list.column[number] = axes.columns.add(series_key(fields, roles.keys, scratch), record);
+    const auto value = layout.file.value_of(fields[roles.value], layout.parser);
     if (!value) {
-      reject_value(layout.file.input(), text,
+      reject_value(layout.file.input(), bare(fields[roles.value]),
                    "column " + excerpt(layout.file.names()[roles.value]));
     }
     list.value[number] = *value;
@@ -128,7 +132,10 @@ void place_in_time(const Context& context, const LongLayout& layout, const Axis&
     labels.push_back(bare(field_at(record, layout.file.dialect().delimiter, layout.roles.row)));
   }
   const auto notation = TimeNotation::guess(labels, true);
-  if (!notation) input.reject(labels.front().data(), unknown_time(labels.front()));
+  if (!notation)
+    input.reject(
+        labels.front().data(),
+        unknown_time(labels.front()) + ". If these are plain labels, name their column with --row");
   const TimeColumn column{labels, *notation, list.columns, options.step, true};
   renumber(list.row, arrange_rows(context, input, column, reading));
 

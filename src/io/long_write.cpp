@@ -102,12 +102,13 @@ class LongWriter {
       if (layout_.is_repeat[number]) return;
       const Cell cell = cell_of_record(number);
       const double value = known(cell);
-      split_record(record, dialect_.delimiter, fields);
+      layout_.file.split(record, fields);
       const bool keeps_row =
           !layout_.is_regridded || bare(fields[layout_.roles.row]) == table_.row_labels[cell.row];
       if (std::isnan(value)) {
         append_line(text, fields, cell, keeps_row, value_at(filled_, cell.row, cell.column));
-      } else if (keeps_row && layout_.parser.parse(bare(fields[layout_.roles.value])) == value) {
+      } else if (keeps_row &&
+                 layout_.file.value_of(fields[layout_.roles.value], layout_.parser) == value) {
         end_line(text.append(record), CellStatus::known);
       } else {
         append_line(text, fields, cell, keeps_row, value);

@@ -9,6 +9,7 @@
 #include "io/value_parser.hpp"
 #include "table/numbers.hpp"
 #include "table/observations.hpp"
+#include "table/text.hpp"
 
 namespace gapless {
 namespace {

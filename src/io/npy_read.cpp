@@ -13,6 +13,7 @@
 #include "io/value_parser.hpp"
 #include "table/numbers.hpp"
 #include "table/reshape.hpp"
+#include "table/text.hpp"
 
 namespace gapless {
 namespace {

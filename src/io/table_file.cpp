@@ -65,15 +65,24 @@ TimeAxis axis_along_rows(const Table& table) {
   return axis;
 }
 
-void warn_of_shared_labels(const Input& input, Reading& reading) {
+/// Labels are never merged or dropped on a guess, but some deserve a second look.
+void warn_of_odd_labels(const Input& input, Reading& reading) {
+  const Table& table = reading.table;
   LabelIndex seen;
-  for (const std::string& label : reading.table.column_labels) {
+  for (const std::string& label : table.column_labels) {
     const std::int32_t next = seen.size();
-    if (seen.add(label) == next) continue;
+    const std::int32_t twin = seen.add(lower_case(label));
+    if (twin == next) continue;
     reading.warnings.push_back(
-        fmt::format("{}: more than one series is called {}; they are kept apart", input.name(),
-                    excerpt(label)));
-    return;
+        fmt::format("{}: the series {} and {} look alike, and are kept apart", input.name(),
+                    excerpt(table.column_labels[twin]), excerpt(label)));
+    break;
+  }
+  if (!table.row_labels.empty() &&
+      is_one_of(lower_case(table.row_labels.back()), {"total", "totals", "grand total", "sum"})) {
+    reading.warnings.push_back(
+        fmt::format("{}: the last row, {}, is read as data; remove it if it sums the others",
+                    input.name(), excerpt(table.row_labels.back())));
   }
 }
 
@@ -103,7 +112,7 @@ TableFile::TableFile(const Context& context, const std::string& path, const Read
   }
   const Input input(context, path);
   source_ = std::make_unique<Source>(Source{path, read_any(context, input, options)});
-  warn_of_shared_labels(input, source_->reading);
+  warn_of_odd_labels(input, source_->reading);
 
   Table& read = source_->reading.table;
   if (options.step && !read.time) {

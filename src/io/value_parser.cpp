@@ -15,6 +15,15 @@ bool has_digit_separator(std::string_view text) {
          text.find_first_not_of("0123456789,.+-eE") == std::string_view::npos;
 }
 
+/// As spreadsheets and ledgers write negatives: with a typographic sign, "(5)" or "5-".
+bool has_unusual_minus(std::string_view text) {
+  constexpr std::string_view minus_sign = "\xe2\x88\x92";
+  if (text.starts_with(minus_sign)) return parse_number(text.substr(minus_sign.size())).has_value();
+  const bool is_bracketed = text.starts_with('(') && text.ends_with(')');
+  return (is_bracketed || text.ends_with('-')) &&
+         parse_number(text.substr(is_bracketed, text.size() - 1 - is_bracketed));
+}
+
 }  // namespace
 
 ValueParser::ValueParser(const std::vector<std::string>& missing)
@@ -43,10 +52,11 @@ std::optional<double> ValueParser::parse(std::string_view text) const {
 
 void reject_value(const Input& input, std::string_view text, std::string_view whose) {
   const std::string shown = excerpt(text);
-  if (has_digit_separator(text)) {
-    input.reject(text.data(), fmt::format("{} in {} has a comma; write numbers with a decimal "
-                                          "point and no thousands separator",
-                                          shown, whose));
+  if (has_digit_separator(text) || has_unusual_minus(text)) {
+    input.reject(text.data(),
+                 fmt::format("{} in {} is not a plain number; write numbers as -1234.5, with a "
+                             "decimal point and no thousands separator",
+                             shown, whose));
   }
   input.reject(text.data(),
                fmt::format("{} in {} is {}; correct it, or add --missing {} to read it as a hole",
@@ -55,7 +65,7 @@ void reject_value(const Input& input, std::string_view text, std::string_view wh
 
 bool resembles_number(std::string_view text) {
   const auto number = parse_number(text);
-  return has_digit_separator(text) || (number && !is_digit(text.back()));
+  return has_digit_separator(text) || has_unusual_minus(text) || (number && !is_digit(text.back()));
 }
 
 }  // namespace gapless

@@ -104,8 +104,8 @@ DenseMatrix<double> move_to_rows(const WideLayout& layout, const DenseMatrix<dou
       const auto earlier = std::find_if(first_of_row, record, [&](std::int64_t each) {
         return !std::isnan(values(each, column));
       });
-      std::string cell = "column ";
-      append_label(cell, table.column_labels, column, 1, ',');
+      const std::string cell = table.column_labels.empty() ? fmt::format("series {}", column + 1)
+                                                           : excerpt(table.column_labels[column]);
       reject_clash(layout.file.input(), layout.records[*earlier].data(),
                    layout.records[*record].data(), cell + " at " + excerpt(table.row_labels[row]),
                    ". If each line is one observation, name its columns with --key and --value");

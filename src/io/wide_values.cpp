@@ -8,8 +8,8 @@
 
 #include "core/arithmetic.hpp"
 #include "io/batches.hpp"
+#include "io/field_scan.hpp"
 #include "io/wide_csv.hpp"
-#include "table/numbers.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless {
@@ -23,36 +23,33 @@ struct TextCells {
 
 using TextByField = std::map<std::size_t, TextCells>;
 
-/// `cells` arrive as holes, one for each field but the label.
+double parse_slowly(const ValueParser& parser, std::string_view text, std::size_t field,
+                    TextByField& texts) {
+  if (const auto value = parser.parse(text)) return *value;
+  if (TextCells& seen = texts[field]; seen.count++ == 0) seen.first = text;
+  return hole<>;
+}
+
+/// Sets one of `cells` for each field but the label.
 void parse_record(const WideLayout& layout, std::string_view record, double* cells,
                   TextByField& texts) {
   const char delimiter = layout.file.dialect().delimiter;
   const std::size_t width = layout.file.width();
   const std::size_t label = layout.roles.labels;
-  const char* at = record.data();
-  const char* end = at + record.size();
-  for (std::size_t field = 0;; ++field, ++at) {
-    double number = 0;
-    if (field == label) {
-      at = field_end(at, end, delimiter);
-    } else if (at == end || *at == delimiter) {
-      ++cells;
-    } else if (const char* stop = scan_plain_decimal(at, end, number);
-               stop != nullptr && (stop == end || *stop == delimiter)) {
+  const std::string_view bytes = layout.file.input().bytes();
+  const char* end = record.data() + record.size();
+  LetterScan delimiters(record, bytes, delimiter);
+  const char* begin = record.data();
+  for (std::size_t field = 0; field < width; ++field) {
+    const char* stop = delimiters.next();
+    if (double number = 0; field != label && read_short_decimal({begin, stop}, bytes, number)) {
       *cells++ = layout.parser.screen(number);
-      at = stop;
     } else {
-      const char* begin = std::exchange(at, field_end(at, end, delimiter));
-      const std::string_view text = bare({begin, at});
-      if (const auto value = layout.parser.parse(text)) {
-        *cells = *value;
-      } else if (TextCells& seen = texts[field]; seen.count++ == 0) {
-        seen.first = text;
-      }
-      ++cells;
+      stop = past_quotes(delimiters, {begin, stop}, end, delimiter);
+      if (field != label) *cells++ = parse_slowly(layout.parser, bare({begin, stop}), field, texts);
     }
-    if ((at == end) != (field + 1 == width)) layout.file.reject_ragged(record);
-    if (at == end) return;
+    if ((stop == end) != (field + 1 == width)) layout.file.reject_ragged(record);
+    begin = stop + 1;
   }
 }
 
@@ -70,6 +67,18 @@ void keep_columns(DenseMatrix<double>& values, const std::vector<std::int64_t>& 
   }
   values.columns = std::ssize(kept);
   values.values.resize(next);
+}
+
+/// A spreadsheet pads a title with empty fields, which makes it look like a header.
+void reject_title_above_header(const WideLayout& layout, const TextByField& texts) {
+  const CsvFile& file = layout.file;
+  const bool looks_padded = std::ranges::count(file.names(), "") > 1;
+  const bool all_hold_one_word =
+      texts.size() + 1 >= file.width() &&
+      std::ranges::all_of(texts, [](const auto& field) { return field.second.count == 1; });
+  if (!layout.roles.has_header || !looks_padded || !all_hold_one_word) return;
+  file.input().reject(texts.begin()->second.first.data(),
+                      "looks like the header; remove the lines above it");
 }
 
 /// Keeps the columns that are series, and rejects one that mixes its numbers with some text.
@@ -128,6 +137,7 @@ DenseMatrix<double> read_wide_values(const Context& context, WideLayout& layout)
       all_texts.try_emplace(field, TextCells{0, cells.first}).first->second.count += cells.count;
     }
   }
+  reject_title_above_header(layout, all_texts);
   choose_series(layout, all_texts, values);
   return values;
 }

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "io/batches.hpp"
+#include "io/field_scan.hpp"
 #include "io/wide_csv.hpp"
 #include "table/numbers.hpp"
 
@@ -63,8 +64,10 @@ class WideWriter {
     const char* end = end_of(record);
     const char* copied = record.data();
     const char* at = copied;
+    LetterScan delimiters(record, record, delimiter_);
     for (std::size_t field = 0; field < layout_.series_of_field.size(); ++field) {
-      const std::string_view old(at, field_end(at, end, delimiter_));
+      const std::string_view old(at,
+                                 past_quotes(delimiters, {at, delimiters.next()}, end, delimiter_));
       at = end_of(old) + (end_of(old) != end);
       const auto drop_old = [&] {
         text.append(copied, old.data() - copied);

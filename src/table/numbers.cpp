@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "table/text.hpp"
+
 namespace gapless {
 namespace {
 
@@ -56,7 +58,6 @@ std::optional<double> parse_number(std::string_view text) {
   text = without_plus(text);
   const char* end = text.data() + text.size();
   double value = 0;
-  if (scan_plain_decimal(text.data(), end, value) == end) return value;
   const auto [stop, problem] = std::from_chars(text.data(), end, value);
   if (stop != end || problem == std::errc::invalid_argument) return std::nullopt;
   if (problem == std::errc::result_out_of_range) {

@@ -94,6 +94,12 @@ TEST_F(LongCsv, UnevenTimesNeedAStep) {
             "time,id,value,status\n0,a,1,known\n300,a,2,known\n600,a,3,known\n");
 }
 
+TEST_F(LongCsv, UnreadableTimesAreNotTakenForLabels) {
+  const std::string text = "time,host,value\n03/04/2024,a,1\n03/04/2024,b,2\n";
+  expect_rejected(text, {"line 2", "03/04/2024", "--row"});
+  EXPECT_EQ(cells(read(text, {.row = "time"})), "1 2");
+}
+
 TEST_F(LongCsv, ChunksAgreeOnLabels) {
   std::string text = "time,port,value\n";
   std::string expected = "time,port,value,status\n";

@@ -29,6 +29,11 @@ TEST_F(WideCsv, LabelsAreText) {
   EXPECT_FALSE(file.table().time);
 }
 
+TEST_F(WideCsv, WarnsOfOddLabels) {
+  expect_warning(read("id,rx,RX\nx,1,2\n"), {"\"rx\"", "\"RX\""});
+  expect_warning(read("id,a\nx,1\nTotal,1\n"), {"Total"});
+}
+
 TEST_F(WideCsv, TellsHeadersAndLabelsFromData) {
   EXPECT_EQ(cells(read("1,,3\n4,5,6\n")), "1 _ 3|4 5 6");
   EXPECT_EQ(cells(read(",2.5,3\n4,5,6\n")), "_ 2.5 3|4 5 6");
@@ -145,6 +150,11 @@ TEST_F(WideCsv, RejectsWhatItCannotRead) {
   expect_rejected("id,a,b\nx,1,inf\ny,1,-inf\n", {"line 2", "infinite"});
   expect_rejected("id,a\nx,1\ny,1e999\n", {"line 3", "infinite"});
   expect_rejected("id;a;b\nx;1,5;1\ny;2,5;2\n", {"line 2", "decimal point"});
+  expect_rejected("id,a,b\nx,(1),1\ny,(2),2\n", {"line 2", "-1234.5"});
+  expect_rejected("Report,,\n,,\nid,a,b\nx,1,2\n", {"line 3", "header"});
+  for (const std::string typo : {".", "-.", "1.2.3", "1-2", "--1", "1/2", "1:2", "1 2"}) {
+    expect_rejected("a long enough header,a\nx,1\ny," + typo + "\nz,3\n", {"line 3", typo});
+  }
   expect_rejected("id,a\n\"x,1\ny,2\n", {"line 2", "quote"});
   expect_rejected("time,a\n2024-02-28,1\n2024-02-30,2\n2024-03-01,3\n", {"line 3", "2024-02-30"});
   expect_rejected("t,a\n2024-01-01T00:00Z,1\n2024-01-01T01:00,2\n2024-01-01T02:00Z,3\n", {"zone"});
