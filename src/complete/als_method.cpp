@@ -54,7 +54,8 @@ void warn_of_thin_rows(const Job& job, int rank, Warnings& warnings) {
   if (thin.any()) warnings.push_back(thin_warning(thin, "row", job.table.row_labels, rank));
 }
 
-AlsMethod::AlsMethod(const Job& job, const FillOptions& options, const Trials& trials)
+AlsMethod::AlsMethod(const Job& job, const FillOptions& options, const Trials& trials,
+                     const TrialEstimates* rival)
     : job_(job),
       options_(options),
       trials_(trials),
@@ -62,7 +63,8 @@ AlsMethod::AlsMethod(const Job& job, const FillOptions& options, const Trials& t
       device_(open_device(job.context, expected_operations(job, options))),
       setup_{job, frame_, *device_, precision_for(options)},
       search_(setup_, options),
-      chosen_{search_.first_guess()} {
+      chosen_{search_.first_guess()},
+      rival_loss_(rival != nullptr ? loss_of(trials, *rival, frame_.scaling.scales) : unlimited) {
   if (trials.empty()) return;
   // A large table has cells enough to guide a cold start, and no time for detours.
   constexpr std::int64_t large_table = 200'000;
@@ -71,12 +73,12 @@ AlsMethod::AlsMethod(const Job& job, const FillOptions& options, const Trials& t
     return;
   }
   AlsTrials held(without_progress(job.context), setup_, trials);
-  chosen_ = has_choice() ? search_.run(held) : search_.descend_to(held, chosen_.settings);
+  chosen_ =
+      has_choice() ? search_.run(held, rival_loss_) : search_.descend_to(held, chosen_.settings);
 }
 
-bool AlsMethod::is_clearly_better_than(const TrialEstimates& other) const {
-  return is_clearly_lower(chosen_.loss, loss_of(trials_, other, frame_.scaling.scales),
-                          options_.tolerance);
+bool AlsMethod::beats_rival() const {
+  return is_clearly_lower(chosen_.loss, rival_loss_, options_.tolerance);
 }
 
 TrialEstimates AlsMethod::estimates_on(const Trials& others) {

@@ -11,12 +11,14 @@ namespace gapless {
 /// Low-rank completion of one table, from the choice of its settings to the final fit.
 class AlsMethod {
  public:
-  /// Tries the method on `trials`, and chooses there what `options` leave open.
-  AlsMethod(const Job& job, const FillOptions& options, const Trials& trials);
+  /// Tries the method on `trials`, and chooses there what `options` leave open. `rival`, if any,
+  /// is what a simpler method estimated there.
+  AlsMethod(const Job& job, const FillOptions& options, const Trials& trials,
+            const TrialEstimates* rival);
 
   [[nodiscard]] std::string device_name() const { return device_->name(); }
   [[nodiscard]] bool has_choice() const { return search_.has_choice(); }
-  [[nodiscard]] bool is_clearly_better_than(const TrialEstimates& other) const;
+  [[nodiscard]] bool beats_rival() const;
   /// On the trials that it was given.
   [[nodiscard]] const TrialEstimates& estimates() const { return chosen_.estimates; }
   TrialEstimates estimates_on(const Trials& others);
@@ -35,6 +37,7 @@ class AlsMethod {
   AlsSetup setup_;
   AlsSearch search_;
   AlsCandidate chosen_;
+  double rival_loss_;
 };
 
 /// Rows with fewer known cells than `rank` cannot settle their own factor.

@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
+#include "table/reshape.hpp"
 
 namespace gapless {
 namespace {
@@ -27,8 +28,7 @@ template <class T>
 DenseMatrix<T> scaled_dense(const AlsSetup& setup, const KnownCells& known,
                             std::vector<std::int32_t>& row_counts) {
   const Frame& frame = setup.frame;
-  DenseMatrix<T> scaled{frame.rows.size(), frame.columns.size()};
-  scaled.values.assign(scaled.rows * scaled.columns, hole<T>);
+  DenseMatrix<T> scaled = all_holes<T>(frame.rows.size(), frame.columns.size());
   const auto scale_rows = [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t row = begin; row < end; ++row) {
       row_counts[row] = for_scaled_row(known, frame, row, [&](std::int32_t column, double value) {

@@ -107,7 +107,7 @@ AlsCandidate AlsSearch::narrow_rank(AlsTrials& trials, int too_low, AlsCandidate
   return tune_ridge(trials, std::move(best));
 }
 
-AlsCandidate AlsSearch::run(AlsTrials& trials) const {
+AlsCandidate AlsSearch::run(AlsTrials& trials, double rival_loss) const {
   const AlsSettings guess = first_guess();
   if (options_.rank) return tune_ridge(trials, try_out(trials, guess.rank, guess.ridge, nullptr));
 
@@ -118,12 +118,14 @@ AlsCandidate AlsSearch::run(AlsTrials& trials) const {
          best.loss > std::min(3 * options_.tolerance, 1e-3)) {
     const int rank = std::clamp(latest.settings.rank * rank_growth_, 1, highest_rank_);
     latest = tune_ridge(trials, try_out(trials, rank, latest.settings.ridge, &latest));
-    if (beats(latest, best)) {
+    const bool pays = beats(latest, best);
+    // Not even five more strides that each gain as much as this one would catch up.
+    const bool is_hopeless = latest.loss * std::pow(latest.loss / best.loss, 5) > rival_loss;
+    if (pays) {
       if (!rank_before_fall && latest.loss < 0.6 * best.loss) rank_before_fall = best.settings.rank;
       best = latest;
-    } else if (rank >= patient_rank) {
-      break;
     }
+    if (rank >= patient_rank && (!pays || is_hopeless)) break;
   }
   // A steep fall means that the table has a true rank, which a stride may have overshot.
   return rank_before_fall ? narrow_rank(trials, *rank_before_fall, std::move(best)) : best;

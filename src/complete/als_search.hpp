@@ -18,7 +18,8 @@ class AlsSearch {
   [[nodiscard]] AlsSettings first_guess() const;
   [[nodiscard]] bool has_choice() const { return !options_.rank || !options_.ridge; }
 
-  AlsCandidate run(AlsTrials& trials) const;
+  /// Gives up early where there is no hope of reaching `rival_loss`.
+  AlsCandidate run(AlsTrials& trials, double rival_loss) const;
   /// Fits `chosen` by coming down from a large ridge as `run` does, because a small one from a cold
   /// start can end in a worse minimum.
   AlsCandidate descend_to(AlsTrials& trials, const AlsSettings& chosen) const;

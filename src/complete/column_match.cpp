@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <string_view>
+#include <string>
 
 #include "gapless/error.hpp"
 #include "survey/wording.hpp"
+#include "table/text.hpp"
 
 namespace gapless {
 
@@ -25,18 +26,27 @@ std::vector<std::int64_t> match_columns(const Model::Parts& model, const Table& 
     return match;
   }
 
-  // Columns that share a name pair off in their order.
-  std::multimap<std::string_view, std::int64_t> unmatched;
-  for (std::int64_t column = 0; column < std::ssize(model.column_labels); ++column) {
-    unmatched.emplace(model.column_labels[column], column);
-  }
-  for (std::size_t column = 0; column < match.size(); ++column) {
-    const auto found = unmatched.lower_bound(table.column_labels[column]);
-    if (found == unmatched.end() || found->first != table.column_labels[column]) continue;
-    match[column] = found->second;
-    unmatched.erase(found);
-  }
-  if (unmatched.size() == model.column_labels.size()) {
+  std::vector<bool> is_taken(model.column_labels.size());
+  const auto pair_off = [&](const auto& key_of) {
+    // Columns that share a key pair off in their order.
+    std::multimap<std::string, std::int64_t> free;
+    for (std::int64_t column = 0; column < std::ssize(is_taken); ++column) {
+      if (!is_taken[column]) free.emplace(key_of(model.column_labels[column]), column);
+    }
+    for (std::size_t column = 0; column < match.size(); ++column) {
+      const std::string key = key_of(table.column_labels[column]);
+      const auto found = free.lower_bound(key);
+      if (match[column] != Cell::unseen || found == free.end() || found->first != key) continue;
+      match[column] = found->second;
+      is_taken[found->second] = true;
+      free.erase(found);
+    }
+  };
+  pair_off([](const std::string& label) { return label; });
+  if (std::ranges::count(is_taken, true) > 0) return match;
+  // A tool has rewritten the whole header. Otherwise, names that differ in case are different.
+  pair_off([](const std::string& label) { return lower_case(trim(label)); });
+  if (std::ranges::count(is_taken, true) == 0) {
     throw Error(ErrorKind::bad_input,
                 fmt::format("no column of the table is in the model: the table's start with {} "
                             "and the model's with {}; use the model that was made for this table",

@@ -45,11 +45,12 @@ std::unique_ptr<Estimator> choose_and_fit(const Job& job, const FillOptions& opt
   if (asked == Method::interpolate) {
     note_cpu_only(job.context, summary);
   } else {
-    als = std::make_unique<AlsMethod>(job, options, trials);
+    als = std::make_unique<AlsMethod>(job, options, trials,
+                                      asked == Method::automatic ? &baseline : nullptr);
     summary.device = als->device_name();
   }
   const bool has_chosen = als && als->has_choice();
-  if (asked == Method::automatic && !als->is_clearly_better_than(baseline)) als.reset();
+  if (asked == Method::automatic && !als->beats_rival()) als.reset();
 
   if (has_chosen && hidden_count(trials) < luck_free_count) {
     const Trials fresh = draw_trials(job, Purpose::reporting);

@@ -26,6 +26,10 @@ void check_wanted(const Job& job, std::span<const Cell> wanted);
 
 FilledTable whole_table(const Job& job, const Fitted& fitted, const Model& model);
 
+/// `wanted_cells` without its warning of fallbacks.
+FilledCells answer_cells(const Job& job, const Fitted& fitted, const Model& model,
+                         std::span<const Cell> wanted);
+
 FilledCells wanted_cells(const Job& job, const Fitted& fitted, const Model& model,
                          std::span<const Cell> wanted);
 

@@ -29,7 +29,7 @@ std::int64_t hidden_count(const Trials& trials);
 /// About `target` single cells, more of them in rows and columns that have more holes.
 std::vector<Cell> hide_scattered(const Job& job, const Random& random, double target);
 
-/// About `target` cells, in copies of the table's own gaps and blackouts moved in time.
+/// About `target` cells, in copies of the table's own gaps and outages moved in time.
 std::vector<Cell> hide_gaps(const Job& job, const Random& random, double target);
 
 }  // namespace gapless

@@ -7,6 +7,7 @@
 
 #include "complete/results.hpp"
 #include "core/progress.hpp"
+#include "survey/wording.hpp"
 
 namespace gapless {
 namespace {
@@ -61,7 +62,7 @@ void check_wanted(const Job& job, std::span<const Cell> wanted) {
   }
 }
 
-FilledCells wanted_cells(const Job& job, const Fitted& fitted, const Model& model,
+FilledCells answer_cells(const Job& job, const Fitted& fitted, const Model& model,
                          std::span<const Cell> wanted) {
   report_progress(job.context, "filling", 0);
   Fallback fallback(job, fitted);
@@ -102,6 +103,17 @@ FilledCells wanted_cells(const Job& job, const Fitted& fitted, const Model& mode
   }
   warn_of_long_gaps(std::count(is_long.begin(), is_long.end(), 1), summary);
   return {std::move(answers), std::move(summary), model};
+}
+
+FilledCells wanted_cells(const Job& job, const Fitted& fitted, const Model& model,
+                         std::span<const Cell> wanted) {
+  FilledCells result = answer_cells(job, fitted, model, wanted);
+  if (result.summary.fallback > 0) {
+    result.summary.warnings.push_back(
+        counted(result.summary.fallback, "wanted cell") +
+        " in a row or column with no known value got only an average, marked as a fallback");
+  }
+  return result;
 }
 
 }  // namespace gapless

@@ -8,6 +8,7 @@
 #include "complete/results.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
+#include "table/reshape.hpp"
 
 namespace gapless {
 namespace {
@@ -16,17 +17,26 @@ std::int64_t fillable_rows(const Job& job) {
   return job.table.time ? std::ssize(job.profile.row_counts) : job.profile.used_rows;
 }
 
+constexpr std::int64_t cells_per_task = 1 << 18;
+
 template <class T>
-DenseMatrix<T> dense_copy(const DenseMatrix<T>& cells) {
-  return cells;
+DenseMatrix<T> dense_copy(const Context& context, const DenseMatrix<T>& cells) {
+  DenseMatrix<T> dense = all_holes<T>(cells.rows, cells.columns);
+  const auto copy_range = [&](std::int64_t begin, std::int64_t end) {
+    std::copy_n(cells.values.begin() + begin, end - begin, dense.values.begin() + begin);
+  };
+  parallel_ranges(thread_count(context), std::ssize(cells.values), cells_per_task, copy_range);
+  return dense;
 }
 
-DenseMatrix<double> dense_copy(const SparseMatrix& cells) {
-  DenseMatrix<double> dense{cells.rows, cells.columns};
-  dense.values.assign(cells.rows * cells.columns, hole<>);
-  for (std::int64_t row = 0; row < cells.rows; ++row) {
-    for_known_in_row(cells, row, [&](auto column, double value) { dense(row, column) = value; });
-  }
+DenseMatrix<double> dense_copy(const Context& context, const SparseMatrix& cells) {
+  DenseMatrix<double> dense = all_holes<double>(cells.rows, cells.columns);
+  const auto copy_rows = [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t row = begin; row < end; ++row) {
+      for_known_in_row(cells, row, [&](auto column, double value) { dense(row, column) = value; });
+    }
+  };
+  parallel_ranges(thread_count(context), cells.rows, 1024, copy_rows);
   return dense;
 }
 
@@ -52,7 +62,7 @@ std::int64_t value_count(const Context& context, const DenseMatrix<T>& cells) {
     count += std::count_if(cells.values.begin() + begin, cells.values.begin() + end,
                            [](T value) { return !std::isnan(value); });
   };
-  parallel_ranges(thread_count(context), std::ssize(cells.values), 1 << 18, count_range);
+  parallel_ranges(thread_count(context), std::ssize(cells.values), cells_per_task, count_range);
   return count;
 }
 
@@ -79,7 +89,7 @@ FilledTable fill_sparse(const Job& job, const Fitted& fitted, const Model& model
     if (!job.table.time && job.profile.row_counts[row] == 0) continue;
     for (const std::int64_t column : columns) wanted.push_back({row, column});
   }
-  FilledCells found = wanted_cells(job, fitted, model, wanted);
+  FilledCells found = answer_cells(job, fitted, model, wanted);
 
   SparseMatrix cells{known.rows(), known.columns(), std::vector<std::int64_t>(known.rows() + 1)};
   for (std::size_t index = 0; index < wanted.size(); ++index) {
@@ -116,7 +126,7 @@ FilledTable whole_table(const Job& job, const Fitted& fitted, const Model& model
   const bool stays_sparse =
       known.is_sparse() && fillable_rows(job) * job.profile.used_columns < cells / 8;
   const auto fill_copy = [&](const auto& given) {
-    return fill_dense(job, fitted, model, dense_copy(given));
+    return fill_dense(job, fitted, model, dense_copy(job.context, given));
   };
   FilledTable result =
       stays_sparse ? fill_sparse(job, fitted, model) : std::visit(fill_copy, job.table.values);

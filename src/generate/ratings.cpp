@@ -46,15 +46,17 @@ class Stars {
 template <class Visit>
 void for_chosen_items(const Random& random, std::int64_t items, double share, const Visit& visit) {
   const double tilt = std::min(0.9, 1 / share - 1);
+  const double highest = share * (1 + tilt);
   double item = -1;
-  for (std::uint64_t draw = 0;; ++draw) {
-    const double place = (item + 1) / static_cast<double>(items);
-    const double chance = share * (1 + tilt * (1 - 2 * place));
-    // The number of items passed over has a geometric distribution.
-    item +=
-        1 + (chance < 1 ? std::floor(std::log1p(-random.uniform(draw)) / std::log1p(-chance)) : 0);
-    if (!(item < static_cast<double>(items))) return;
-    visit(static_cast<std::int32_t>(item));
+  for (std::uint64_t draw = 0;; draw += 2) {
+    // Skips as if every item had the highest chance, and then turns some of them down.
+    item += 1;
+    if (highest < 1) item += std::floor(std::log1p(-random.uniform(draw)) / std::log1p(-highest));
+    const double place = item / static_cast<double>(items);
+    if (place >= 1) return;
+    if (random.uniform(draw + 1) * highest < share * (1 + tilt * (1 - 2 * place))) {
+      visit(static_cast<std::int32_t>(item));
+    }
   }
 }
 

@@ -43,6 +43,7 @@ def test_a_row_never_seen_gets_a_marked_fallback(gapless):
     assert [line[-1] for line in answers] == ["filled", *["fallback"] * 3, "known"]
     assert [float(line[2]) for line in answers[1:]] == [3, 1.5, 3, 1]
     assert (told["filled"], told["fallback"]) == (1, 3)
+    assert "3 wanted cells" in warning(told, "fallback")
 
 
 @pytest.mark.parametrize("method", METHODS)

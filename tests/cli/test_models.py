@@ -51,6 +51,12 @@ def test_columns_are_matched_by_name(gapless, model):
     assert any("'stranger'" in warning for warning in told["warnings"])
 
 
+def test_a_header_in_another_case_still_matches(gapless, model):
+    Path("upper.csv").write_text(Path("new.csv").read_text().replace(",s", ",S"))
+    gapless("predict x.model upper.csv -o y.csv")
+    assert nmae(TRUTH[200:], GIVEN[200:], values("y.csv")) < 0.01
+
+
 def test_another_table_is_refused(gapless, model):
     write("other.csv", "step,p,q", "1,2,", "2,3,4")
     assert "no column" in gapless.refuses("predict x.model other.csv -o y.csv")

@@ -39,6 +39,15 @@ TEST(Holdout, HidesWholeRowsWhereTheHolesAreBlackouts) {
   expect_honest(truth, in_time(given), {.rank = 3, .ridge = 0.1});
 }
 
+TEST(Holdout, HidesTogetherTheSeriesThatFailTogether) {
+  const Dense truth = low_rank(4000, 30, 6);
+  const Random random(9, 9);
+  const Dense given = tabulate(4000, 30, [&](std::int64_t row, std::int64_t column) {
+    return column >= 3 && random.uniform(row / 2) < 0.2 ? hole<> : truth(row, column);
+  });
+  expect_honest(truth, in_time(given), {.rank = 6, .ridge = 3});
+}
+
 TEST(Holdout, HidesMirrorImagesTogether) {
   const Random random(11, 11);
   const auto pair_of = [](std::int64_t row, std::int64_t column) {

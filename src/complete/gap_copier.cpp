@@ -1,0 +1,56 @@
+#include "complete/gap_copier.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace gapless {
+
+GapCopier::GapCopier(Series series, const Random& random, double rate)
+    : series_(series),
+      random_(random),
+      rate_(rate),
+      owed_(random.uniform(0)),
+      roles_(series.size(), Role::free) {}
+
+void GapCopier::add(const RowRange& gap) {
+  const std::int64_t span = series_.back().row - series_.front().row;
+  const std::int64_t length = std::clamp<std::int64_t>(span / 4, 1, gap.size());
+  owed_ += rate_;
+  while (owed_ >= 1 && copies_.size() < series_.size()) {
+    copies_.push_back({gap.begin, gap.begin + length});
+    owed_ -= 1;
+  }
+}
+
+std::vector<GapCopier::HiddenRow> GapCopier::place() {
+  // In random order, since the room may run out and the earliest gaps must not get all of it.
+  for (auto left = copies_.size(); left > 0 && 4 * hidden_.size() < series_.size(); --left) {
+    std::swap(copies_[draw(left)], copies_[left - 1]);
+    int attempts = 64;
+    while (attempts > 0 && !try_to_place(copies_[left - 1])) --attempts;
+  }
+  return hidden_;
+}
+
+bool GapCopier::try_to_place(const RowRange& gap) {
+  const auto left = series_.begin() + draw(series_.size());
+  const std::int64_t end_row = left->row + gap.size() + 1;
+  const auto right = std::partition_point(
+      left, series_.end(), [&](const Sample& sample) { return sample.row < end_row; });
+  if (right == series_.end() || right->row > end_row + gap.size() / 8) return false;
+
+  const auto first = roles_.begin() + (left - series_.begin());
+  const auto last = roles_.begin() + (right - series_.begin());
+  if (*first == Role::hidden || *last == Role::hidden ||
+      std::any_of(first + 1, last, [](Role role) { return role != Role::free; })) {
+    return false;
+  }
+  std::fill(first + 1, last, Role::hidden);
+  *first = *last = Role::edge;
+  for (auto sample = left + 1; sample != right; ++sample) {
+    hidden_.push_back({sample->row, gap.begin + (sample->row - left->row - 1)});
+  }
+  return true;
+}
+
+}  // namespace gapless

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/random.hpp"
+#include "survey/series.hpp"
+
+namespace gapless {
+
+/// Copies the gaps of one series to random places in it. A copy lies between two known values that
+/// stay known, so it is as long as its original: runs hidden anywhere would merge with the gaps
+/// beside them and overstate the error.
+class GapCopier {
+ public:
+  struct HiddenRow {
+    std::int64_t row = 0;
+    std::int64_t original = 0;  ///< The row of the real gap that it stands for.
+  };
+
+  /// Each gap gets `rate` copies on average.
+  GapCopier(Series series, const Random& random, double rate);
+
+  void add(const RowRange& gap);
+  /// Places the copies of all gaps that were added.
+  std::vector<HiddenRow> place();
+
+ private:
+  enum class Role : char { free, edge, hidden };
+
+  std::size_t draw(std::size_t count) { return random_.bits(++draws_) % count; }
+  bool try_to_place(const RowRange& gap);
+
+  Series series_;
+  Random random_;
+  double rate_;
+  double owed_;
+  std::uint64_t draws_ = 0;
+  std::vector<Role> roles_;
+  std::vector<RowRange> copies_;
+  std::vector<HiddenRow> hidden_;
+};
+
+}  // namespace gapless
