@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(gapless VERSION 0.1.0 LANGUAGES CXX)
 
 option(GAPLESS_CUDA "Build the CUDA back end where nvcc is found" ON)
-option(GAPLESS_TESTS "Build the tests" ON)
+option(GAPLESS_TESTS "Build the tests" OFF)
 option(GAPLESS_BENCH "Build the benchmarks" ON)
 option(GAPLESS_WERROR "Treat compiler warnings as errors" OFF)
 

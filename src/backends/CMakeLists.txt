@@ -24,3 +24,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_routines(avx2 -mavx2 -mfma)
   add_routines(avx512 -mavx512f -mavx512dq -mfma)
 endif()
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+  add_subdirectory(cuda)
+endif()

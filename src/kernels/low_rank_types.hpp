@@ -126,6 +126,11 @@ struct LineSearch {
     return descends;
   }
 
+  /// The share of the last direction that makes the next one conjugate to it.
+  [[nodiscard]] constexpr double share_kept(double new_slope) const {
+    return slope > 0 ? new_slope / slope : 0;
+  }
+
   /// Whether one more step of the same length may be taken without measuring its curvature. The
   /// preconditioner bounds that curvature by `new_slope`, so the step cannot lose half the gain.
   [[nodiscard]] constexpr bool may_repeat(double new_slope) const {

@@ -86,7 +86,7 @@ AlsOutcome Als<T>::alternate() {
             plan(Side::rows, method).accuracy);
   int sweeps = 0;
   while (!pace.converged() && sweeps < settings_.max_sweeps) {
-    if (std::has_single_bit(static_cast<unsigned>(++sweeps))) balance();
+    const bool was_balanced = std::has_single_bit(static_cast<unsigned>(++sweeps)) && balance();
     for (const Side side : sides) {
       report_progress(context_, "fitting", pace.progress());
       StepPlan step = plan(side, method);
@@ -94,6 +94,7 @@ AlsOutcome Als<T>::alternate() {
       step.magnitude = pace.magnitude();
       step.relaxation = pace.relaxation();
       step.iterations = pace.iterations();
+      step.keeps_preconditioner = !was_balanced && pace.trusts_preconditioner();
       pace.record(half_step_.take(step));
       if (pace.converged()) break;
     }
@@ -162,14 +163,17 @@ void Als<T>::add_random_places(int first_place) {
 }
 
 template <class T>
-void Als<T>::balance() {
+bool Als<T>::balance() {
   constexpr double ridge_that_matters = 1e-4;
-  if (settings_.ridge < ridge_that_matters || settings_.rank == 0) return;
+  if (settings_.ridge < ridge_that_matters) return false;
   const std::vector<double> left_gram = half_step_.gram(Side::rows).download();
   const std::vector<double> right_gram = half_step_.gram(Side::columns).download();
-  const Balance transforms = balance_factors(left_gram, right_gram, width_, settings_.rank);
+  const Balance transforms =
+      balance_factors({left_gram, plan(Side::rows, Method::exact).unknowns},
+                      {right_gram, plan(Side::columns, Method::exact).unknowns}, width_);
   half_step_.transform(Side::rows, transforms.left);
   half_step_.transform(Side::columns, transforms.right);
+  return true;
 }
 
 template class Als<float>;

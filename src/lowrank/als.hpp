@@ -33,7 +33,8 @@ class Als {
   void survey();
   void clear(Side side);
   void add_random_places(int first_place);
-  void balance();
+  /// Returns whether there was any call to.
+  bool balance();
   AlsOutcome alternate();
 
   const Context& context_;

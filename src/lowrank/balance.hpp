@@ -3,7 +3,15 @@
 #include <span>
 #include <vector>
 
+#include "kernels/low_rank_types.hpp"
+
 namespace gapless {
+
+/// What balancing needs to know of a factor.
+struct FactorSummary {
+  std::span<const double> gram;
+  Unknowns unknowns;
+};
 
 /// Two square matrices, to multiply the factors by.
 struct Balance {
@@ -11,10 +19,9 @@ struct Balance {
   std::vector<double> right;
 };
 
-/// Of all factors with one product, the ridge is least on those that share each singular value
-/// equally. Alternation finds them only slowly; this goes there at once, from the Gram matrices
-/// (`width` by `width`). Places from `rank` on are left as they are.
-Balance balance_factors(std::span<const double> left_gram, std::span<const double> right_gram,
-                        int width, int rank);
+/// Many pairs of factors have one product. The ridge is least on those that leave their means to
+/// the offsets and share each singular value equally. Alternation drifts there only slowly; this
+/// goes at once. All matrices are `width` by `width`.
+Balance balance_factors(const FactorSummary& left, const FactorSummary& right, int width);
 
 }  // namespace gapless

@@ -26,17 +26,18 @@ HalfStep<T>::HalfStep(Device& device, Ranks& ranks, const Shards<T>& shards, Lin
       work_(device, 3 * group_lines_ * left.width),
       searches_(device, group_lines_),
       gram_(device, left.width * left.width),
-      square_(device, gram_.size()),
+      preconditioners_{{{device, gram_.size()}, {device, gram_.size()}}},
       totals_(device, 1) {}
 
 template <class T>
 StepTotals HalfStep<T>::take(const StepPlan& plan) {
   totals_.zero();
-  if (plan.method != Method::exact) {
+  if (plan.method != Method::exact && !plan.keeps_preconditioner) {
     Unknowns per_density = plan.unknowns;
     per_density.ridge /= plan.density;
     per_density.offset_ridge /= plan.density;
-    kernels_.invert(gram(opposite(plan.side)).data(), left_.width, per_density, square_.data());
+    kernels_.invert(gram(opposite(plan.side)).data(), left_.width, per_density,
+                    preconditioner(plan.side));
   }
   if (plan.side == Side::rows) {
     for (const Shard<T>& shard : shards_.all()) {
@@ -51,6 +52,11 @@ StepTotals HalfStep<T>::take(const StepPlan& plan) {
   const int parts = plan.side == Side::rows ? sizeof(StepTotals) / sizeof(double) : 1;
   ranks_.sum(device_, &totals_.data()->squared_error, parts);
   return totals_.download()[0];
+}
+
+template <class T>
+T* HalfStep<T>::preconditioner(Side side) const {
+  return preconditioners_[side == Side::rows ? 0 : 1].data();
 }
 
 template <class T>
@@ -73,7 +79,7 @@ void HalfStep<T>::solve(const StepPlan& plan, std::span<const Shard<T>> shards, 
 
   switch (plan.method) {
     case Method::power:
-      kernels_.multiply(descent.gradient, square_.data(), descent.direction);
+      kernels_.multiply(descent.gradient, preconditioner(group.plan.side), descent.direction);
       return kernels_.add_scaled(own, 1 / plan.density, descent.direction);
     case Method::exact:
       return step_exactly(group);
@@ -107,7 +113,7 @@ void HalfStep<T>::step_exactly(const Group& group) {
 template <class T>
 void HalfStep<T>::step_iteratively(const Group& group) {
   const Descent<T>& descent = group.descent;
-  kernels_.multiply(descent.gradient, square_.data(), descent.direction);
+  kernels_.multiply(descent.gradient, preconditioner(group.plan.side), descent.direction);
   for (int iteration = 0; iteration < group.plan.iterations; ++iteration) {
     if (iteration > 0) kernels_.turn(descent);
     sum_over_cells(group, descent.product.data, descent.product.size(),
@@ -115,7 +121,7 @@ void HalfStep<T>::step_iteratively(const Group& group) {
                      cells.add_curvature(pass, descent.direction, descent.product);
                    });
     kernels_.advance(descent, iteration == 0);
-    kernels_.multiply(descent.gradient, square_.data(), descent.product);
+    kernels_.multiply(descent.gradient, preconditioner(group.plan.side), descent.product);
   }
   kernels_.conclude(descent, totals_.data());
 }
@@ -144,12 +150,12 @@ const Buffer<double>& HalfStep<T>::gram(Side side) {
 
 template <class T>
 void HalfStep<T>::transform(Side side, std::span<const double> square) {
-  square_.upload(std::vector<T>(square.begin(), square.end()));
+  const Buffer<T> on_device(device_, std::vector<T>(square.begin(), square.end()));
   const Lines<T> factor = side == Side::rows ? left_ : right_;
   for (std::int64_t first = 0; first < factor.count; first += group_lines_) {
     const Lines<T> part = factor.slice(first, std::min(group_lines_, factor.count - first));
     const Lines<T> product{work_.data(), part.count, part.width};
-    kernels_.multiply(part, square_.data(), product);
+    kernels_.multiply(part, on_device.data(), product);
     device_.zero(part.data, part.size() * sizeof(T));
     kernels_.add_scaled(part, 1, product);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -26,6 +27,7 @@ struct StepPlan {
   double magnitude = 1;
   double relaxation = 1;
   int iterations = 1;
+  bool keeps_preconditioner = false;  ///< That of the last iterative step on this side.
 };
 
 /// Moves one factor toward its least-squares value with the other one held. A rank has the lines
@@ -50,6 +52,7 @@ class HalfStep {
     Descent<T> descent;
   };
 
+  [[nodiscard]] T* preconditioner(Side side) const;
   void solve(const StepPlan& plan, std::span<const Shard<T>> shards, Lines<T> own);
   void step_exactly(const Group& group);
   void step_iteratively(const Group& group);
@@ -66,7 +69,7 @@ class HalfStep {
   Buffer<T> work_;
   Buffer<LineSearch> searches_;
   Buffer<double> gram_;
-  Buffer<T> square_;
+  std::array<Buffer<T>, 2> preconditioners_;
   Buffer<T> normal_matrices_;
   Buffer<StepTotals> totals_;
 };

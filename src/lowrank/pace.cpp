@@ -9,7 +9,7 @@ namespace gapless {
 namespace {
 
 // A step in half precision lands about this far from where it should, relative to what it rounds.
-constexpr double half_precision_noise = 1.2e-4;
+constexpr double half_precision_noise = 6e-5;
 
 Accuracy above(Accuracy accuracy) {
   return accuracy == Accuracy::coarse ? Accuracy::refined : Accuracy::full;
@@ -23,6 +23,11 @@ Pace::Pace(const Survey& survey, double tolerance, double epsilon, Accuracy star
 double Pace::magnitude() const {
   const double of_values = std::sqrt(survey_.squares / survey_.known);
   return accuracy_ == Accuracy::coarse ? of_values : of_values * std::max(residual_, epsilon_);
+}
+
+bool Pace::trusts_preconditioner() const {
+  // Weak factors can turn without moving the fit much; more iterations are the sign of that.
+  return steps_ >= std::ssize(changes_) && changes_[0] < 0.02 && iterations_ == 1 && rate() < 0.5;
 }
 
 void Pace::record(const StepTotals& step) {
@@ -61,7 +66,7 @@ void Pace::judge_convergence() {
   const bool is_rounding =
       sweep_change < 2 * epsilon_ || (sweep_change < 100 * epsilon_ && sweep_rate > 0.7);
   // Rounding hides whatever remains below its own size.
-  const double hidden = accuracy_ == Accuracy::coarse ? 2 * half_precision_noise : 0;
+  const double hidden = accuracy_ == Accuracy::coarse ? 4 * half_precision_noise : 0;
   const double distance = std::min(std::max(remaining, hidden), share_gained);
   converged_ = distance <= tolerance_ || is_rounding;
   if (distance > 0) {
@@ -76,7 +81,7 @@ void Pace::choose_accuracy() {
   const bool is_coarse = accuracy_ == Accuracy::coarse;
   // A residual that is still falling takes the noise of refined steps down with it.
   const bool is_spent = is_coarse ? next_error < half_precision_noise
-                                  : changes_[0] < 5 * half_precision_noise * residual_;
+                                  : changes_[0] < 10 * half_precision_noise * residual_;
   // An ill-conditioned factor raises the noise; steps that are small and stop shrinking show it.
   const bool has_stalled =
       changes_[0] >= changes_[2] && changes_[0] < 0.02 * (is_coarse ? 1 : residual_);

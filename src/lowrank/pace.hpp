@@ -22,6 +22,8 @@ class Pace {
   [[nodiscard]] double relaxation() const { return relaxation_; }
   /// Of the conjugate gradient method, for the iterative step.
   [[nodiscard]] int iterations() const { return iterations_; }
+  /// Whether the factors have moved so little that the last preconditioners will do again.
+  [[nodiscard]] bool trusts_preconditioner() const;
   /// Before the last step, relative to the values.
   [[nodiscard]] double residual() const { return residual_; }
   /// How near the steps are to stopping, from 0 to 1.

@@ -132,18 +132,19 @@ void ReferenceLowRank<T>::step_exactly(const Descent<T>& descent, T* matrices, S
 template <class T>
 void ReferenceLowRank<T>::advance(const Descent<T>& descent, bool is_first) {
   const int used = descent.unknowns.used;
+  std::vector<T> curvature(used);
   for (std::int64_t line = 0; line < descent.own.count; ++line) {
     const T* direction = descent.direction[line];
-    T* curvature = descent.product[line];
     for (int place = 0; place < used; ++place) {
-      curvature[place] += descent.unknowns.ridge_at(place) * direction[place];
+      curvature[place] =
+          descent.product[line][place] + descent.unknowns.ridge_at(place) * direction[place];
     }
     LineSearch& search = descent.searches[line];
     if (is_first) search = {};
     if (search.advance(dot(descent.gradient[line], direction, used),
-                       dot(curvature, direction, used))) {
+                       dot(curvature.data(), direction, used))) {
       add_multiple(descent.own[line], descent.relaxation * search.length, direction, used);
-      add_multiple(descent.gradient[line], -search.length, curvature, used);
+      add_multiple(descent.gradient[line], -search.length, curvature.data(), used);
     }
   }
 }
@@ -152,9 +153,8 @@ template <class T>
 void ReferenceLowRank<T>::turn(const Descent<T>& descent) {
   const int used = descent.unknowns.used;
   for (std::int64_t line = 0; line < descent.own.count; ++line) {
-    const double old_slope = descent.searches[line].slope;
     const double slope = dot(descent.gradient[line], descent.product[line], used);
-    const double kept = old_slope > 0 ? slope / old_slope : 0;
+    const double kept = descent.searches[line].share_kept(slope);
     for (int place = 0; place < used; ++place) {
       T& direction = descent.direction[line][place];
       direction = descent.product[line][place] + kept * direction;

@@ -1,0 +1,145 @@
+#include "kernels/workbench.hpp"
+#include "lowrank/layout.hpp"
+#include "shards/shards.hpp"
+
+namespace gapless::testing {
+namespace {
+
+struct Shape {
+  std::int64_t rows;
+  std::int64_t columns;
+  int used;
+};
+
+// Single lines, odd sizes, several tiles and segments, and widths on both sides of each limit.
+const std::vector<Shape> shapes{{1, 1, 1},      {1, 70, 3},     {67, 1, 2},     {131, 203, 17},
+                                {1100, 70, 41}, {66, 1030, 64}, {130, 77, 166}, {65, 64, 200}};
+
+template <class T>
+class Problem {
+ public:
+  Problem(Device& device, const Shape& shape, bool is_sparse, Side side, Accuracy accuracy)
+      : host_(with_holes<T>(normal_matrix(shape.rows, shape.columns, 1), shape.rows > 1 ? 0.5 : 1)),
+        values_(device, host_.values),
+        shards_(is_sparse
+                    ? Shards<T>(device, to_sparse(host_))
+                    : Shards<T>(device, DenseCells<T>{values_.data(), shape.rows, shape.columns})),
+        lines(side == Side::rows ? shape.rows : shape.columns),
+        other(device, shape.rows + shape.columns - lines, shape.used, 2, 1 / std::sqrt(shape.used)),
+        pass{side, other.lines(), shape.used, accuracy, 1} {}
+
+  ShardKernels<T>& cells() { return *shards_.all()[0].cells; }
+
+ private:
+  DenseMatrix<T> host_;
+  Buffer<T> values_;
+  Shards<T> shards_;
+
+ public:
+  std::int64_t lines;
+  RandomLines<T> other;
+  Pass<T> pass;
+};
+
+template <class T>
+void compare_passes(Device& tested, const Shape& shape, bool is_sparse, Side side,
+                    Accuracy accuracy) {
+  SCOPED_TRACE(::testing::Message() << shape.rows << "x" << shape.columns << " used " << shape.used
+                                    << " sparse " << is_sparse << " side " << int(side)
+                                    << " accuracy " << int(accuracy) << " bytes " << sizeof(T));
+  expect_as_reference(tested, accuracy == Accuracy::full ? rounding<T> : 2e-3, [&](Device& device) {
+    Problem<T> problem(device, shape, is_sparse, side, accuracy);
+    const RandomLines<T> own(device, problem.lines, shape.used, 3);
+    const RandomLines<T> direction(device, problem.lines, shape.used, 4, 1e-9);
+    // The outputs start with something in them, since kernels add.
+    const RandomLines<T> from_zero(device, problem.lines, shape.used, 5);
+    const RandomLines<T> gradient(device, problem.lines, shape.used, 6);
+    const RandomLines<T> curvature(device, problem.lines, shape.used, 7, 1e-9);
+    const auto totals = zeros<StepTotals>(device, 1);
+    const auto survey = zeros<Survey>(device, 1);
+
+    problem.cells().add_survey(survey.data());
+    problem.cells().add_gradient(problem.pass, {}, from_zero.lines(), totals.data());
+    problem.cells().add_gradient(problem.pass, own.lines(), gradient.lines(), totals.data());
+    problem.cells().add_curvature(problem.pass, direction.lines(), curvature.lines());
+    return Results{{survey.download()[0].known},
+                   {survey.download()[0].squares},
+                   {totals.download()[0].squared_error},
+                   from_zero.download(),
+                   gradient.download(),
+                   curvature.download(),
+                   own.download()};
+  });
+}
+
+template <class T>
+void compare_normal_matrices(Device& tested, const Shape& shape, bool is_sparse, Side side) {
+  SCOPED_TRACE(::testing::Message()
+               << shape.rows << "x" << shape.columns << " sparse " << is_sparse);
+  expect_as_reference(tested, rounding<T>, [&](Device& device) {
+    Problem<T> problem(device, shape, is_sparse, side, Accuracy::full);
+    const int width = problem.pass.other.width;
+    const std::int64_t first = problem.lines / 3;
+    const std::int64_t count = std::min<std::int64_t>(9, problem.lines - first);
+    const auto matrices = zeros<T>(device, count * shape.used * width);
+    problem.cells().add_normal_matrices(problem.pass, first, count, matrices.data());
+    problem.cells().add_normal_matrices(problem.pass, 0, count, matrices.data());
+    const std::vector<T> values = matrices.download();
+    std::vector<double> upper;
+    for (std::int64_t index = 0; index < std::ssize(values); ++index) {
+      if (index % width >= index / width % shape.used) upper.push_back(values[index]);
+    }
+    return Results{upper};
+  });
+}
+
+template <class Check>
+void for_each_case(Check check) {
+  for (const Shape& shape : shapes) {
+    for (const Side side : {Side::rows, Side::columns}) check(shape, side);
+  }
+}
+
+using ShardKernelsTest = OnBackEnd;
+
+TEST_P(ShardKernelsTest, DensePassesMatchTheReferenceAtEachAccuracy) {
+  for_each_case([&](const Shape& shape, Side side) {
+    for (const Accuracy accuracy : {Accuracy::full, Accuracy::refined, Accuracy::coarse}) {
+      compare_passes<float>(device(), shape, false, side, accuracy);
+      compare_passes<double>(device(), shape, false, side, accuracy);
+    }
+  });
+}
+
+TEST_P(ShardKernelsTest, CoarsePassesMatchTheReferenceAtEachWidth) {
+  for (int used = width_unit; used <= 13 * width_unit; used += width_unit) {
+    compare_passes<float>(device(), {70, 450, used}, false, Side::rows, Accuracy::coarse);
+    compare_passes<double>(device(), {450, 70, used}, false, Side::columns, Accuracy::coarse);
+  }
+}
+
+// Enough blocks of lines that each goes round its ring of tiles several times.
+TEST_P(ShardKernelsTest, LongPassesMatchTheReference) {
+  compare_passes<float>(device(), {8500, 1300, 5}, false, Side::rows, Accuracy::coarse);
+}
+
+TEST_P(ShardKernelsTest, SparsePassesMatchTheReference) {
+  for_each_case([&](const Shape& shape, Side side) {
+    compare_passes<float>(device(), shape, true, side, Accuracy::full);
+    compare_passes<double>(device(), shape, true, side, Accuracy::full);
+  });
+}
+
+TEST_P(ShardKernelsTest, NormalMatricesMatchTheReference) {
+  for_each_case([&](const Shape& shape, Side side) {
+    for (const bool is_sparse : {false, true}) {
+      compare_normal_matrices<float>(device(), shape, is_sparse, side);
+      compare_normal_matrices<double>(device(), shape, is_sparse, side);
+    }
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(BackEnds, ShardKernelsTest, all_back_ends(), back_end_name);
+
+}  // namespace
+}  // namespace gapless::testing
