@@ -1,0 +1,5 @@
+add_executable(gapless_time_fit time_fit.cpp)
+target_link_libraries(gapless_time_fit PRIVATE gapless_backends gapless_io gapless_lowrank fmt::fmt)
+
+add_executable(gapless_time_read time_read.cpp)
+target_link_libraries(gapless_time_read PRIVATE gapless_io fmt::fmt)
