@@ -53,7 +53,7 @@ template <class T>
 constexpr double damping = std::is_same_v<T, float> ? 1e-5 : 1e-11;
 
 /// The least accuracy a pass over the cells may have. A back end is free to give more.
-enum class Accuracy {
+enum class PassAccuracy {
   coarse,   ///< Values, factors and products in half precision.
   refined,  ///< Residuals found in full precision, then multiplied in half.
   full,
@@ -65,7 +65,7 @@ struct Pass {
   Side side = Side::rows;
   Lines<T> other;
   int used = 0;
-  Accuracy accuracy = Accuracy::full;
+  PassAccuracy accuracy = PassAccuracy::full;
   /// The root mean square of values (coarse), or a bound on that of residuals (refined).
   double magnitude = 1;
 };

@@ -51,7 +51,7 @@ AlsOutcome Als<T>::fit() {
   if (survey_.squares == 0 || used_ == 0) return {.converged = true};
   add_random_places(0);
   for (const Side side : sides) {
-    StepPlan power = plan(side, Method::power);
+    StepPlan power = plan(side, StepMethod::power);
     // The first products are small, and a ridge would wipe them out.
     power.unknowns.ridge = 0;
     if (side == Side::columns) clear(side);
@@ -76,12 +76,12 @@ template <class T>
 void Als<T>::fit_rows() {
   if (survey_.known == 0 || used_ == 0) return;
   // The second step takes out the damping and the rounding of the first.
-  for (int step = 0; step < 2; ++step) half_step_.take(plan(Side::rows, Method::exact));
+  for (int step = 0; step < 2; ++step) half_step_.take(plan(Side::rows, StepMethod::exact));
 }
 
 template <class T>
 AlsOutcome Als<T>::alternate() {
-  const Method method = chosen_method();
+  const StepMethod method = chosen_method();
   Pace pace(survey_, settings_.tolerance, std::numeric_limits<T>::epsilon(),
             plan(Side::rows, method).accuracy);
   int sweeps = 0;
@@ -99,29 +99,29 @@ AlsOutcome Als<T>::alternate() {
       if (pace.converged()) break;
     }
   }
-  return {method == Method::exact ? AlsStep::exact : AlsStep::iterative, sweeps, pace.converged(),
-          pace.residual()};
+  return {method == StepMethod::exact ? AlsStep::exact : AlsStep::iterative, sweeps,
+          pace.converged(), pace.residual()};
 }
 
 template <class T>
-StepPlan Als<T>::plan(Side side, Method method) const {
+StepPlan Als<T>::plan(Side side, StepMethod method) const {
   const int rank = settings_.rank;
   const int constant = !settings_.offsets ? -1 : side == Side::rows ? rank + 1 : rank;
-  const bool is_exact = method == Method::exact || chosen_method() == Method::exact;
+  const bool is_exact = method == StepMethod::exact || chosen_method() == StepMethod::exact;
   return {.side = side,
           .method = method,
           .unknowns = {rank, used_, constant, settings_.ridge,
                        settings_.offsets ? settings_.offset_ridge : 0},
           .density = survey_.known / (all_rows_ * shards_.columns()),
-          .accuracy = is_exact ? Accuracy::full : Accuracy::coarse,
+          .accuracy = is_exact ? PassAccuracy::full : PassAccuracy::coarse,
           .magnitude = std::sqrt(survey_.squares / survey_.known)};
 }
 
 // The choice is the same on every device, so that they give the same fills.
 template <class T>
-Method Als<T>::chosen_method() const {
+StepMethod Als<T>::chosen_method() const {
   if (settings_.step != AlsStep::automatic) {
-    return settings_.step == AlsStep::exact ? Method::exact : Method::iterative;
+    return settings_.step == AlsStep::exact ? StepMethod::exact : StepMethod::iterative;
   }
   constexpr double always_affordable = 1e9;
   const double size = used_;
@@ -129,7 +129,8 @@ Method Als<T>::chosen_method() const {
   const double exact = (survey_.known + lines * size / 6) * size * size;
   const double iterative =
       shards_.is_sparse() ? 32 * survey_.known * size : 4 * all_rows_ * shards_.columns() * size;
-  return exact <= std::max(always_affordable, iterative) ? Method::exact : Method::iterative;
+  return exact <= std::max(always_affordable, iterative) ? StepMethod::exact
+                                                         : StepMethod::iterative;
 }
 
 template <class T>
@@ -169,8 +170,8 @@ bool Als<T>::balance() {
   const std::vector<double> left_gram = half_step_.gram(Side::rows).download();
   const std::vector<double> right_gram = half_step_.gram(Side::columns).download();
   const Balance transforms =
-      balance_factors({left_gram, plan(Side::rows, Method::exact).unknowns},
-                      {right_gram, plan(Side::columns, Method::exact).unknowns}, width_);
+      balance_factors({left_gram, plan(Side::rows, StepMethod::exact).unknowns},
+                      {right_gram, plan(Side::columns, StepMethod::exact).unknowns}, width_);
   half_step_.transform(Side::rows, transforms.left);
   half_step_.transform(Side::columns, transforms.right);
   return true;

@@ -28,8 +28,8 @@ class Als {
   void fit_rows();
 
  private:
-  [[nodiscard]] StepPlan plan(Side side, Method method) const;
-  [[nodiscard]] Method chosen_method() const;
+  [[nodiscard]] StepPlan plan(Side side, StepMethod method) const;
+  [[nodiscard]] StepMethod chosen_method() const;
   void survey();
   void clear(Side side);
   void add_random_places(int first_place);

@@ -32,7 +32,7 @@ HalfStep<T>::HalfStep(Device& device, Ranks& ranks, const Shards<T>& shards, Lin
 template <class T>
 StepTotals HalfStep<T>::take(const StepPlan& plan) {
   totals_.zero();
-  if (plan.method != Method::exact && !plan.keeps_preconditioner) {
+  if (plan.method != StepMethod::exact && !plan.keeps_preconditioner) {
     Unknowns per_density = plan.unknowns;
     per_density.ridge /= plan.density;
     per_density.offset_ridge /= plan.density;
@@ -46,7 +46,7 @@ StepTotals HalfStep<T>::take(const StepPlan& plan) {
   } else {
     solve(plan, shards_.all(), right_);
   }
-  if (plan.method == Method::power) return {};
+  if (plan.method == StepMethod::power) return {};
 
   // Every rank has moved all the columns, so of that side's totals only the error is a part.
   const int parts = plan.side == Side::rows ? sizeof(StepTotals) / sizeof(double) : 1;
@@ -70,7 +70,7 @@ void HalfStep<T>::solve(const StepPlan& plan, std::span<const Shard<T>> shards, 
       {own, work(0), work(1), work(2), searches_.data(), plan.unknowns, plan.relaxation}};
   const Descent<T>& descent = group.descent;
 
-  const bool is_zero = plan.method == Method::power && plan.unknowns.constant < 0;
+  const bool is_zero = plan.method == StepMethod::power && plan.unknowns.constant < 0;
   sum_over_cells(group, descent.gradient.data, own.size(), [&](auto& cells, const Pass<T>& pass) {
     cells.add_gradient(pass, is_zero ? Lines<T>{} : own, descent.gradient, totals_.data());
   });
@@ -78,12 +78,12 @@ void HalfStep<T>::solve(const StepPlan& plan, std::span<const Shard<T>> shards, 
     kernels_.add_ridge_gradient(descent);
 
   switch (plan.method) {
-    case Method::power:
+    case StepMethod::power:
       kernels_.multiply(descent.gradient, preconditioner(group.plan.side), descent.direction);
       return kernels_.add_scaled(own, 1 / plan.density, descent.direction);
-    case Method::exact:
+    case StepMethod::exact:
       return step_exactly(group);
-    case Method::iterative:
+    case StepMethod::iterative:
       return step_iteratively(group);
   }
 }

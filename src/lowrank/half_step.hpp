@@ -11,7 +11,7 @@
 
 namespace gapless {
 
-enum class Method {
+enum class StepMethod {
   power,  ///< One product, as if holes were spread evenly. Only for the start.
   exact,
   iterative,
@@ -20,10 +20,10 @@ enum class Method {
 /// How one factor is to be moved.
 struct StepPlan {
   Side side = Side::rows;
-  Method method = Method::exact;
+  StepMethod method = StepMethod::exact;
   Unknowns unknowns;
   double density = 1;  ///< The share of cells that are known.
-  Accuracy accuracy = Accuracy::full;
+  PassAccuracy accuracy = PassAccuracy::full;
   double magnitude = 1;
   double relaxation = 1;
   int iterations = 1;

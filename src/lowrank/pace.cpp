@@ -11,18 +11,18 @@ namespace {
 // A step in half precision lands about this far from where it should, relative to what it rounds.
 constexpr double half_precision_noise = 6e-5;
 
-Accuracy above(Accuracy accuracy) {
-  return accuracy == Accuracy::coarse ? Accuracy::refined : Accuracy::full;
+PassAccuracy above(PassAccuracy accuracy) {
+  return accuracy == PassAccuracy::coarse ? PassAccuracy::refined : PassAccuracy::full;
 }
 
 }  // namespace
 
-Pace::Pace(const Survey& survey, double tolerance, double epsilon, Accuracy start)
+Pace::Pace(const Survey& survey, double tolerance, double epsilon, PassAccuracy start)
     : survey_(survey), tolerance_(tolerance), epsilon_(epsilon), accuracy_(start) {}
 
 double Pace::magnitude() const {
   const double of_values = std::sqrt(survey_.squares / survey_.known);
-  return accuracy_ == Accuracy::coarse ? of_values : of_values * std::max(residual_, epsilon_);
+  return accuracy_ == PassAccuracy::coarse ? of_values : of_values * std::max(residual_, epsilon_);
 }
 
 bool Pace::trusts_preconditioner() const {
@@ -32,11 +32,11 @@ bool Pace::trusts_preconditioner() const {
 
 void Pace::record(const StepTotals& step) {
   if (!std::isfinite(step.squared_error + step.gain + step.leftover)) {
-    if (accuracy_ == Accuracy::full) {
+    if (accuracy_ == PassAccuracy::full) {
       throw Error(ErrorKind::bad_input,
                   "the low-rank fit overflowed; use a larger ridge or double precision");
     }
-    accuracy_ = Accuracy::full;  // Lines that overflowed were not moved.
+    accuracy_ = PassAccuracy::full;  // Lines that overflowed were not moved.
     return;
   }
   changes_ = {std::sqrt(std::max(step.gain, 0.0) / survey_.squares), changes_[0], changes_[1]};
@@ -66,7 +66,7 @@ void Pace::judge_convergence() {
   const bool is_rounding =
       sweep_change < 2 * epsilon_ || (sweep_change < 100 * epsilon_ && sweep_rate > 0.7);
   // Rounding hides whatever remains below its own size.
-  const double hidden = accuracy_ == Accuracy::coarse ? 4 * half_precision_noise : 0;
+  const double hidden = accuracy_ == PassAccuracy::coarse ? 4 * half_precision_noise : 0;
   const double distance = std::min(std::max(remaining, hidden), share_gained);
   converged_ = distance <= tolerance_ || is_rounding;
   if (distance > 0) {
@@ -76,9 +76,9 @@ void Pace::judge_convergence() {
 }
 
 void Pace::choose_accuracy() {
-  if (accuracy_ == Accuracy::full) return;
+  if (accuracy_ == PassAccuracy::full) return;
   const double next_error = changes_[0] * std::pow(std::min(rate(), 1.0), 2);
-  const bool is_coarse = accuracy_ == Accuracy::coarse;
+  const bool is_coarse = accuracy_ == PassAccuracy::coarse;
   // A residual that is still falling takes the noise of refined steps down with it.
   const bool is_spent = is_coarse ? next_error < half_precision_noise
                                   : changes_[0] < 10 * half_precision_noise * residual_;

@@ -11,12 +11,12 @@ namespace gapless {
 class Pace {
  public:
   /// `epsilon` is that of the working precision; `start` the accuracy of the first steps.
-  Pace(const Survey& survey, double tolerance, double epsilon, Accuracy start);
+  Pace(const Survey& survey, double tolerance, double epsilon, PassAccuracy start);
 
   void record(const StepTotals& step);
 
   [[nodiscard]] bool converged() const { return converged_; }
-  [[nodiscard]] Accuracy accuracy() const { return accuracy_; }
+  [[nodiscard]] PassAccuracy accuracy() const { return accuracy_; }
   /// See `Pass::magnitude`.
   [[nodiscard]] double magnitude() const;
   [[nodiscard]] double relaxation() const { return relaxation_; }
@@ -44,7 +44,7 @@ class Pace {
   int steps_ = 0;
   double last_sweep_rate_ = 0;
   double residual_ = 1;
-  Accuracy accuracy_;
+  PassAccuracy accuracy_;
   double relaxation_ = 1;
   int iterations_ = 1;
   double progress_ = 0;

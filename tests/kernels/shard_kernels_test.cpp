@@ -18,7 +18,7 @@ const std::vector<Shape> shapes{{1, 1, 1},      {1, 70, 3},     {67, 1, 2},     
 template <class T>
 class Problem {
  public:
-  Problem(Device& device, const Shape& shape, bool is_sparse, Side side, Accuracy accuracy)
+  Problem(Device& device, const Shape& shape, bool is_sparse, Side side, PassAccuracy accuracy)
       : host_(with_holes<T>(normal_matrix(shape.rows, shape.columns, 1), shape.rows > 1 ? 0.5 : 1)),
         values_(device, host_.values),
         shards_(is_sparse
@@ -43,33 +43,34 @@ class Problem {
 
 template <class T>
 void compare_passes(Device& tested, const Shape& shape, bool is_sparse, Side side,
-                    Accuracy accuracy) {
+                    PassAccuracy accuracy) {
   SCOPED_TRACE(::testing::Message() << shape.rows << "x" << shape.columns << " used " << shape.used
                                     << " sparse " << is_sparse << " side " << int(side)
                                     << " accuracy " << int(accuracy) << " bytes " << sizeof(T));
-  expect_as_reference(tested, accuracy == Accuracy::full ? rounding<T> : 2e-3, [&](Device& device) {
-    Problem<T> problem(device, shape, is_sparse, side, accuracy);
-    const RandomLines<T> own(device, problem.lines, shape.used, 3);
-    const RandomLines<T> direction(device, problem.lines, shape.used, 4, 1e-9);
-    // The outputs start with something in them, since kernels add.
-    const RandomLines<T> from_zero(device, problem.lines, shape.used, 5);
-    const RandomLines<T> gradient(device, problem.lines, shape.used, 6);
-    const RandomLines<T> curvature(device, problem.lines, shape.used, 7, 1e-9);
-    const auto totals = zeros<StepTotals>(device, 1);
-    const auto survey = zeros<Survey>(device, 1);
+  expect_as_reference(
+      tested, accuracy == PassAccuracy::full ? rounding<T> : 2e-3, [&](Device& device) {
+        Problem<T> problem(device, shape, is_sparse, side, accuracy);
+        const RandomLines<T> own(device, problem.lines, shape.used, 3);
+        const RandomLines<T> direction(device, problem.lines, shape.used, 4, 1e-9);
+        // The outputs start with something in them, since kernels add.
+        const RandomLines<T> from_zero(device, problem.lines, shape.used, 5);
+        const RandomLines<T> gradient(device, problem.lines, shape.used, 6);
+        const RandomLines<T> curvature(device, problem.lines, shape.used, 7, 1e-9);
+        const auto totals = zeros<StepTotals>(device, 1);
+        const auto survey = zeros<Survey>(device, 1);
 
-    problem.cells().add_survey(survey.data());
-    problem.cells().add_gradient(problem.pass, {}, from_zero.lines(), totals.data());
-    problem.cells().add_gradient(problem.pass, own.lines(), gradient.lines(), totals.data());
-    problem.cells().add_curvature(problem.pass, direction.lines(), curvature.lines());
-    return Results{{survey.download()[0].known},
-                   {survey.download()[0].squares},
-                   {totals.download()[0].squared_error},
-                   from_zero.download(),
-                   gradient.download(),
-                   curvature.download(),
-                   own.download()};
-  });
+        problem.cells().add_survey(survey.data());
+        problem.cells().add_gradient(problem.pass, {}, from_zero.lines(), totals.data());
+        problem.cells().add_gradient(problem.pass, own.lines(), gradient.lines(), totals.data());
+        problem.cells().add_curvature(problem.pass, direction.lines(), curvature.lines());
+        return Results{{survey.download()[0].known},
+                       {survey.download()[0].squares},
+                       {totals.download()[0].squared_error},
+                       from_zero.download(),
+                       gradient.download(),
+                       curvature.download(),
+                       own.download()};
+      });
 }
 
 template <class T>
@@ -77,7 +78,7 @@ void compare_normal_matrices(Device& tested, const Shape& shape, bool is_sparse,
   SCOPED_TRACE(::testing::Message()
                << shape.rows << "x" << shape.columns << " sparse " << is_sparse);
   expect_as_reference(tested, rounding<T>, [&](Device& device) {
-    Problem<T> problem(device, shape, is_sparse, side, Accuracy::full);
+    Problem<T> problem(device, shape, is_sparse, side, PassAccuracy::full);
     const int width = problem.pass.other.width;
     const std::int64_t first = problem.lines / 3;
     const std::int64_t count = std::min<std::int64_t>(9, problem.lines - first);
@@ -104,7 +105,8 @@ using ShardKernelsTest = OnBackEnd;
 
 TEST_P(ShardKernelsTest, DensePassesMatchTheReferenceAtEachAccuracy) {
   for_each_case([&](const Shape& shape, Side side) {
-    for (const Accuracy accuracy : {Accuracy::full, Accuracy::refined, Accuracy::coarse}) {
+    for (const PassAccuracy accuracy :
+         {PassAccuracy::full, PassAccuracy::refined, PassAccuracy::coarse}) {
       compare_passes<float>(device(), shape, false, side, accuracy);
       compare_passes<double>(device(), shape, false, side, accuracy);
     }
@@ -113,20 +115,20 @@ TEST_P(ShardKernelsTest, DensePassesMatchTheReferenceAtEachAccuracy) {
 
 TEST_P(ShardKernelsTest, CoarsePassesMatchTheReferenceAtEachWidth) {
   for (int used = width_unit; used <= 13 * width_unit; used += width_unit) {
-    compare_passes<float>(device(), {70, 450, used}, false, Side::rows, Accuracy::coarse);
-    compare_passes<double>(device(), {450, 70, used}, false, Side::columns, Accuracy::coarse);
+    compare_passes<float>(device(), {70, 450, used}, false, Side::rows, PassAccuracy::coarse);
+    compare_passes<double>(device(), {450, 70, used}, false, Side::columns, PassAccuracy::coarse);
   }
 }
 
 // Enough blocks of lines that each goes round its ring of tiles several times.
 TEST_P(ShardKernelsTest, LongPassesMatchTheReference) {
-  compare_passes<float>(device(), {8500, 1300, 5}, false, Side::rows, Accuracy::coarse);
+  compare_passes<float>(device(), {8500, 1300, 5}, false, Side::rows, PassAccuracy::coarse);
 }
 
 TEST_P(ShardKernelsTest, SparsePassesMatchTheReference) {
   for_each_case([&](const Shape& shape, Side side) {
-    compare_passes<float>(device(), shape, true, side, Accuracy::full);
-    compare_passes<double>(device(), shape, true, side, Accuracy::full);
+    compare_passes<float>(device(), shape, true, side, PassAccuracy::full);
+    compare_passes<double>(device(), shape, true, side, PassAccuracy::full);
   });
 }
 

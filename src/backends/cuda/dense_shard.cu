@@ -50,7 +50,7 @@ class DenseShard final : public ShardKernels<T> {
   void add_gradient(const Pass<T>& pass, Lines<T> own, Lines<T> gradient,
                     StepTotals* totals) override {
     if (!uses_half(pass)) return add_in_panels(pass, own, gradient, totals);
-    const bool is_coarse = pass.accuracy == Accuracy::coarse;
+    const bool is_coarse = pass.accuracy == PassAccuracy::coarse;
     pack(pass, is_coarse ? Lines<T>{} : own);
     half_pass_.prepare(pass);
     half_pass_.add(packed_, is_coarse && own.data ? Weights::residuals : Weights::cells, own,
@@ -70,7 +70,7 @@ class DenseShard final : public ShardKernels<T> {
  private:
   // Padding would make the packed copy of a thin matrix larger than the matrix.
   [[nodiscard]] bool uses_half(const Pass<T>& pass) const {
-    return pass.accuracy != Accuracy::full && HalfPass<T>::is_offered(gpu_, pass.other.width) &&
+    return pass.accuracy != PassAccuracy::full && HalfPass<T>::is_offered(gpu_, pass.other.width) &&
            std::min(cells_.rows, cells_.columns) >= HalfCells::tile;
   }
 
