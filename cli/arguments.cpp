@@ -84,11 +84,11 @@ void add_table(CLI::App& command, Request& request) {
   options.word("table", "FILE", request.paths.table, "CSV, .npy or .mtx, plain or .gz; - is stdin")
       ->required();
   options.word("--time", "NAME", read.time, "The column that holds the time");
-  options.list("--key", "NAME,...", read.keys, "The columns that name a long table's series");
+  options.list("--key", "NAME,NAME", read.keys, "The columns that name a long table's series");
   options.word("--row", "NAME", read.row, "The column that names a long table's rows");
   options.word("--column", "NAME", read.column, "The column that names a long table's columns");
   options.word("--value", "NAME", read.value, "The column that holds a long table's values");
-  options.list("--missing", "VALUE,...", read.missing,
+  options.list("--missing", "VALUE,VALUE", read.missing,
                "More values that mean a hole, such as 0,-1");
   options.choice("--duplicates", read.duplicates, "How to merge different values for one cell");
   options.text("--step", "SPAN", "Put rows on a regular grid, such as 5m",
