@@ -30,7 +30,7 @@ find_package(CLI11 REQUIRED)
 include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
-foreach(layer core kernels comm shards backends lowrank table survey complete io store generate)
+foreach(layer core kernels comm shards backends lowrank temporal table survey complete io store generate)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -1,0 +1,1 @@
+gapless_layer(temporal USES gapless_kernels)
