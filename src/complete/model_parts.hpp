@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "complete/als_part.hpp"
 #include "complete/limits.hpp"
-#include "complete/scaling.hpp"
 #include "gapless/fill.hpp"
 #include "survey/series.hpp"
 
@@ -17,16 +17,6 @@ inline TimeKind time_kind_of(const Table& table) {
   if (!table.time) return TimeKind::none;
   return table.time->is_clock ? TimeKind::clock : TimeKind::steps;
 }
-
-struct AlsPart {
-  int rank = 0;
-  double ridge = 0;
-  bool offsets = false;
-  double offset_ridge = 0;
-  Precision precision = Precision::float32;
-  Scaling scaling;
-  DenseMatrix<double> right;  ///< One row for each column whose scale is not 0.
-};
 
 /// What all methods share, and then one optional part for each method that needs more.
 struct Model::Parts {

@@ -1,18 +1,12 @@
-#include <algorithm>
 #include <cmath>
 
 #include "gapless/model.hpp"
+#include "store/als_entries.hpp"
 #include "store/archive.hpp"
 #include "store/spellings.hpp"
 
 namespace gapless {
 namespace {
-
-template <class Choice, std::size_t count>
-std::string_view spelled(Choice choice, const Spellings<Choice, count>& spellings) {
-  return std::ranges::find(spellings, choice, [](const auto& entry) { return entry.first; })
-      ->second;
-}
 
 void add_limits(const Limits& limits, Archive& archive) {
   const auto add_if_finite = [&](const char* name, double limit) {
@@ -40,17 +34,6 @@ void add_holdout(const Holdout& holdout, Archive& archive) {
   archive.arrays["holdout.errors"] = {holdout.accuracy.nmae, holdout.accuracy.rmse,
                                       holdout.baseline_accuracy.nmae,
                                       holdout.baseline_accuracy.rmse};
-}
-
-void add_als(const AlsPart& als, Archive& archive) {
-  archive.words["als.precision"] = spelled(als.precision, precision_spellings);
-  archive.numbers["als.rank"] = als.rank;
-  archive.numbers["als.ridge"] = als.ridge;
-  archive.numbers["als.offsets"] = als.offsets ? 1 : 0;
-  archive.numbers["als.offset_ridge"] = als.offset_ridge;
-  archive.arrays["als.centres"] = als.scaling.centres;
-  archive.arrays["als.scales"] = als.scaling.scales;
-  archive.arrays["als.right"] = als.right.values;
 }
 
 }  // namespace

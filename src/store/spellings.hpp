@@ -1,6 +1,7 @@
 // How a model file spells its choices. These never change, whatever the command calls them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 #include <utility>
@@ -20,5 +21,11 @@ constexpr Spellings<Precision, 2> precision_spellings{
     {{Precision::float32, "float32"}, {Precision::float64, "float64"}}};
 constexpr Spellings<Baseline, 2> baseline_spellings{
     {{Baseline::interpolation, "interpolation"}, {Baseline::column_mean, "column mean"}}};
+
+template <class Choice, std::size_t count>
+std::string_view spelled(Choice choice, const Spellings<Choice, count>& spellings) {
+  return std::ranges::find(spellings, choice, [](const auto& entry) { return entry.first; })
+      ->second;
+}
 
 }  // namespace gapless

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "complete/als_part.hpp"
+#include "complete/estimator.hpp"
+#include "complete/job.hpp"
+
+namespace gapless {
+
+/// Fits the table's rows to the saved columns. `match` gives the model's column for each of the
+/// table's.
+std::unique_ptr<Estimator> apply_als(const Job& job, const AlsPart& als,
+                                     const std::vector<std::int64_t>& match, FillSummary& summary);
+
+}  // namespace gapless

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "store/archive.hpp"
+#include "store/spellings.hpp"
+
+namespace gapless {
+
+/// Hands out the entries of a model file, each checked against what the code relies on.
+class Entries {
+ public:
+  Entries(const Context& context, const std::string& path)
+      : input_(context, path), archive_(read_archive(input_)) {}
+
+  [[nodiscard]] bool has_word(const std::string& name) const {
+    return archive_.words.contains(name);
+  }
+
+  [[nodiscard]] bool has_array(const std::string& name) const {
+    return archive_.arrays.contains(name);
+  }
+
+  template <class Choice, std::size_t count>
+  Choice choice(const std::string& name, const Spellings<Choice, count>& spellings) {
+    const std::string& word = entry(archive_.words, name);
+    for (const auto& [value, spelling] : spellings) {
+      if (spelling == word) return value;
+    }
+    reject_as_newer(input_, "has the " + name + " '" + word + "'");
+  }
+
+  double size(const std::string& name) {
+    const double value = entry(archive_.numbers, name);
+    require(value >= 0, name);
+    return value;
+  }
+
+  int count(const std::string& name) {
+    const double value = size(name);
+    require(value <= std::numeric_limits<int>::max(), name);
+    return static_cast<int>(value);
+  }
+
+  double number_or(const std::string& name, double absent) {
+    return archive_.numbers.contains(name) ? archive_.numbers[name] : absent;
+  }
+
+  std::vector<double> array(const std::string& name, std::int64_t length) {
+    std::vector<double>& values = entry(archive_.arrays, name);
+    require(std::ssize(values) == length, name);
+    return std::move(values);
+  }
+
+  std::vector<std::string> texts_or_none(const std::string& name, std::int64_t length) {
+    std::vector<std::string>& texts = archive_.texts[name];
+    require(texts.empty() || std::ssize(texts) == length, name);
+    return std::move(texts);
+  }
+
+  void require(bool holds, const std::string& name) const {
+    if (!holds) reject_as_damaged(input_, name + " is absent or does not fit the rest");
+  }
+
+ private:
+  template <class T>
+  T& entry(std::map<std::string, T>& entries, const std::string& name) {
+    require(entries.contains(name), name);
+    return entries[name];
+  }
+
+  Input input_;
+  Archive archive_;
+};
+
+}  // namespace gapless
