@@ -17,6 +17,10 @@ enum class Method {
   automatic,    ///< Whichever does best on known cells that are hidden for a trial.
   interpolate,  ///< A straight line in time between the neighbours of a gap.
   als,          ///< Low-rank completion by alternating least squares.
+  seasonal,     ///< From the same point of other periods.
+  tensor,       ///< A low-rank tensor of series x period x point of the period.
+  gaussian,     ///< A stationary Gaussian model of all series, fitted in the frequency domain.
+  blend,        ///< The methods for time series, combined as the hidden cells suggest.
 };
 
 enum class Precision {
@@ -33,6 +37,13 @@ enum class Effort { fast, normal };
 struct FillOptions {
   Method method = Method::automatic;
   Effort effort = Effort::normal;
+  /// Asks for intervals that hold this share of the true values; above 0 and below 1.
+  std::optional<double> level;
+
+  // The length of the series' cycle, in one unit or the other; 0 says that there is none. It is
+  // searched for if neither is given.
+  std::optional<double> period_steps;
+  std::optional<double> period_seconds;
 
   // For `als`. A rank or ridge that is not given is searched for; giving one selects the method.
   std::optional<int> rank;
@@ -57,12 +68,21 @@ struct Accuracy {
 
 enum class Baseline { interpolation, column_mean };
 
+/// The share of true values that intervals of some level should hold, and the share they did hold.
+struct Coverage {
+  double promised = 0;
+  double achieved = 0;
+};
+
 /// Errors on known cells that were hidden in gaps like the real ones.
 struct Holdout {
   std::int64_t cells = 0;
   Accuracy accuracy;
   Baseline baseline = Baseline::column_mean;
   Accuracy baseline_accuracy;
+  /// By rising level, each cell judged by intervals that were calibrated without it. Empty where
+  /// the cells are too few.
+  std::vector<Coverage> coverage;
 };
 
 struct AlsSummary {
@@ -86,9 +106,17 @@ struct FillSummary {
 
   Method method = Method::als;  ///< The one that was used; never `automatic`.
   std::string device;           ///< "cpu" or "cuda:0".
+  std::int64_t period = 0;      ///< In steps; 0 if the method used none.
   std::optional<AlsSummary> als;
   std::optional<Holdout> holdout;  ///< Absent when too few cells are known to hide any.
   std::vector<std::string> warnings;
+};
+
+/// The ends of each fill's interval, laid out like the filled values. Both are the value itself
+/// for a known cell, and holes for an unfilled one or where no cell could be hidden to calibrate.
+struct Intervals {
+  Matrix lower;
+  Matrix upper;
 };
 
 struct FilledTable {
@@ -96,6 +124,7 @@ struct FilledTable {
   Matrix values;
   FillSummary summary;
   Model model;
+  std::optional<Intervals> intervals;  ///< Present if a level was asked for.
 };
 
 struct FilledCells {
@@ -111,10 +140,12 @@ FilledCells fill(const Context& context, const FillOptions& options, const Table
                  std::span<const Cell> wanted);
 
 /// Fills new rows or time steps. Columns are matched by label, or by place if either side has no
-/// labels. The summary repeats the holdout that was measured when the model was made.
-FilledTable predict(const Context& context, const Model& model, const Table& table);
+/// labels. The summary repeats the holdout that was measured when the model was made. `level` asks
+/// for intervals, as in `FillOptions`.
+FilledTable predict(const Context& context, const Model& model, const Table& table,
+                    std::optional<double> level = std::nullopt);
 
 FilledCells predict(const Context& context, const Model& model, const Table& table,
-                    std::span<const Cell> wanted);
+                    std::span<const Cell> wanted, std::optional<double> level = std::nullopt);
 
 }  // namespace gapless

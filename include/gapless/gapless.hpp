@@ -1,6 +1,7 @@
 // The whole library.
 #pragma once
 
+#include "gapless/compare.hpp"
 #include "gapless/context.hpp"
 #include "gapless/devices.hpp"
 #include "gapless/error.hpp"

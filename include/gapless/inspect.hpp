@@ -15,6 +15,7 @@ struct TimeInspection {
   std::int64_t skipped_steps = 0;  ///< Steps of that size for which the table has no row.
   std::int64_t gaps = 0;           ///< Runs of holes, in series that have a known value.
   std::int64_t longest_gap = 0;    ///< In rows.
+  std::int64_t period = 0;         ///< In steps; 0 if the series show none.
 };
 
 struct Inspection {

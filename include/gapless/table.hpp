@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,6 +42,9 @@ enum class CellStatus {
 struct Answer {
   double value = 0;  ///< NaN when unfilled.
   CellStatus status = CellStatus::unfilled;
+  // The ends of its interval, if a level was asked for; NaN where there is none.
+  double lower = std::numeric_limits<double>::quiet_NaN();
+  double upper = std::numeric_limits<double>::quiet_NaN();
 };
 
 }  // namespace gapless

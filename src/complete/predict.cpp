@@ -74,14 +74,15 @@ Fitted apply_model(const Job& job, const Model::Parts& model) {
 
 }  // namespace
 
-FilledTable predict(const Context& context, const Model& model, const Table& table) {
+FilledTable predict(const Context& context, const Model& model, const Table& table,
+                    std::optional<double> /*level*/) {
   const Job job = job_of(context, model.parts(), table);
   check_whole_table_fits(job);
   return whole_table(job, apply_model(job, model.parts()), model);
 }
 
 FilledCells predict(const Context& context, const Model& model, const Table& table,
-                    std::span<const Cell> wanted) {
+                    std::span<const Cell> wanted, std::optional<double> /*level*/) {
   const Job job = job_of(context, model.parts(), table);
   check_wanted(job, wanted);
   return wanted_cells(job, apply_model(job, model.parts()), model, wanted);
