@@ -1,4 +1,6 @@
 gapless_layer(survey
-  SOURCES check_table.cpp inspect.cpp oddities.cpp profile.cpp series.cpp structure.cpp wording.cpp
+  SOURCES
+    autocorrelation.cpp check_table.cpp corrupt_steps.cpp inspect.cpp oddities.cpp period.cpp
+    profile.cpp series.cpp step_grid.cpp structure.cpp wording.cpp
   USES gapless_core
-  PRIVATE fmt::fmt)
+  PRIVATE gapless_table Eigen3::Eigen fmt::fmt)

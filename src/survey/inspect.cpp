@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "survey/corrupt_steps.hpp"
 #include "survey/oddities.hpp"
+#include "survey/period.hpp"
 #include "survey/profile.hpp"
 #include "survey/series.hpp"
 #include "survey/structure.hpp"
@@ -11,8 +13,10 @@
 namespace gapless {
 namespace {
 
-TimeInspection inspect_time(const Context& context, const Table& table, const TimeAxis& axis) {
-  TimeInspection found{.step = usual_step(axis)};
+TimeInspection inspect_time(const Context& context, const Table& table, const Profile& profile,
+                            const TimeAxis& axis) {
+  TimeInspection found{.step = usual_step(axis),
+                       .period = find_period(context, table, profile, ticks_of(axis))};
   for (std::size_t row = 1; row < axis.times.size(); ++row) {
     const double steps = (axis.times[row] - axis.times[row - 1]) / found.step;
     found.skipped_steps += std::llround(std::clamp(steps - 1, 0.0, 1e12));
@@ -52,10 +56,12 @@ Inspection inspect(const Context& context, const Table& table) {
       .max = is_empty ? hole<> : profile.all.max(),
       .symmetric = is_symmetric(table),
   };
-  if (table.time) found.time = inspect_time(context, table, *table.time);
+  if (table.time) found.time = inspect_time(context, table, profile, *table.time);
   warn_of_empty_columns(table, profile, found.warnings);
   warn_of_empty_rows(table, profile, found.warnings);
   warn_of_zero_runs(context, table, profile, found.warnings);
+  const PlausibleRanges ranges = plausible_ranges(context, table, profile);
+  warn_of_corrupt_steps(table, corrupt_steps(context, table, profile, ranges), found.warnings);
   warn_of_unlinked_blocks(table, profile, found.warnings);
   return found;
 }
