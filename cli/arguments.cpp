@@ -103,19 +103,27 @@ void add_table(CLI::App& command, Request& request) {
                });
 }
 
-void add_results(CLI::App& command, Paths& paths) {
+void add_results(CLI::App& command, Request& request) {
   Section options(command, "Results");
+  Paths& paths = request.paths;
   options.word("-o,--output", "FILE", paths.output, "The filled table (default: stdout)");
-  CLI::Option* cells =
-      options.word("--cells", "FILE", paths.cells, "One line for each hole, with its fill");
+  CLI::Option* cells = options.word("--cells", "FILE", paths.cells,
+                                    "One line for each hole, with its fill and interval");
   options.word("--at", "FILE", paths.wanted, "Answer only for the cells that this file lists")
       ->excludes(cells);
+  options.text("--level", "SHARE", "The share of true values that intervals hold (default: 0.9)",
+               [&](const std::string& value) { request.fill.level = parse_level(value); });
 }
 
 void add_method(CLI::App& command, FillOptions& fill) {
   Section method(command, "Method");
   method.choice("--method", fill.method, "auto takes the best on known cells that it hides");
-  method.choice("--effort", fill.effort, "How hard to search for the rank and ridge");
+  method.choice("--effort", fill.effort, "fast gives up a little accuracy for much speed");
+  method.text("--period", "SPAN", "The cycle: 1d, a number of steps, or 0 (default: searched for)",
+              [&](const std::string& value) {
+                const Span span = parse_span("--period", value);
+                (span.is_seconds ? fill.period_seconds : fill.period_steps) = span.amount;
+              });
   method.number<double>("--min", fill.min, "The lowest fill (default: 0 if no value is negative)");
   method.number<double>("--max", fill.max, "The highest fill");
   method.text("--max-gap", "SPAN", "Leave longer gaps empty: 2h, or a number of steps",
@@ -156,7 +164,7 @@ void add_commands(CLI::App& program, Request& request) {
   };
 
   CLI::App& fill = add(Command::fill, "fill", "Fill the holes of a table, and say how well");
-  add_results(fill, request.paths);
+  add_results(fill, request);
   Section(fill, "Results").word("--save", "FILE", request.paths.saved_model, "A model for predict");
   add_table(fill, request);
   add_method(fill, request.fill);
@@ -165,7 +173,7 @@ void add_commands(CLI::App& program, Request& request) {
   Section(predict, "Reading")
       .word("model", "FILE", request.paths.model, "From fill --save")
       ->required();
-  add_results(predict, request.paths);
+  add_results(predict, request);
   add_table(predict, request);
 
   CLI::App& inspect = add(Command::inspect, "inspect", "Show how a file is read, and its holes");

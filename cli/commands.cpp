@@ -31,10 +31,12 @@ Outcome run_fill(const Request& request, Outputs& outputs) {
   if (request.command == Command::predict) model = load_model(context, paths.model);
   const TableFile file(context, paths.table, request.read);
 
+  FillOptions options = request.fill;
+  if (!paths.cells.empty() || !paths.report.empty()) options.level = level_of(request);
   const auto complete = [&](auto... wanted) {
     return about_file(paths.table, [&] {
-      return model ? predict(context, *model, file.table(), wanted...)
-                   : fill(context, request.fill, file.table(), wanted...);
+      return model ? predict(context, *model, file.table(), wanted..., options.level)
+                   : fill(context, options, file.table(), wanted...);
     });
   };
   const auto conclude = [&](const auto& result) {
@@ -46,7 +48,9 @@ Outcome run_fill(const Request& request, Outputs& outputs) {
   if (!paths.wanted.empty()) {
     const WantedCells wanted(context, paths.wanted, file);
     const FilledCells result = complete(wanted.cells());
-    if (!paths.output.empty()) wanted.write_answers(result.answers, paths.output, outputs);
+    if (!paths.output.empty()) {
+      wanted.write_answers(result.answers, request.fill.level.has_value(), paths.output, outputs);
+    }
     return conclude(result);
   }
   if (paths.output.empty() && paths.cells.empty() && !paths.saved_model.empty()) {
@@ -54,7 +58,9 @@ Outcome run_fill(const Request& request, Outputs& outputs) {
   }
   const FilledTable result = complete();
   if (!paths.output.empty()) file.write_filled(context, result.values, paths.output, outputs);
-  if (!paths.cells.empty()) file.write_cells(context, result.values, paths.cells, outputs);
+  if (!paths.cells.empty()) {
+    file.write_cells(context, result.values, result.intervals, paths.cells, outputs);
+  }
   return conclude(result);
 }
 

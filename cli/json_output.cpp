@@ -9,13 +9,22 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+Json period_or_null(std::int64_t steps) {
+  return steps > 0 ? Json(steps) : Json();
+}
+
 Json json_of(const Holdout& holdout) {
+  Json coverage = Json::array();
+  for (const Coverage& level : holdout.coverage) {
+    coverage.push_back({{"promised", level.promised}, {"achieved", level.achieved}});
+  }
   return {{"nmae", holdout.accuracy.nmae},
           {"rmse", holdout.accuracy.rmse},
           {"cells", holdout.cells},
-          {"baseline", name_of(holdout.baseline)},
+          {"baseline", words::name(holdout.baseline)},
           {"baseline_nmae", holdout.baseline_accuracy.nmae},
-          {"baseline_rmse", holdout.baseline_accuracy.rmse}};
+          {"baseline_rmse", holdout.baseline_accuracy.rmse},
+          {"coverage", coverage}};
 }
 
 Json json_of(const FillOutcome& outcome) {
@@ -34,6 +43,7 @@ Json json_of(const FillOutcome& outcome) {
                  {"sweeps", als.sweeps},
                  {"converged", als.converged}});
   }
+  json["period"] = period_or_null(summary.period);
   json["device"] = summary.device;
   json["holdout"] = summary.holdout ? json_of(*summary.holdout) : Json();
   return json;
@@ -63,6 +73,7 @@ Json json_of(const InspectOutcome& outcome) {
                     {"last", outcome.last_row},
                     {"step", table.time->step},
                     {"unit", outcome.is_clock ? "seconds" : "steps"},
+                    {"period", period_or_null(table.time->period)},
                     {"skipped_steps", table.time->skipped_steps},
                     {"gaps", table.time->gaps},
                     {"longest_gap", table.time->longest_gap}};

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "gapless/error.hpp"
+#include "gapless/words.hpp"
 #include "outcome.hpp"
 #include "paths.hpp"
 #include "signals.hpp"
@@ -12,7 +13,7 @@ namespace gapless::cli {
 namespace {
 
 void complain(const char* kind, std::string_view message) {
-  std::fprintf(stderr, "gapless: %s: %s\n", kind, printable(message).c_str());
+  std::fprintf(stderr, "gapless: %s: %s\n", kind, words::printable(message).c_str());
 }
 
 void print(std::FILE* stream, const std::string& text) {

@@ -7,6 +7,7 @@
 #include "gapless/files.hpp"
 #include "gapless/fill.hpp"
 #include "gapless/generate.hpp"
+#include "gapless/words.hpp"
 
 namespace gapless::cli {
 
@@ -16,9 +17,12 @@ struct Named {
   Choice choice;
 };
 
-constexpr auto names(Method /*kind*/) {
-  return std::to_array<Named<Method>>(
-      {{"auto", Method::automatic}, {"interpolate", Method::interpolate}, {"als", Method::als}});
+inline auto names(Method /*kind*/) {
+  const auto named = [](auto... methods) {
+    return std::array{Named<Method>{words::name(methods), methods}...};
+  };
+  return named(Method::automatic, Method::interpolate, Method::als, Method::seasonal,
+               Method::tensor, Method::gaussian, Method::blend);
 }
 
 constexpr auto names(Effort /*kind*/) {
@@ -45,11 +49,6 @@ constexpr auto names(Example /*kind*/) {
   return std::to_array<Named<Example>>({{"traffic", Example::traffic},
                                         {"lowrank", Example::low_rank},
                                         {"ratings", Example::ratings}});
-}
-
-constexpr auto names(Baseline /*kind*/) {
-  return std::to_array<Named<Baseline>>(
-      {{"interpolation", Baseline::interpolation}, {"column mean", Baseline::column_mean}});
 }
 
 template <class Choice>

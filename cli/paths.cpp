@@ -50,7 +50,7 @@ std::vector<std::string> named(std::vector<std::string> paths) {
 }  // namespace
 
 std::vector<std::string> output_paths(const Paths& paths) {
-  return named({paths.output, paths.cells, paths.saved_model, paths.truth});
+  return named({paths.output, paths.cells, paths.saved_model, paths.report, paths.truth});
 }
 
 bool writes_to_stdout(const Paths& paths) {
@@ -61,7 +61,8 @@ void settle_paths(Request& request) {
   Paths& paths = request.paths;
   const bool fills = request.command == Command::fill || request.command == Command::predict;
   const bool has_other_use =
-      request.json || !paths.cells.empty() || (!paths.saved_model.empty() && paths.wanted.empty());
+      request.json || !paths.cells.empty() ||
+      (paths.wanted.empty() && !(paths.saved_model.empty() && paths.report.empty()));
   if (paths.output.empty() && (request.command == Command::generate || (fills && !has_other_use))) {
     paths.output = "-";
   }

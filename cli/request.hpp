@@ -9,7 +9,7 @@
 
 namespace gapless::cli {
 
-enum class Command { fill, predict, inspect, generate, devices };
+enum class Command { fill, predict, compare, inspect, generate, devices };
 
 /// Empty where the command line names none.
 struct Paths {
@@ -19,6 +19,7 @@ struct Paths {
   std::string output;
   std::string cells;
   std::string saved_model;
+  std::string report;
   std::string truth;
 };
 
@@ -33,6 +34,11 @@ struct Request {
   FillOptions fill;
   GenerateOptions generate;
 };
+
+/// The share of true values that intervals should hold.
+inline double level_of(const Request& request) {
+  return request.fill.level.value_or(0.9);
+}
 
 /// Nothing if the command line only asked for help or the version, which are then printed.
 std::optional<Request> parse_arguments(int count, const char* const* arguments);

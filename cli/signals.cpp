@@ -15,12 +15,12 @@ void note_signal(int signal) {
 }  // namespace
 
 void catch_stop_signals() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = note_signal;
   // Without SA_RESTART, a read that waits for standard input returns.
   action.sa_flags = SA_RESETHAND;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction inherited {};
+    struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);
     // As under nohup.
     if (inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);

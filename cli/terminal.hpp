@@ -1,16 +1,10 @@
 #pragma once
 
 #include <chrono>
-#include <string>
-#include <string_view>
 
 #include "gapless/context.hpp"
 
 namespace gapless::cli {
-
-/// `text` with control characters and bytes that are not UTF-8 written as \xNN, so that a label
-/// from a file cannot steer the terminal.
-std::string printable(std::string_view text);
 
 /// One line on standard error, which is wiped when the work is over.
 class ProgressBar {

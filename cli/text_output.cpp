@@ -1,46 +1,19 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "names.hpp"
 #include "outcome.hpp"
 #include "paths.hpp"
-#include "terminal.hpp"
 
 namespace gapless::cli {
 namespace {
 
+using namespace words;
+
 std::string line(std::string_view heading, const std::string& text) {
   return fmt::format("{:<9}{}\n", heading, printable(text));
-}
-
-std::string grouped(std::int64_t count) {
-  std::string digits = std::to_string(count);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
-}
-
-std::string percent(double share) {
-  return share >= 1 ? fmt::format("{:.0f}%", 100 * share) : fmt::format("{:.3g}%", 100 * share);
-}
-
-std::string figure(double value) {
-  const bool is_plain = std::abs(value) >= 1000 && std::abs(value) < 1e12;
-  if (!is_plain) return fmt::format("{:.4g}", value);
-  return (value < 0 ? "-" : "") + grouped(std::llround(std::abs(value)));
-}
-
-std::string duration(double seconds) {
-  for (const auto& [unit, length] : {Named<double>{"d", 86400}, {"h", 3600}, {"min", 60}}) {
-    if (seconds >= length && std::fmod(seconds, length) == 0) {
-      return fmt::format("{:g} {}", seconds / length, unit);
-    }
-  }
-  return fmt::format("{:g} s", seconds);
 }
 
 template <class Counts>
@@ -55,12 +28,6 @@ std::string source(const Request& request, const std::string& format) {
   return (request.paths.table == "-" ? "standard input" : request.paths.table) + ", " + format;
 }
 
-std::string method(const FillSummary& summary) {
-  if (!summary.als) return "interpolation in time";
-  return fmt::format("low rank (als): rank {}, ridge {:g}{}", summary.als->rank, summary.als->ridge,
-                     summary.als->offsets ? "" : ", no offsets");
-}
-
 std::string errors(const Request& request, const FillSummary& summary) {
   if (!summary.holdout) return line("Error", "not measured: too few known cells to hide any");
   const Holdout& holdout = *summary.holdout;
@@ -72,8 +39,18 @@ std::string errors(const Request& request, const FillSummary& summary) {
   std::string text =
       line("Error", fmt::format("on {} hidden {}", counted(holdout.cells, "known cell"),
                                 is_from_model ? "when the model was made" : "like the holes"));
-  if (summary.als) text += row("low rank", holdout.accuracy);
-  return text + row(name_of(holdout.baseline), holdout.baseline_accuracy);
+  if (summary.method != Method::interpolate) text += row(name(summary.method), holdout.accuracy);
+  return text + row(name(holdout.baseline), holdout.baseline_accuracy);
+}
+
+/// Of the levels that were checked, the one nearest to what the request asks for.
+std::string coverage(const Request& request, const FillSummary& summary) {
+  if (!summary.holdout || summary.holdout->coverage.empty()) return {};
+  const Coverage level = std::ranges::min(summary.holdout->coverage, {}, [&](const Coverage& each) {
+    return std::abs(each.promised - level_of(request));
+  });
+  return line("Bounds", fmt::format("{} intervals held {} of the hidden cells",
+                                    percent(level.promised), percent(level.achieved)));
 }
 
 std::string text_of(const Request& request, const FillOutcome& outcome) {
@@ -83,8 +60,8 @@ std::string text_of(const Request& request, const FillOutcome& outcome) {
     filled += ", and " + grouped(summary.fallback) + " with an average only";
   if (summary.unfilled > 0) filled += "; " + grouped(summary.unfilled) + " left empty";
   return line("Read", source(request, outcome.format)) + line("", shape(summary)) +
-         line("Filled", filled) + line("Method", method(summary)) + errors(request, summary) +
-         line("Device", summary.device);
+         line("Filled", filled) + line("Method", method_of(summary)) + errors(request, summary) +
+         coverage(request, summary) + line("Device", summary.device);
 }
 
 std::string text_of(const Request& request, const InspectOutcome& outcome) {
@@ -99,6 +76,8 @@ std::string text_of(const Request& request, const InspectOutcome& outcome) {
     }
     if (time.skipped_steps > 0) grid += ", " + counted(time.skipped_steps, "step") + " skipped";
     text += line("Time", grid);
+    text += line("Period", time.period > 0 ? period(time.period, outcome.is_clock ? time.step : 0)
+                                           : "none found");
     if (time.gaps > 0) {
       holes += fmt::format("; {}, the longest of {}", counted(time.gaps, "gap"),
                            counted(time.longest_gap, "row"));

@@ -33,6 +33,17 @@ Span parse_span(std::string_view option, std::string_view text) {
   return span;
 }
 
+double parse_level(std::string_view text) {
+  const bool is_percent = text.ends_with('%');
+  const double level = is_percent
+                           ? parse_number<double>("--level", text.substr(0, text.size() - 1)) / 100
+                           : parse_number<double>("--level", text);
+  if (level <= 0 || level >= 1) {
+    reject_value("--level", text, "a share above 0 and below 1, such as 0.9 or 90%");
+  }
+  return level;
+}
+
 void parse_device(std::string_view text, Context& context) {
   constexpr std::string_view numbered = "cuda:";
   context.gpus.clear();

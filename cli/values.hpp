@@ -52,6 +52,9 @@ struct Span {
 /// Such as "12", "90s", "5m" or "1h30m".
 Span parse_span(std::string_view option, std::string_view text);
 
+/// Such as "0.9" or "90%".
+double parse_level(std::string_view text);
+
 void parse_device(std::string_view text, Context& context);
 
 }  // namespace gapless::cli

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gapless/context.hpp"
+#include "gapless/fill.hpp"
 #include "gapless/table.hpp"
 
 namespace gapless {
@@ -58,6 +59,8 @@ class TableFile {
   [[nodiscard]] const Table& table() const;
   /// Such as "wide CSV".
   [[nodiscard]] std::string format() const;
+  /// What the file calls its first row and column if they have no labels: 0 or 1.
+  [[nodiscard]] int first_number() const;
   /// Oddities that did not stop the reading.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
@@ -65,8 +68,10 @@ class TableFile {
   /// The ending of `path` may ask for another format.
   void write_filled(const Context& context, const Matrix& filled, const std::string& path,
                     Outputs& outputs) const;
-  /// Writes one line for each hole: its labels, its value in `filled` and its status.
-  void write_cells(const Context& context, const Matrix& filled, const std::string& path,
+  /// Writes one line for each hole: its labels, its value in `filled`, the ends of its interval
+  /// and its status.
+  void write_cells(const Context& context, const Matrix& filled,
+                   const std::optional<Intervals>& intervals, const std::string& path,
                    Outputs& outputs) const;
 
  private:
@@ -84,8 +89,9 @@ class WantedCells {
   WantedCells& operator=(WantedCells&&) noexcept;
 
   [[nodiscard]] std::span<const Cell> cells() const;
-  /// Writes the list again, with a value and a status on each line.
-  void write_answers(std::span<const Answer> answers, const std::string& path,
+  /// Writes the list again, with a value and a status on each line, and between them the ends of
+  /// the interval if `with_bounds`.
+  void write_answers(std::span<const Answer> answers, bool with_bounds, const std::string& path,
                      Outputs& outputs) const;
 
  private:

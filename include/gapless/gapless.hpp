@@ -12,3 +12,4 @@
 #include "gapless/matrix.hpp"
 #include "gapless/model.hpp"
 #include "gapless/table.hpp"
+#include "gapless/words.hpp"

@@ -40,7 +40,7 @@ Input::Input(const Context& context, const std::string& path)
 void Input::load(const Context& context, const std::string& path) {
   const Descriptor file(path == "-" ? ::dup(STDIN_FILENO)
                                     : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status {};
+  struct stat status{};
   if (!file.is_open() || ::fstat(file.number(), &status) != 0) {
     reject(fmt::format("cannot be opened: {}", last_system_error()));
   }

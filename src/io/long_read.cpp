@@ -112,8 +112,7 @@ void sort_series(LongLayout& layout, Observations& list) {
   const std::vector<std::string> labels = label_columns(layout);
   std::vector<std::int32_t> order(labels.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(
-      order, {}, [&](std::int32_t at) -> auto& { return labels[at]; });
+  std::ranges::stable_sort(order, {}, [&](std::int32_t at) -> auto& { return labels[at]; });
   const std::vector<std::string_view> records = layout.record_of_column;
   std::vector<std::int32_t> new_number(order.size());
   for (std::int32_t place = 0; place < std::ssize(order); ++place) {

@@ -82,7 +82,7 @@ Output::~Output() {
 }
 
 void Output::open_temporary() {
-  struct stat old {};
+  struct stat old{};
   const bool replaces = ::stat(target_.c_str(), &old) == 0;
   if (replaces ? ::access(target_.c_str(), W_OK) != 0 : errno != ENOENT) return;
   const mode_t mode = replaces ? old.st_mode & 0777 : 0666;

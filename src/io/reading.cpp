@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "io/csv_syntax.hpp"
 
 namespace gapless {
@@ -28,6 +30,22 @@ std::string_view status_word(CellStatus status) {
       break;
   }
   return "unfilled";
+}
+
+void append_answer(std::string& line, const Answer& answer, bool with_bounds,
+                   const FillFormat& format, char delimiter) {
+  const auto append = [&](double value) {
+    if (!std::isnan(value)) {
+      answer.status == CellStatus::known ? append_exact(line, value) : format.append(line, value);
+    }
+    line += delimiter;
+  };
+  append(answer.value);
+  if (with_bounds) {
+    append(answer.lower);
+    append(answer.upper);
+  }
+  line += status_word(answer.status);
 }
 
 void reject_clash(const Input& input, const char* earlier, const char* later, std::string_view cell,

@@ -11,6 +11,7 @@
 #include "gapless/table.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
+#include "table/numbers.hpp"
 #include "table/time_notation.hpp"
 
 namespace gapless {
@@ -45,6 +46,10 @@ void append_label(std::string& line, const std::vector<std::string>& labels, std
 
 /// The word for `status` in a file.
 std::string_view status_word(CellStatus status);
+
+/// Appends the fields `value,lower,upper,status`, or `value,status` without bounds.
+void append_answer(std::string& line, const Answer& answer, bool with_bounds,
+                   const FillFormat& format, char delimiter);
 
 /// Throws the error for two lines that give one cell different values.
 [[noreturn]] void reject_clash(const Input& input, const char* earlier, const char* later,

@@ -141,6 +141,10 @@ std::string TableFile::format() const {
   return source_->reading.description;
 }
 
+int TableFile::first_number() const {
+  return source_->reading.naming.first_number;
+}
+
 const std::vector<std::string>& TableFile::warnings() const {
   return source_->reading.warnings;
 }
@@ -165,14 +169,27 @@ void TableFile::write_filled(const Context& context, const Matrix& filled, const
   write_table(context, whole, reading.naming.first_number, path, outputs);
 }
 
-void TableFile::write_cells(const Context& context, const Matrix& filled, const std::string& path,
+void TableFile::write_cells(const Context& context, const Matrix& filled,
+                            const std::optional<Intervals>& intervals, const std::string& path,
                             Outputs& outputs) const {
   protect_input(source_->path, path);
   check_shape(table(), filled);
-  const Matrix turned_back = source_->turned ? transposed(filled) : Matrix();
-  const Reading& reading = source_->reading;
-  write_holes(context, reading.table, reading.naming.first_number,
-              source_->turned ? turned_back : filled, path, outputs);
+  if (intervals) {
+    check_shape(table(), intervals->lower);
+    check_shape(table(), intervals->upper);
+  }
+  const auto answer_at = [&](std::int64_t row, std::int64_t column) {
+    if (source_->turned) std::swap(row, column);
+    Answer answer{value_at(filled, row, column)};
+    if (std::isnan(answer.value)) return answer;
+    answer.status = CellStatus::filled;
+    if (intervals) {
+      answer.lower = value_at(intervals->lower, row, column);
+      answer.upper = value_at(intervals->upper, row, column);
+    }
+    return answer;
+  };
+  write_holes(context, source_->reading.table, first_number(), answer_at, path, outputs);
 }
 
 }  // namespace gapless

@@ -165,8 +165,8 @@ std::span<const Cell> WantedCells::cells() const {
   return source_->cells;
 }
 
-void WantedCells::write_answers(std::span<const Answer> answers, const std::string& path,
-                                Outputs& outputs) const {
+void WantedCells::write_answers(std::span<const Answer> answers, bool with_bounds,
+                                const std::string& path, Outputs& outputs) const {
   const Source& source = *source_;
   if (answers.size() != source.cells.size()) {
     throw Error(ErrorKind::bad_option, "there must be one answer for each wanted cell");
@@ -176,21 +176,18 @@ void WantedCells::write_answers(std::span<const Answer> answers, const std::stri
   }
   for (const std::string& input : source.input_paths) protect_input(input, path);
   Output& output = open_output(outputs, path);
-  if (source.has_header) output.write(source.list.header_with({"value", "status"}));
+  if (source.has_header) {
+    output.write(with_bounds ? source.list.header_with({"value", "lower", "upper", "status"})
+                             : source.list.header_with({"value", "status"}));
+  }
   const Dialect& dialect = source.list.dialect();
   std::string text;
   for (const CsvChunk& chunk : source.chunks) {
     text.clear();
     source.list.for_each_record(chunk, [&](std::int64_t at, std::string_view line) {
-      const auto [value, status] = answers[at];
       text.append(line) += dialect.delimiter;
-      if (status == CellStatus::known) {
-        append_exact(text, value);
-      } else if (!std::isnan(value)) {
-        source.format.append(text, value);
-      }
-      text += dialect.delimiter;
-      text.append(status_word(status)).append(dialect.line_end);
+      append_answer(text, answers[at], with_bounds, source.format, dialect.delimiter);
+      text += dialect.line_end;
     });
     output.write(text);
   }

@@ -68,21 +68,17 @@ class CsvWriter {
     });
   }
 
-  void write_holes(const Matrix& filled) const {
-    output_.write(fmt::format("row{0}column{0}value{0}status\n", delimiter_));
+  void write_holes(const AnswerAt& answer_at) const {
+    output_.write(fmt::format("row{0}column{0}value{0}lower{0}upper{0}status\n", delimiter_));
     const FillFormat format(table_.values);
-    const std::int64_t columns = column_count(filled);
-    write_pieces(context_, output_, row_count(filled) * columns, lines_per_piece,
+    const std::int64_t columns = column_count(table_.values);
+    write_pieces(context_, output_, row_count(table_.values) * columns, lines_per_piece,
                  [&](std::int64_t begin, std::int64_t end, std::string& text) {
                    for (std::int64_t at = begin; at < end; ++at) {
                      const auto [row, column] = std::div(at, columns);
                      if (!std::isnan(value_at(table_.values, row, column))) continue;
                      append_place(text, row, column);
-                     const double fill = value_at(filled, row, column);
-                     if (!std::isnan(fill)) format.append(text, fill);
-                     text += delimiter_;
-                     text +=
-                         status_word(std::isnan(fill) ? CellStatus::unfilled : CellStatus::filled);
+                     append_answer(text, answer_at(row, column), true, format, delimiter_);
                      text += '\n';
                    }
                  });
@@ -149,17 +145,17 @@ void write_table(const Context& context, const Table& table, const std::string& 
   write_table(context, table, 0, path, outputs);
 }
 
-void write_holes(const Context& context, const Table& table, int first_number, const Matrix& filled,
-                 const std::string& path, Outputs& outputs) {
-  const std::int64_t rows = row_count(filled);
-  const std::int64_t columns = column_count(filled);
+void write_holes(const Context& context, const Table& table, int first_number,
+                 const AnswerAt& answer_at, const std::string& path, Outputs& outputs) {
+  const std::int64_t rows = row_count(table.values);
+  const std::int64_t columns = column_count(table.values);
   if (std::holds_alternative<SparseMatrix>(table.values) && rows * columns > most_implied_cells) {
     throw Error(ErrorKind::bad_option,
                 fmt::format("a sparse table of {} x {} has too many holes to list; name the cells "
                             "that you want with --at",
                             rows, columns));
   }
-  CsvWriter(context, table, first_number, path, outputs).write_holes(filled);
+  CsvWriter(context, table, first_number, path, outputs).write_holes(answer_at);
 }
 
 }  // namespace gapless

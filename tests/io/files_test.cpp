@@ -88,7 +88,7 @@ TEST_F(Files, RefusesPathsThatCannotWork) {
   const std::string input = put("1,\n");
   const TableFile file(context, input);
   expect_error(ErrorKind::bad_option, {"is an input"},
-               [&] { file.write_cells(context, everywhere(file, 2), input, outputs); });
+               [&] { file.write_cells(context, everywhere(file, 2), {}, input, outputs); });
 }
 
 TEST_F(Files, GzipIsKnownByItsContents) {

@@ -119,11 +119,14 @@ TEST_F(LongCsv, ChunksAgreeOnLabels) {
 TEST_F(LongCsv, ListsTheHoles) {
   const TableFile file = read("time,id,value\n1,\"a,b\",1\n2,c,2\n");
   const DenseMatrix<double> fills{2, 2, {1, 0.5, hole<>, 2}};
-  EXPECT_EQ(written("cells.csv",
-                    [&](const std::string& to, Outputs& outputs) {
-                      file.write_cells(context, fills, to, outputs);
-                    }),
-            "row,column,value,status\n1,c,0.5,filled\n2,\"a,b\",,unfilled\n");
+  const Intervals intervals{DenseMatrix<double>{2, 2, {1, 0.25, hole<>, 2}},
+                            DenseMatrix<double>{2, 2, {1, 0.75, hole<>, 2}}};
+  EXPECT_EQ(
+      written("cells.csv",
+              [&](const std::string& to, Outputs& outputs) {
+                file.write_cells(context, fills, intervals, to, outputs);
+              }),
+      "row,column,value,lower,upper,status\n1,c,0.5,0.25,0.75,filled\n2,\"a,b\",,,,unfilled\n");
 }
 
 TEST_F(LongCsv, AnswersWantedCells) {
@@ -134,10 +137,11 @@ TEST_F(LongCsv, AnswersWantedCells) {
   EXPECT_EQ(places, (std::vector<std::int64_t>{1, 0, Cell::unseen, 1, 0, 0}));
   const std::vector<Answer> answers = {
       {3, CellStatus::filled}, {2, CellStatus::fallback}, {1.25, CellStatus::known}};
-  EXPECT_EQ(
-      written("answers.csv", [&](const std::string& to,
-                                 Outputs& outputs) { wanted.write_answers(answers, to, outputs); }),
-      "item,why,user,value,status\na,x,007,3,filled\nb,y,new,2,fallback\na,z,7,1.25,known\n");
+  EXPECT_EQ(written("answers.csv",
+                    [&](const std::string& to, Outputs& outputs) {
+                      wanted.write_answers(answers, false, to, outputs);
+                    }),
+            "item,why,user,value,status\na,x,007,3,filled\nb,y,new,2,fallback\na,z,7,1.25,known\n");
   EXPECT_EQ(WantedCells(context, put("7,b\n007,a\n"), file).cells().size(), 2U);
 }
 

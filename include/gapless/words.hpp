@@ -1,0 +1,37 @@
+// How numbers and results are spelled for people, so that summaries and pages agree.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "gapless/fill.hpp"
+
+namespace gapless::words {
+
+/// `text` with control characters and bytes that are not UTF-8 written as \xNN, so that a label
+/// from a file can neither steer a terminal nor break a page.
+std::string printable(std::string_view text);
+
+/// Such as "1,234".
+std::string grouped(std::int64_t count);
+/// Such as "1 row" or "1,234 rows".
+std::string counted(std::int64_t count, std::string_view noun);
+/// Such as "4.56%".
+std::string percent(double share);
+/// Four significant digits, or all those before the point.
+std::string figure(double value);
+/// Such as "5 min" or "1 d".
+std::string duration(double seconds);
+/// Such as "288 steps (1 d)". `step_seconds` is 0 where time is only numbered.
+std::string period(std::int64_t steps, double step_seconds);
+
+/// What `--method` calls it.
+std::string_view name(Method method);
+std::string_view name(Baseline baseline);
+/// What it does, in a few words.
+std::string_view description(Method method);
+/// The method that was used, with the settings that it chose.
+std::string method_of(const FillSummary& summary);
+
+}  // namespace gapless::words
