@@ -103,6 +103,11 @@ void add_table(CLI::App& command, Request& request) {
                });
 }
 
+void add_report(CLI::App& command, Paths& paths) {
+  Section(command, "Results")
+      .word("--report", "FILE.html", paths.report, "One page with pictures, for a browser");
+}
+
 void add_results(CLI::App& command, Request& request) {
   Section options(command, "Results");
   Paths& paths = request.paths;
@@ -113,6 +118,7 @@ void add_results(CLI::App& command, Request& request) {
       ->excludes(cells);
   options.text("--level", "SHARE", "The share of true values that intervals hold (default: 0.9)",
                [&](const std::string& value) { request.fill.level = parse_level(value); });
+  add_report(command, paths);
 }
 
 void add_method(CLI::App& command, FillOptions& fill) {

@@ -1,8 +1,10 @@
 #include <chrono>
+#include <filesystem>
 #include <utility>
 
 #include "gapless/gapless.hpp"
 #include "outcome.hpp"
+#include "paths.hpp"
 
 namespace gapless::cli {
 namespace {
@@ -24,6 +26,16 @@ auto about_file(const std::string& path, const Work& work) {
   }
 }
 
+ReportOptions report_options(const Request& request, const TableFile& file,
+                             const std::vector<std::string>& warnings) {
+  const std::string& path = request.paths.table;
+  return {.title = path == "-" ? "Standard input" : std::filesystem::path(path).filename().string(),
+          .warnings = warnings,
+          .level = level_of(request),
+          .first_number = file.first_number(),
+          .is_prediction = request.command == Command::predict};
+}
+
 Outcome run_fill(const Request& request, Outputs& outputs) {
   const Context& context = request.context;
   const Paths& paths = request.paths;
@@ -39,10 +51,14 @@ Outcome run_fill(const Request& request, Outputs& outputs) {
                    : fill(context, options, file.table(), wanted...);
     });
   };
-  const auto conclude = [&](const auto& result) {
+  const auto conclude = [&](const auto& result, auto... wanted) {
+    const std::vector<std::string> warnings = joined(file.warnings(), result.summary.warnings);
     if (!paths.saved_model.empty()) save_model(result.model, paths.saved_model, outputs);
-    return Outcome{FillOutcome{file.format(), result.summary},
-                   joined(file.warnings(), result.summary.warnings)};
+    if (!paths.report.empty()) {
+      write_report(context, report_options(request, file, warnings), file.table(), wanted...,
+                   result, paths.report, outputs);
+    }
+    return Outcome{FillOutcome{file.format(), result.summary}, warnings};
   };
 
   if (!paths.wanted.empty()) {
@@ -51,10 +67,11 @@ Outcome run_fill(const Request& request, Outputs& outputs) {
     if (!paths.output.empty()) {
       wanted.write_answers(result.answers, request.fill.level.has_value(), paths.output, outputs);
     }
-    return conclude(result);
+    return conclude(result, wanted.cells());
   }
-  if (paths.output.empty() && paths.cells.empty() && !paths.saved_model.empty()) {
-    return conclude(complete(std::span<const Cell>{}));
+  if (!paths.saved_model.empty() && output_paths(paths).size() == 1) {
+    const std::span<const Cell> no_cells;
+    return conclude(complete(no_cells), no_cells);
   }
   const FilledTable result = complete();
   if (!paths.output.empty()) file.write_filled(context, result.values, paths.output, outputs);

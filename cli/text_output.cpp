@@ -1,8 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "names.hpp"
 #include "outcome.hpp"
 #include "paths.hpp"
@@ -18,10 +15,7 @@ std::string line(std::string_view heading, const std::string& text) {
 
 template <class Counts>
 std::string shape(const Counts& table) {
-  const auto cells = static_cast<double>(std::max<std::int64_t>(1, table.rows * table.columns));
-  return fmt::format("{} x {}, {} known ({})", counted(table.rows, "row"),
-                     counted(table.columns, "column"), grouped(table.known),
-                     percent(static_cast<double>(table.known) / cells));
+  return words::shape(table.rows, table.columns, table.known);
 }
 
 std::string source(const Request& request, const std::string& format) {
@@ -43,14 +37,12 @@ std::string errors(const Request& request, const FillSummary& summary) {
   return text + row(name(holdout.baseline), holdout.baseline_accuracy);
 }
 
-/// Of the levels that were checked, the one nearest to what the request asks for.
 std::string coverage(const Request& request, const FillSummary& summary) {
-  if (!summary.holdout || summary.holdout->coverage.empty()) return {};
-  const Coverage level = std::ranges::min(summary.holdout->coverage, {}, [&](const Coverage& each) {
-    return std::abs(each.promised - level_of(request));
-  });
+  const auto level =
+      summary.holdout ? coverage_near(*summary.holdout, level_of(request)) : std::nullopt;
+  if (!level) return {};
   return line("Bounds", fmt::format("{} intervals held {} of the hidden cells",
-                                    percent(level.promised), percent(level.achieved)));
+                                    percent(level->promised), percent(level->achieved)));
 }
 
 std::string text_of(const Request& request, const FillOutcome& outcome) {
@@ -60,8 +52,9 @@ std::string text_of(const Request& request, const FillOutcome& outcome) {
     filled += ", and " + grouped(summary.fallback) + " with an average only";
   if (summary.unfilled > 0) filled += "; " + grouped(summary.unfilled) + " left empty";
   return line("Read", source(request, outcome.format)) + line("", shape(summary)) +
-         line("Filled", filled) + line("Method", method_of(summary)) + errors(request, summary) +
-         coverage(request, summary) + line("Device", summary.device);
+         line("Filled", filled) +
+         line("Method", fmt::format("{}: {}", name(summary.method), details(summary))) +
+         errors(request, summary) + coverage(request, summary) + line("Device", summary.device);
 }
 
 std::string text_of(const Request& request, const InspectOutcome& outcome) {

@@ -11,5 +11,6 @@
 #include "gapless/inspect.hpp"
 #include "gapless/matrix.hpp"
 #include "gapless/model.hpp"
+#include "gapless/report.hpp"
 #include "gapless/table.hpp"
 #include "gapless/words.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -25,13 +26,18 @@ std::string figure(double value);
 std::string duration(double seconds);
 /// Such as "288 steps (1 d)". `step_seconds` is 0 where time is only numbered.
 std::string period(std::int64_t steps, double step_seconds);
+/// Such as "10 rows x 4 columns, 30 known (75%)".
+std::string shape(std::int64_t rows, std::int64_t columns, std::int64_t known);
 
 /// What `--method` calls it.
 std::string_view name(Method method);
 std::string_view name(Baseline baseline);
 /// What it does, in a few words.
 std::string_view description(Method method);
-/// The method that was used, with the settings that it chose.
-std::string method_of(const FillSummary& summary);
+/// The description of the method that was used, with the settings that it chose.
+std::string details(const FillSummary& summary);
+
+/// The coverage to quote for `level`: that of the nearest level that was checked.
+std::optional<Coverage> coverage_near(const Holdout& holdout, double level);
 
 }  // namespace gapless::words

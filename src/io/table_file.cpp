@@ -178,18 +178,10 @@ void TableFile::write_cells(const Context& context, const Matrix& filled,
     check_shape(table(), intervals->lower);
     check_shape(table(), intervals->upper);
   }
-  const auto answer_at = [&](std::int64_t row, std::int64_t column) {
-    if (source_->turned) std::swap(row, column);
-    Answer answer{value_at(filled, row, column)};
-    if (std::isnan(answer.value)) return answer;
-    answer.status = CellStatus::filled;
-    if (intervals) {
-      answer.lower = value_at(intervals->lower, row, column);
-      answer.upper = value_at(intervals->upper, row, column);
-    }
-    return answer;
+  const auto answer_for = [&](std::int64_t row, std::int64_t column) {
+    return answer_at(filled, intervals, source_->turned ? Cell{column, row} : Cell{row, column});
   };
-  write_holes(context, source_->reading.table, first_number(), answer_at, path, outputs);
+  write_holes(context, source_->reading.table, first_number(), answer_for, path, outputs);
 }
 
 }  // namespace gapless

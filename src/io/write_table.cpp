@@ -68,7 +68,7 @@ class CsvWriter {
     });
   }
 
-  void write_holes(const AnswerAt& answer_at) const {
+  void write_holes(const AnswerFor& answer_for) const {
     output_.write(fmt::format("row{0}column{0}value{0}lower{0}upper{0}status\n", delimiter_));
     const FillFormat format(table_.values);
     const std::int64_t columns = column_count(table_.values);
@@ -78,7 +78,7 @@ class CsvWriter {
                      const auto [row, column] = std::div(at, columns);
                      if (!std::isnan(value_at(table_.values, row, column))) continue;
                      append_place(text, row, column);
-                     append_answer(text, answer_at(row, column), true, format, delimiter_);
+                     append_answer(text, answer_for(row, column), true, format, delimiter_);
                      text += '\n';
                    }
                  });
@@ -146,7 +146,7 @@ void write_table(const Context& context, const Table& table, const std::string& 
 }
 
 void write_holes(const Context& context, const Table& table, int first_number,
-                 const AnswerAt& answer_at, const std::string& path, Outputs& outputs) {
+                 const AnswerFor& answer_for, const std::string& path, Outputs& outputs) {
   const std::int64_t rows = row_count(table.values);
   const std::int64_t columns = column_count(table.values);
   if (std::holds_alternative<SparseMatrix>(table.values) && rows * columns > most_implied_cells) {
@@ -155,7 +155,7 @@ void write_holes(const Context& context, const Table& table, int first_number,
                             "that you want with --at",
                             rows, columns));
   }
-  CsvWriter(context, table, first_number, path, outputs).write_holes(answer_at);
+  CsvWriter(context, table, first_number, path, outputs).write_holes(answer_for);
 }
 
 }  // namespace gapless

@@ -16,10 +16,10 @@ std::optional<FileFormat> format_of_path(const std::string& path);
 void write_table(const Context& context, const Table& table, int first_number,
                  const std::string& path, Outputs& outputs);
 
-using AnswerAt = std::function<Answer(std::int64_t row, std::int64_t column)>;
+using AnswerFor = std::function<Answer(std::int64_t row, std::int64_t column)>;
 
 /// Writes `row,column,value,lower,upper,status` for each hole of `table`.
 void write_holes(const Context& context, const Table& table, int first_number,
-                 const AnswerAt& answer_at, const std::string& path, Outputs& outputs);
+                 const AnswerFor& answer_for, const std::string& path, Outputs& outputs);
 
 }  // namespace gapless

@@ -1,1 +1,18 @@
-gapless_layer(report SOURCES words.cpp USES gapless_io PRIVATE fmt::fmt)
+# In this order they make one style sheet and one script.
+set(styles page.css charts.css)
+set(scripts elements.js scales.js plot.js heat_map.js traces.js line_chart.js start.js)
+list(TRANSFORM styles PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/assets/)
+list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/assets/)
+set(assets ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+add_custom_command(OUTPUT ${assets}
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${assets} "-DSTYLES=${styles}" "-DSCRIPTS=${scripts}"
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS embed.cmake ${styles} ${scripts}
+  VERBATIM)
+
+gapless_layer(report
+  SOURCES
+    accuracy_sections.cpp bins.cpp chart_data.cpp charts.cpp column_views.cpp columns_section.cpp
+    fills.cpp holes_section.cpp html.cpp page.cpp words.cpp write_report.cpp ${assets}
+  USES gapless_io
+  PRIVATE fmt::fmt)

@@ -103,6 +103,12 @@ std::string period(std::int64_t steps, double step_seconds) {
   return text;
 }
 
+std::string shape(std::int64_t rows, std::int64_t columns, std::int64_t known) {
+  const auto cells = static_cast<double>(std::max<std::int64_t>(1, rows * columns));
+  return fmt::format("{} x {}, {} known ({})", counted(rows, "row"), counted(columns, "column"),
+                     grouped(known), percent(static_cast<double>(known) / cells));
+}
+
 std::string_view name(Method method) {
   return words_for(method).name;
 }
@@ -115,14 +121,20 @@ std::string_view description(Method method) {
   return words_for(method).description;
 }
 
-std::string method_of(const FillSummary& summary) {
-  std::string text = fmt::format("{}: {}", name(summary.method), description(summary.method));
+std::string details(const FillSummary& summary) {
+  std::string text(description(summary.method));
   if (summary.als) {
     text += fmt::format("; rank {}, ridge {:g}{}", summary.als->rank, summary.als->ridge,
                         summary.als->offsets ? "" : ", no offsets");
   }
-  if (summary.period > 0) text += "; a period of " + counted(summary.period, "step");
+  if (summary.period > 0) text += "; period " + grouped(summary.period);
   return text;
+}
+
+std::optional<Coverage> coverage_near(const Holdout& holdout, double level) {
+  if (holdout.coverage.empty()) return std::nullopt;
+  return std::ranges::min(holdout.coverage, {},
+                          [&](const Coverage& each) { return std::abs(each.promised - level); });
 }
 
 }  // namespace gapless::words

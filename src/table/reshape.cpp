@@ -109,6 +109,18 @@ Matrix with_fills(const Matrix& known, const Matrix& filled) {
                                                            : overlay_dense<double>(known, filled);
 }
 
+Answer answer_at(const Matrix& filled, const std::optional<Intervals>& intervals, const Cell& hole_cell) {
+  const auto [row, column] = hole_cell;
+  Answer answer{value_at(filled, row, column)};
+  if (std::isnan(answer.value)) return answer;
+  answer.status = CellStatus::filled;
+  if (intervals) {
+    answer.lower = value_at(intervals->lower, row, column);
+    answer.upper = value_at(intervals->upper, row, column);
+  }
+  return answer;
+}
+
 DenseMatrix<double> pick_rows(const DenseMatrix<double>& matrix,
                               std::span<const std::int64_t> rows) {
   DenseMatrix<double> result = all_holes<double>(std::ssize(rows), matrix.columns);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "core/cells.hpp"
+#include "gapless/fill.hpp"
 #include "gapless/matrix.hpp"
 
 namespace gapless {
@@ -28,6 +30,9 @@ void for_fills_in_row(const Matrix& known, const Matrix& filled, std::int64_t ro
   };
   std::visit([&](const auto& cells) { for_known_in_row(cells, row, offer); }, filled);
 }
+
+/// The fill for a hole, with its interval if there is one.
+Answer answer_at(const Matrix& filled, const std::optional<Intervals>& intervals, const Cell& hole_cell);
 
 /// The given rows of a dense matrix, in the given order.
 DenseMatrix<double> pick_rows(const DenseMatrix<double>& matrix,

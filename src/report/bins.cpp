@@ -1,0 +1,58 @@
+#include "report/bins.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/arithmetic.hpp"
+
+namespace gapless::report {
+
+std::string Naming::operator()(std::int64_t index) const {
+  if (labels.empty()) return std::to_string(index + first_number);
+  constexpr std::size_t longest = 64;
+  const std::string& label = labels[index];
+  if (label.size() <= longest) return label;
+  const auto continues_character = [&](std::size_t at) { return (label[at] & 0xc0) == 0x80; };
+  std::size_t cut = longest;
+  while (cut > longest - 3 && continues_character(cut)) --cut;
+  return label.substr(0, cut) + "...";
+}
+
+Bins::Bins(std::int64_t items, std::int64_t most_bins)
+    : items_(items), length_(std::max<std::int64_t>(1, ceil_div(items, most_bins))) {}
+
+std::int64_t Bins::count() const {
+  return ceil_div(items_, length_);
+}
+
+std::int64_t Bins::end(std::int64_t bin) const {
+  return std::min(items_, begin(bin + 1));
+}
+
+ChartAxis Bins::axis(std::string title, const Naming& naming) const {
+  ChartAxis axis{std::move(title), AxisScale::label};
+  for (std::int64_t bin = 0; bin < count(); ++bin) {
+    const std::int64_t last = end(bin) - 1;
+    axis.positions.push_back(static_cast<double>(bin));
+    axis.labels.push_back(naming(begin(bin)) + (last > begin(bin) ? " to " + naming(last) : ""));
+  }
+  return axis;
+}
+
+ChartAxis Bins::time_axis(const TimeAxis& time, const Naming& naming) const {
+  ChartAxis along = axis(time.is_clock ? "" : "step", naming);
+  along.scale = time.is_clock ? AxisScale::clock : AxisScale::number;
+  for (std::int64_t bin = 0; bin < count(); ++bin) along.positions[bin] = time.times[begin(bin)];
+  if (naming.labels.empty()) along.labels.clear();
+  return along;
+}
+
+std::vector<std::int64_t> evenly_spaced(std::int64_t count, std::int64_t most) {
+  std::vector<std::int64_t> picks(std::min(count, most));
+  for (std::int64_t at = 1; at < std::ssize(picks); ++at) {
+    picks[at] = at * (count - 1) / (std::ssize(picks) - 1);
+  }
+  return picks;
+}
+
+}  // namespace gapless::report
