@@ -6,7 +6,5 @@ cd "$(dirname "$0")/.."
 
 scripts/dependencies.sh develop
 scripts/build.sh -DGAPLESS_TESTS=ON "$@"
-# Tests run side by side, so a thread that waits should give up its core.
-export OMP_WAIT_POLICY=passive
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure
 .venv/bin/python -m pytest -ra tests

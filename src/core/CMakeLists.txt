@@ -1,1 +1,1 @@
-gapless_layer(core SOURCES cells.cpp parallel.cpp PRIVATE OpenMP::OpenMP_CXX)
+gapless_layer(core SOURCES cells.cpp parallel.cpp PRIVATE Threads::Threads)
