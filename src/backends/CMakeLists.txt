@@ -1,17 +1,17 @@
 gapless_layer(backends
   SOURCES
     cuda_library.cpp open_device.cpp
-    reference/reference.cpp
-    cpu/dense_shard.cpp cpu/estimates.cpp cpu/instructions.cpp cpu/low_rank.cpp
+    reference/arrays.cpp reference/reference.cpp
+    cpu/arrays.cpp cpu/dense_shard.cpp cpu/estimates.cpp cpu/instructions.cpp cpu/low_rank.cpp
     cpu/sparse_shard.cpp
   USES gapless_kernels
   PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(gapless_backends PRIVATE GAPLESS_VERSION="${PROJECT_VERSION}")
-target_compile_options(gapless_backends PRIVATE -fopenmp-simd)
+target_compile_options(gapless_backends PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math)
 
 function(add_routines instructions)
   set(target gapless_routines_${instructions})
-  add_library(${target} OBJECT cpu/routines.cpp)
+  add_library(${target} OBJECT cpu/hartley.cpp cpu/routines.cpp)
   target_link_libraries(${target} PRIVATE gapless_settings)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/layers/backends)
   target_compile_definitions(${target} PRIVATE GAPLESS_INSTRUCTIONS=${instructions})

@@ -8,6 +8,7 @@ namespace gapless {
 
 template <class T>
 class LowRankKernels;
+class ArrayKernels;
 
 /// A place to compute: its memory and its kernels. Calls take effect in the order they are made,
 /// and may return before they have; `download` waits. One thread uses a device at a time.
@@ -27,6 +28,8 @@ class Device {
   virtual void download(void* host, const void* from, std::size_t bytes) = 0;
   /// The most bytes that were allocated at one time.
   [[nodiscard]] virtual std::size_t peak_bytes() const = 0;
+
+  virtual ArrayKernels& arrays() = 0;
 
   template <class T>
   LowRankKernels<T>& low_rank() {

@@ -2,6 +2,7 @@
 // few operations a number is the reference's own code, run on slices in parallel.
 #include <algorithm>
 
+#include "backends/cpu/arrays.hpp"
 #include "backends/cpu/shards.hpp"
 #include "backends/reference/host_device.hpp"
 #include "backends/reference/reference.hpp"
@@ -143,8 +144,8 @@ class CpuLowRank final : public ReferenceLowRank<T> {
 }  // namespace
 
 std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) {
-  return std::make_unique<HostDevice<CpuLowRank>>("cpu",
-                                                  Engine{threads, &routines_for(instructions)});
+  return std::make_unique<HostDevice<CpuLowRank, CpuArrays>>(
+      "cpu", Engine{threads, &routines_for(instructions)});
 }
 
 }  // namespace gapless

@@ -1,36 +1,21 @@
-// Compiled once for each instruction set, into the namespace GAPLESS_INSTRUCTIONS. It uses the
-// compiler's own vector types and no library templates, which would be shared between the sets.
+// Compiled once for each instruction set, into the namespace GAPLESS_INSTRUCTIONS.
 //
 // Nearly all the time goes to one register-blocked product, in the manner of Goto and van de
 // Geijn: a few rows by three vectors of sums stay in registers for the whole depth.
-#include "backends/cpu/routines.hpp"
+#include "backends/cpu/vectors.hpp"
 
 namespace gapless::GAPLESS_INSTRUCTIONS {
 namespace {
 
-#if defined(__AVX512F__)
-constexpr int vector_bytes = 64;
-constexpr int block_rows = 8;
-#elif defined(__AVX2__)
-constexpr int vector_bytes = 32;
-constexpr int block_rows = 4;
-#else
-constexpr int vector_bytes = 16;
-constexpr int block_rows = 4;
-#endif
+constexpr int block_rows = vector_bytes == 64 ? 8 : 4;  // AVX-512 has twice the registers.
 
 template <class T>
 struct Loops {
-  using Vector [[gnu::vector_size(vector_bytes)]] = T;
-  static constexpr int lanes = vector_bytes / sizeof(T);
+  using Vector = typename Vectors<T>::Vector;
+  static constexpr int lanes = Vectors<T>::lanes;
 
-  static Vector load(const T* from) {
-    Vector vector;
-    __builtin_memcpy(&vector, from, sizeof vector);
-    return vector;
-  }
-
-  static void store(T* to, Vector vector) { __builtin_memcpy(to, &vector, sizeof vector); }
+  static Vector load(const T* from) { return Vectors<T>::load(from); }
+  static void store(T* to, Vector vector) { Vectors<T>::store(to, vector); }
 
   static T total(Vector vector) {
     T parts[lanes];
@@ -46,9 +31,9 @@ struct Loops {
     return values == values;  // NOLINT(misc-redundant-expression): false for NaN alone
   }
 
-  template <int Rows, int Vectors>
+  template <int Rows, int Across>
   static void multiply_block(const Product<T>& product, std::int64_t row, std::int64_t column) {
-    Vector sums[Rows][Vectors] = {};
+    Vector sums[Rows][Across] = {};
     const T* a = product.a + row * product.a_row_stride;
     const T* b = product.b + column;
     for (std::int64_t step = 0; step < product.depth; ++step) {
@@ -56,7 +41,7 @@ struct Loops {
       for (int i = 0; i < Rows; ++i) {
         const T scale = a[i * product.a_row_stride];
 #pragma GCC unroll 3
-        for (int j = 0; j < Vectors; ++j) sums[i][j] += scale * load(b + j * lanes);
+        for (int j = 0; j < Across; ++j) sums[i][j] += scale * load(b + j * lanes);
       }
       a += product.a_depth_stride;
       b += product.b_stride;
@@ -68,21 +53,21 @@ struct Loops {
 #pragma GCC unroll 8
     for (int i = 0; i < Rows; ++i) {
 #pragma GCC unroll 3
-      for (int j = 0; j < Vectors; ++j) {
+      for (int j = 0; j < Across; ++j) {
         T* c = corner + i * c_stride + j * lanes;
         store(c, update == Update::assign ? sums[i][j] : load(c) + sign * sums[i][j]);
       }
     }
   }
 
-  template <int Vectors>
+  template <int Across>
   static void multiply_strip(const Product<T>& product, std::int64_t column) {
     std::int64_t row = 0;
     for (; row + block_rows <= product.rows; row += block_rows) {
-      multiply_block<block_rows, Vectors>(product, row, column);
+      multiply_block<block_rows, Across>(product, row, column);
     }
-    for (; row + 2 <= product.rows; row += 2) multiply_block<2, Vectors>(product, row, column);
-    if (row < product.rows) multiply_block<1, Vectors>(product, row, column);
+    for (; row + 2 <= product.rows; row += 2) multiply_block<2, Across>(product, row, column);
+    if (row < product.rows) multiply_block<1, Across>(product, row, column);
   }
 
   static void multiply(const Product<T>& product) {
@@ -211,12 +196,31 @@ struct Loops {
     }
   }
 
-  static constexpr Routines<T> routines{multiply, weigh,     add_weighted,
-                                        survey,   factorise, substitute};
+  static void invert_triangle(const T* matrix, int size, T* inverse) {
+    for (int index = 0; index < size * size; ++index) inverse[index] = 0;
+    for (int end = size; end > 0; end -= block_rows) {
+      const int first = end - block_rows;
+      const int start = first / 16 * 16;
+      multiply({block_rows, size - start, size - end, matrix + first * size + end, size, 1,
+                inverse + end * size + start, size, inverse + first * size + start, size,
+                Update::subtract});
+      for (int k = end - 1; k >= first; --k) {
+        T* row = inverse + k * size;
+        row[k] = 1;
+        for (int j = k + 1; j < end; ++j)
+          add_multiple(row, -matrix[k * size + j], inverse + j * size, start, size);
+        for (int place = start; place < size; place += lanes)
+          store(row + place, matrix[k * size + k] * load(row + place));
+      }
+    }
+  }
+
+  static constexpr Routines<T> routines{multiply,  weigh,      add_weighted,   survey,
+                                        factorise, substitute, invert_triangle};
 };
 
 }  // namespace
 
-const RoutineSet routine_set{Loops<float>::routines, Loops<double>::routines};
+const RoutineSet routine_set{Loops<float>::routines, Loops<double>::routines, transform_strip};
 
 }  // namespace gapless::GAPLESS_INSTRUCTIONS

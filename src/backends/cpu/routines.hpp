@@ -1,4 +1,4 @@
-// The inner loops of the CPU back end. routines.cpp is compiled once for each instruction set, so
+// The inner loops of the CPU back end. Their files are compiled once for each instruction set, so
 // this header holds no inline code for the linker to merge.
 #pragma once
 
@@ -45,6 +45,21 @@ struct SparseLine {
   int width;
 };
 
+/// Some columns of a `Hartley` transform.
+struct HartleyStrip {
+  static constexpr int columns = 32;
+  std::int64_t rows, stride;
+  const int* radices;
+  int passes;
+  const float* roots;
+  const std::int32_t* wave_rows;
+  const float* weights;
+  bool is_to_waves;
+  const float* from;
+  float* to;
+  float* scratch;  ///< Room for the strip twice, from the start of a cache line.
+};
+
 template <class T>
 struct Routines {
   void (*multiply)(const Product<T>& product);
@@ -59,11 +74,14 @@ struct Routines {
   void (*factorise)(T* matrix, int size, int width);
   /// Solves with a factorised matrix, in place.
   void (*substitute)(const T* matrix, int size, int width, T* vector);
+  /// The inverse of a factorised matrix's triangle. `size` is a multiple of 16, and the width.
+  void (*invert_triangle)(const T* matrix, int size, T* inverse);
 };
 
 struct RoutineSet {
   Routines<float> floats;
   Routines<double> doubles;
+  void (*transform_strip)(const HartleyStrip& strip);
 };
 
 namespace baseline {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <string>
 
+#include "backends/cuda/arrays.cuh"
 #include "backends/cuda/low_rank.cuh"
 #include "backends/cuda_library.hpp"
 #include "gapless/error.hpp"
@@ -91,11 +92,10 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   arrivals_.zero();
   float_kernels_ = make_low_rank<float>(*this);
   double_kernels_ = make_low_rank<double>(*this);
+  arrays_ = make_arrays(*this);
 }
 
 Gpu::~Gpu() {
-  float_kernels_.reset();
-  double_kernels_.reset();
   arrivals_ = {};
   meeting_parts_ = {};
   scratch_ = {};

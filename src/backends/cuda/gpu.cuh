@@ -72,6 +72,7 @@ class Gpu final : public Device {
   void upload(void* to, const void* host, std::size_t bytes) override;
   void download(void* host, const void* from, std::size_t bytes) override;
   [[nodiscard]] std::size_t peak_bytes() const override;
+  ArrayKernels& arrays() override { return *arrays_; }
 
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
   [[nodiscard]] std::size_t most_shared_bytes() const { return most_shared_bytes_; }
@@ -134,6 +135,7 @@ class Gpu final : public Device {
   Buffer<unsigned> arrivals_;
   std::unique_ptr<LowRankKernels<float>> float_kernels_;
   std::unique_ptr<LowRankKernels<double>> double_kernels_;
+  std::unique_ptr<ArrayKernels> arrays_;
 };
 
 }  // namespace gapless::cuda

@@ -9,17 +9,22 @@
 
 namespace gapless {
 
-/// A device whose memory is the host's, with one family of kernels for each precision.
-template <template <class> class LowRank>
+/// A device whose memory is the host's.
+template <template <class> class LowRank, class Arrays>
 class HostDevice final : public Device {
  public:
   template <class... Settings>
   explicit HostDevice(std::string name, const Settings&... settings)
-      : name_(std::move(name)), float_kernels_(settings...), double_kernels_(settings...) {}
+      : name_(std::move(name)),
+        float_kernels_(settings...),
+        double_kernels_(settings...),
+        arrays_(settings...) {}
 
   [[nodiscard]] std::string name() const override { return name_; }
   [[nodiscard]] bool is_host() const override { return true; }
   [[nodiscard]] std::size_t peak_bytes() const override { return peak_bytes_; }
+
+  ArrayKernels& arrays() override { return arrays_; }
 
   void* allocate(std::size_t bytes) override {
     void* memory = ::operator new(bytes, cache_line);
@@ -53,6 +58,7 @@ class HostDevice final : public Device {
   std::string name_;
   LowRank<float> float_kernels_;
   LowRank<double> double_kernels_;
+  Arrays arrays_;
   std::unordered_map<void*, std::size_t> sizes_;
   std::size_t held_bytes_ = 0;
   std::size_t peak_bytes_ = 0;

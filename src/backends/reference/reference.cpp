@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "backends/reference/arrays.hpp"
 #include "backends/reference/host_device.hpp"
 #include "backends/reference/shard.hpp"
 
@@ -45,7 +46,7 @@ void add_multiple(T* line, double scale, const T* addend, int count) {
 }  // namespace
 
 std::unique_ptr<Device> open_reference_device() {
-  return std::make_unique<HostDevice<ReferenceLowRank>>("reference");
+  return std::make_unique<HostDevice<ReferenceLowRank, ReferenceArrays>>("reference");
 }
 
 template <class T>

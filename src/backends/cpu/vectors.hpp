@@ -1,0 +1,33 @@
+// The vector type of the instruction set that the including file is compiled for. It is the
+// compiler's own, in a namespace of that set: library templates would be shared between the sets.
+#pragma once
+
+#include "backends/cpu/routines.hpp"
+
+namespace gapless::GAPLESS_INSTRUCTIONS {
+
+#if defined(__AVX512F__)
+constexpr int vector_bytes = 64;
+#elif defined(__AVX2__)
+constexpr int vector_bytes = 32;
+#else
+constexpr int vector_bytes = 16;
+#endif
+
+template <class T>
+struct Vectors {
+  using Vector [[gnu::vector_size(vector_bytes)]] = T;
+  static constexpr int lanes = vector_bytes / sizeof(T);
+
+  static Vector load(const T* from) {
+    Vector vector;
+    __builtin_memcpy(&vector, from, sizeof vector);
+    return vector;
+  }
+
+  static void store(T* to, Vector vector) { __builtin_memcpy(to, &vector, sizeof vector); }
+};
+
+void transform_strip(const HartleyStrip& strip);
+
+}  // namespace gapless::GAPLESS_INSTRUCTIONS

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kernels/arrays.hpp"
+
+namespace gapless {
+
+class ReferenceArrays final : public ArrayKernels {
+ public:
+  void for_each(std::int64_t rows, int columns, const steps::Any& step, double* sum) override;
+  void multiply(const Oriented& left, const Oriented& right, const Array& product) override;
+  void transform(const Hartley& hartley, const Array& from, const Array& to) override;
+  void inverse_roots(const Array& squares, const Array& roots) override;
+};
+
+}  // namespace gapless
