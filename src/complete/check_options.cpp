@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string>
 
+#include "complete/temporal_plan.hpp"
 #include "gapless/error.hpp"
 
 namespace gapless {
@@ -24,6 +25,11 @@ std::string needs_time(const std::string& option) {
 
 }  // namespace
 
+void check_level(const std::optional<double>& level) {
+  require(!level || (*level > 0 && *level < 1),
+          "--level must lie above 0 and below 1, such as 0.9");
+}
+
 void check_options(const FillOptions& options, const Table& table) {
   require(options.rank.value_or(1) >= (options.offsets ? 0 : 1),
           "--rank must be at least 1, or 0 for offsets alone");
@@ -37,11 +43,21 @@ void check_options(const FillOptions& options, const Table& table) {
           "--min must not be above --max");
   require(is_size(options.max_gap_steps) && is_size(options.max_gap_seconds),
           "--max-gap must not be negative");
+  require(is_size(options.period_steps) && is_size(options.period_seconds),
+          "--period must not be negative");
+  require(!options.period_steps || !options.period_seconds,
+          "give the period in steps or in seconds, not in both");
+  check_level(options.level);
 
-  if (options.method == Method::interpolate) {
-    require(table.time.has_value(), needs_time("--method interpolate"));
+  if (options.method == Method::interpolate || is_temporal(options.method)) {
+    require(table.time.has_value(), needs_time("this --method"));
     require(!options.rank && !options.ridge,
-            "--rank and --ridge belong to --method als, not to --method interpolate");
+            "--rank and --ridge belong to --method als, not to this one");
+  }
+  if (options.period_steps || options.period_seconds) {
+    require(table.time.has_value(), needs_time("--period"));
+    require(options.period_seconds.value_or(0) == 0 || (table.time && table.time->is_clock),
+            "this table counts steps and has no clock; give --period as a number of steps");
   }
   if (options.max_gap_steps || options.max_gap_seconds) {
     require(table.time.has_value(), needs_time("--max-gap"));

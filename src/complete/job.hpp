@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "complete/limits.hpp"
 #include "gapless/context.hpp"
 #include "gapless/table.hpp"
@@ -9,13 +11,14 @@ namespace gapless {
 
 /// A table to fill, with what every method needs to know about it.
 struct Job {
-  /// The limits are left for the caller to set.
+  /// The limits and the level are left for the caller to set.
   Job(const Context& given_context, const Table& given_table);
 
   Context context;
   const Table& table;
   Profile profile;
   Limits limits;
+  std::optional<double> level;  ///< Of the intervals, if any are wanted.
 };
 
 }  // namespace gapless

@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "complete/als_part.hpp"
+#include "complete/calibration.hpp"
 #include "complete/limits.hpp"
+#include "complete/spread_model.hpp"
+#include "complete/temporal_part.hpp"
 #include "gapless/fill.hpp"
+#include "survey/corrupt_steps.hpp"
 #include "survey/series.hpp"
 
 namespace gapless {
@@ -25,10 +29,14 @@ struct Model::Parts {
   std::vector<double> column_means;  ///< One per column, labelled or not; NaN for an empty one.
   TimeKind time = TimeKind::none;
   std::vector<Sample> last_samples;  ///< One per column, where there is time.
+  PlausibleRanges ranges;
   Limits limits;
   std::optional<Holdout> holdout;
+  Calibration calibration;
 
   std::optional<AlsPart> als;
+  std::optional<TemporalPart> temporal;
+  std::optional<SpreadModel> spreads;  ///< The methods for time series have their own.
 };
 
 }  // namespace gapless

@@ -4,6 +4,17 @@
 
 namespace gapless {
 
+void set_reach(const Job& job, const Calibration& calibration, Fitted& fitted) {
+  if (!job.level) return;
+  if (calibration.errors.empty()) {
+    fitted.spreads.reset();
+    fitted.summary.warnings.emplace_back(
+        "there are no intervals, since none were calibrated: that takes a few known cells to hide");
+  } else {
+    fitted.reach = calibration.reach(*job.level);
+  }
+}
+
 FillSummary summary_of(const Job& job, const Fitted& fitted) {
   FillSummary summary = fitted.summary;
   summary.rows = std::ssize(job.profile.row_counts);

@@ -5,19 +5,35 @@
 #include <span>
 #include <vector>
 
+#include "complete/calibration.hpp"
 #include "complete/estimator.hpp"
 #include "complete/job.hpp"
+#include "complete/screening.hpp"
+#include "complete/spreads.hpp"
 #include "gapless/fill.hpp"
 #include "survey/series.hpp"
 
 namespace gapless {
 
 struct Fitted {
+  std::unique_ptr<Screening> screening;  ///< The estimator and the spreads work on its job.
   std::unique_ptr<Estimator> estimator;
+  std::unique_ptr<Spreads> spreads;  ///< Null unless there are to be intervals.
+  Reach reach;
   FillSummary summary;               ///< Without the counts.
   std::vector<double> column_means;  ///< NaN for a column that cannot be filled.
   std::vector<Sample> earlier;       ///< As `TimeSeries` takes them.
 };
+
+/// Readies `fitted` for intervals of the job's level, if it has one, or warns that there are none.
+void set_reach(const Job& job, const Calibration& calibration, Fitted& fitted);
+
+/// The ends of the interval around `estimate`.
+inline Bounds interval_of(const Job& job, const Reach& reach, double estimate, double spread) {
+  const Bounds& bounds = job.limits.bounds;
+  return {bounds.clamp(estimate - reach.below * spread),
+          bounds.clamp(estimate + reach.above * spread)};
+}
 
 /// Throws if the whole of a sparse table would be out of all proportion to what is known of it.
 void check_whole_table_fits(const Job& job);

@@ -36,6 +36,8 @@ void for_each_error(const Trials& trials, const TrialEstimates& estimates, const
   }
 }
 
+}  // namespace
+
 Accuracy accuracy_of(const Trials& trials, const TrialEstimates& estimates) {
   double sizes = 0;
   double errors = 0;
@@ -49,8 +51,6 @@ Accuracy accuracy_of(const Trials& trials, const TrialEstimates& estimates) {
   return {.nmae = errors == 0 ? 0 : errors / (sizes > 0 ? sizes : errors),
           .rmse = std::sqrt(squares / static_cast<double>(hidden_count(trials)))};
 }
-
-}  // namespace
 
 TrialEstimates baseline_estimates(const Job& job, const Trials& trials) {
   TrialEstimates estimates;
@@ -91,7 +91,7 @@ std::optional<Holdout> holdout_of(const Job& job, const Trials& trials,
   if (!std::isfinite(accuracy.rmse)) return std::nullopt;
   return Holdout{.cells = hidden_count(trials),
                  .accuracy = accuracy,
-                 .baseline = job.table.time ? Baseline::interpolation : Baseline::column_mean,
+                 .baseline = baseline_for(job.table),
                  .baseline_accuracy = accuracy_of(trials, baseline)};
 }
 

@@ -14,7 +14,12 @@ namespace gapless {
 /// One method's estimates of the hidden cells, for each trial.
 using TrialEstimates = std::vector<std::vector<double>>;
 
-/// Interpolation where there is a time axis, and each column's mean elsewhere.
+Accuracy accuracy_of(const Trials& trials, const TrialEstimates& estimates);
+
+inline Baseline baseline_for(const Table& table) {
+  return table.time ? Baseline::interpolation : Baseline::column_mean;
+}
+
 TrialEstimates baseline_estimates(const Job& job, const Trials& trials);
 
 /// What candidates are chosen by: the geometric mean of the absolute error as it is and in units

@@ -9,8 +9,6 @@
 namespace gapless {
 namespace {
 
-constexpr double hidden_share = 0.1;
-constexpr double most_hidden = 100'000;
 // Trials are added until they hide this many cells between them.
 constexpr double enough_hidden = 1000;
 constexpr int most_trials = 8;
@@ -45,9 +43,9 @@ Trial trial_of(const Job& job, const std::vector<Cell>& candidates, bool mirrore
 
 }  // namespace
 
-Trials draw_trials(const Job& job, Purpose purpose) {
+Trials draw_trials(const Job& job, Purpose purpose, const TrialSize& size) {
   const double target =
-      std::min(most_hidden, hidden_share * static_cast<double>(job.profile.all.count()));
+      std::min(size.most, size.share * static_cast<double>(job.profile.all.count()));
   const bool mirrored = is_symmetric(job.table);
   const auto draw = [&](const auto& hide) {
     Trials trials;

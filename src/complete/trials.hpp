@@ -18,11 +18,17 @@ struct Trial {
 using Trials = std::vector<Trial>;
 
 /// Draws for different purposes are independent of each other.
-enum class Purpose { choosing, reporting };
+enum class Purpose { choosing, reporting, comparing };
+
+/// How many of the known cells a trial hides.
+struct TrialSize {
+  double share = 0.1;
+  double most = 100'000;
+};
 
 /// One trial for a large table and several for a small one; none if no cell can be spared. Every
 /// column keeps a known cell, and so does every row of a table without time.
-Trials draw_trials(const Job& job, Purpose purpose);
+Trials draw_trials(const Job& job, Purpose purpose, const TrialSize& size = {});
 
 std::int64_t hidden_count(const Trials& trials);
 

@@ -48,6 +48,24 @@ std::vector<char> in_long_gaps(const Job& job, const Fitted& fitted, std::span<c
   return is_long;
 }
 
+/// `places` says which of the answers belongs to each of `holes`.
+void add_intervals(const Job& job, const Fitted& fitted, std::span<const Cell> holes,
+                   std::span<const double> estimates, std::span<const std::size_t> places,
+                   std::vector<Answer>& answers) {
+  for (Answer& answer : answers) {
+    if (answer.status == CellStatus::known) answer.lower = answer.upper = answer.value;
+  }
+  if (!fitted.spreads) return;
+  const std::vector<double> spreads = fitted.spreads->of_holes(holes, estimates);
+  for (std::size_t index = 0; index < holes.size(); ++index) {
+    Answer& answer = answers[places[index]];
+    if (answer.status != CellStatus::filled) continue;
+    const Bounds ends = interval_of(job, fitted.reach, answer.value, spreads[index]);
+    answer.lower = ends.min;
+    answer.upper = ends.max;
+  }
+}
+
 }  // namespace
 
 void check_wanted(const Job& job, std::span<const Cell> wanted) {
@@ -94,6 +112,7 @@ FilledCells answer_cells(const Job& job, const Fitted& fitted, const Model& mode
     answers[hole_places[index]] = is_long[index] != 0 ? Answer{hole<>, CellStatus::unfilled}
                                                       : answer_for(holes[index], estimates[index]);
   }
+  if (job.level) add_intervals(job, fitted, holes, estimates, hole_places, answers);
 
   FillSummary summary = summary_of(job, fitted);
   for (const Answer& answer : answers) {

@@ -66,14 +66,57 @@ std::int64_t value_count(const Context& context, const DenseMatrix<T>& cells) {
   return count;
 }
 
+/// `given` is a dense copy of the table.
 template <class T>
+Intervals dense_intervals(const Job& job, const Fitted& fitted, const Matrix& filled,
+                          DenseMatrix<T> given) {
+  DenseMatrix<T> lower = std::move(given);
+  DenseMatrix<T> upper = dense_copy(job.context, lower);
+  const auto& values = std::get<DenseMatrix<T>>(filled);
+  const auto set_ends = [&](const Cell& cell, double spread) {
+    // To the spreads, the cells of a corrupt step are holes too.
+    if (!std::isnan(lower(cell.row, cell.column))) return;
+    const Bounds ends = interval_of(job, fitted.reach, values(cell.row, cell.column), spread);
+    lower(cell.row, cell.column) = static_cast<T>(ends.min);
+    upper(cell.row, cell.column) = static_cast<T>(ends.max);
+  };
+  if (fitted.spreads) fitted.spreads->for_all_holes(filled, set_ends);
+  return {std::move(lower), std::move(upper)};
+}
+
+template <class Cells>
 FilledTable fill_dense(const Job& job, const Fitted& fitted, const Model& model,
-                       DenseMatrix<T> cells) {
+                       const Cells& given) {
   FillSummary summary = summary_of(job, fitted);
+  auto cells = dense_copy(job.context, given);
   fitted.estimator->fill_holes(cells);
+  for (const auto [row, column] : fitted.screening->set_aside()) {
+    cells(row, column) = value_at(job.table.values, row, column);
+  }
   if (job.limits.limits_gaps()) warn_of_long_gaps(empty_long_gaps(job, fitted, cells), summary);
   summary.filled = value_count(job.context, cells) - summary.known;
-  return {std::move(cells), std::move(summary), model};
+  FilledTable result{std::move(cells), std::move(summary), model};
+  if (job.level) {
+    result.intervals = dense_intervals(job, fitted, result.values, dense_copy(job.context, given));
+  }
+  return result;
+}
+
+/// One number from each answer that is known or filled, where it has that number.
+SparseMatrix sparse_from(const KnownCells& known, std::span<const Cell> wanted,
+                         std::span<const Answer> answers, double Answer::* number) {
+  SparseMatrix cells{known.rows(), known.columns(), std::vector<std::int64_t>(known.rows() + 1)};
+  for (std::size_t index = 0; index < wanted.size(); ++index) {
+    const Answer& answer = answers[index];
+    if (answer.status == CellStatus::fallback || std::isnan(answer.*number)) continue;
+    ++cells.row_starts[wanted[index].row + 1];
+    cells.column_indices.push_back(static_cast<std::int32_t>(wanted[index].column));
+    cells.values.push_back(answer.*number);
+  }
+  for (std::int64_t row = 0; row < cells.rows; ++row) {
+    cells.row_starts[row + 1] += cells.row_starts[row];
+  }
+  return cells;
 }
 
 /// For a table whose rows or columns are mostly empty: only the others are visited.
@@ -90,20 +133,13 @@ FilledTable fill_sparse(const Job& job, const Fitted& fitted, const Model& model
     for (const std::int64_t column : columns) wanted.push_back({row, column});
   }
   FilledCells found = answer_cells(job, fitted, model, wanted);
-
-  SparseMatrix cells{known.rows(), known.columns(), std::vector<std::int64_t>(known.rows() + 1)};
-  for (std::size_t index = 0; index < wanted.size(); ++index) {
-    const Answer& answer = found.answers[index];
-    if (answer.status != CellStatus::known && answer.status != CellStatus::filled) continue;
-    ++cells.row_starts[wanted[index].row + 1];
-    cells.column_indices.push_back(static_cast<std::int32_t>(wanted[index].column));
-    cells.values.push_back(answer.value);
-  }
-  for (std::int64_t row = 0; row < cells.rows; ++row) {
-    cells.row_starts[row + 1] += cells.row_starts[row];
-  }
   found.summary.fallback = 0;
-  return {std::move(cells), std::move(found.summary), model};
+  const auto gather = [&](double Answer::* number) {
+    return sparse_from(known, wanted, found.answers, number);
+  };
+  FilledTable result{gather(&Answer::value), std::move(found.summary), model};
+  if (job.level) result.intervals = {gather(&Answer::lower), gather(&Answer::upper)};
+  return result;
 }
 
 }  // namespace
@@ -125,9 +161,7 @@ FilledTable whole_table(const Job& job, const Fitted& fitted, const Model& model
   // A listed cell takes about eight times the memory of a dense one.
   const bool stays_sparse =
       known.is_sparse() && fillable_rows(job) * job.profile.used_columns < cells / 8;
-  const auto fill_copy = [&](const auto& given) {
-    return fill_dense(job, fitted, model, dense_copy(job.context, given));
-  };
+  const auto fill_copy = [&](const auto& given) { return fill_dense(job, fitted, model, given); };
   FilledTable result =
       stays_sparse ? fill_sparse(job, fitted, model) : std::visit(fill_copy, job.table.values);
   result.summary.unfilled = cells - result.summary.known - result.summary.filled;

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -56,6 +57,15 @@ class Cursor {
     return value;
   }
 
+  /// All that is left.
+  template <class T>
+  std::vector<T> numbers() {
+    std::vector<T> values((rest_.size() + sizeof(T) - 1) / sizeof(T));
+    const std::string_view bytes = take(values.size() * sizeof(T));
+    std::copy(bytes.begin(), bytes.end(), reinterpret_cast<char*>(values.data()));
+    return values;
+  }
+
   std::string_view take_checked(std::uint64_t size, std::uint32_t sum, const std::string& name) {
     const std::string_view taken = take(size);
     if (checksum(taken) != sum) reject_as_damaged(input_, "the checksum of " + name + " is wrong");
@@ -75,8 +85,9 @@ Archive read_entries(const Input& input, const nlohmann::json& manifest, Cursor&
     const auto name = entry.at("name").get<std::string>();
     Cursor content(input, file.take_checked(entry.at("bytes"), entry.at("crc32"), name));
     if (entry.at("type") == "float64") {
-      std::vector<double>& values = archive.arrays[name];
-      while (!content.at_end()) values.push_back(content.number<double>());
+      archive.arrays[name] = content.numbers<double>();
+    } else if (entry.at("type") == "float32") {
+      archive.floats[name] = content.numbers<float>();
     } else if (entry.at("type") == "text") {
       std::vector<std::string>& texts = archive.texts[name];
       while (!content.at_end()) texts.emplace_back(content.take(content.number<std::uint64_t>()));
@@ -97,6 +108,9 @@ void write_archive(const Archive& archive, Output& output) {
   };
   for (const auto& [name, values] : archive.arrays) {
     add(name, "float64", bytes_of(values.data(), values.size()));
+  }
+  for (const auto& [name, values] : archive.floats) {
+    add(name, "float32", bytes_of(values.data(), values.size()));
   }
   std::list<std::string> packed_texts;
   for (const auto& [name, texts] : archive.texts) {

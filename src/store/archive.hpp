@@ -18,6 +18,7 @@ struct Archive {
   std::map<std::string, std::string> words;  ///< In the manifest, so never a user's text.
   std::map<std::string, double> numbers;     ///< In the manifest, so finite.
   std::map<std::string, std::vector<double>> arrays;
+  std::map<std::string, std::vector<float>> floats;
   std::map<std::string, std::vector<std::string>> texts;  ///< Any bytes.
 };
 

@@ -57,6 +57,19 @@ class Entries {
     return std::move(values);
   }
 
+  std::vector<double> array_or_none(const std::string& name) {
+    return std::move(archive_.arrays[name]);
+  }
+
+  /// By the rest of their names.
+  std::map<std::string, std::vector<float>> floats_under(const std::string& prefix) {
+    std::map<std::string, std::vector<float>> found;
+    for (auto& [name, values] : archive_.floats) {
+      if (name.starts_with(prefix)) found[name.substr(prefix.size())] = std::move(values);
+    }
+    return found;
+  }
+
   std::vector<std::string> texts_or_none(const std::string& name, std::int64_t length) {
     std::vector<std::string>& texts = archive_.texts[name];
     require(texts.empty() || std::ssize(texts) == length, name);

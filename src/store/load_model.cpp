@@ -1,10 +1,13 @@
 #include <memory>
 #include <utility>
 
+#include "complete/temporal_plan.hpp"
 #include "gapless/model.hpp"
 #include "store/als_entries.hpp"
 #include "store/entries.hpp"
+#include "store/interval_entries.hpp"
 #include "store/spellings.hpp"
+#include "store/temporal_entries.hpp"
 
 namespace gapless {
 namespace {
@@ -27,12 +30,22 @@ std::vector<Sample> read_last_samples(Entries& entries, int columns) {
   return samples;
 }
 
+std::vector<Coverage> read_coverage(Entries& entries) {
+  const std::vector<double> promised = entries.array_or_none("holdout.promised");
+  if (promised.empty()) return {};
+  const std::vector<double> achieved = entries.array("holdout.achieved", std::ssize(promised));
+  std::vector<Coverage> coverage(promised.size());
+  for (std::size_t at = 0; at < coverage.size(); ++at) coverage[at] = {promised[at], achieved[at]};
+  return coverage;
+}
+
 Holdout read_holdout(Entries& entries) {
   const std::vector<double> errors = entries.array("holdout.errors", 4);
   return {.cells = entries.count("holdout.cells"),
           .accuracy = {errors[0], errors[1]},
           .baseline = entries.choice("holdout.baseline", baseline_spellings),
-          .baseline_accuracy = {errors[2], errors[3]}};
+          .baseline_accuracy = {errors[2], errors[3]},
+          .coverage = read_coverage(entries)};
 }
 
 }  // namespace
@@ -47,11 +60,17 @@ Model load_model(const Context& context, const std::string& path) {
   parts->column_means = entries.array("columns.means", columns);
   parts->column_labels = entries.texts_or_none("columns.labels", columns);
   parts->limits = read_limits(entries);
-  const bool needs_time = parts->method == Method::interpolate || parts->limits.limits_gaps();
+  const bool needs_time = parts->method != Method::als || parts->limits.limits_gaps();
   entries.require(parts->time != TimeKind::none || !needs_time, "time");
   if (parts->time != TimeKind::none) parts->last_samples = read_last_samples(entries, columns);
+  if (entries.has_array("ranges.centres")) {
+    parts->ranges = {entries.array("ranges.centres", columns),
+                     entries.array("ranges.reaches", columns)};
+  }
   if (entries.has_word("holdout.baseline")) parts->holdout = read_holdout(entries);
   if (parts->method == Method::als) parts->als = read_als(entries, columns);
+  if (is_temporal(parts->method)) parts->temporal = read_temporal(entries, columns);
+  read_intervals(entries, columns, *parts);
   return Model(std::move(parts));
 }
 

@@ -3,7 +3,9 @@
 #include "gapless/model.hpp"
 #include "store/als_entries.hpp"
 #include "store/archive.hpp"
+#include "store/interval_entries.hpp"
 #include "store/spellings.hpp"
+#include "store/temporal_entries.hpp"
 
 namespace gapless {
 namespace {
@@ -34,6 +36,10 @@ void add_holdout(const Holdout& holdout, Archive& archive) {
   archive.arrays["holdout.errors"] = {holdout.accuracy.nmae, holdout.accuracy.rmse,
                                       holdout.baseline_accuracy.nmae,
                                       holdout.baseline_accuracy.rmse};
+  for (const Coverage& coverage : holdout.coverage) {
+    archive.arrays["holdout.promised"].push_back(coverage.promised);
+    archive.arrays["holdout.achieved"].push_back(coverage.achieved);
+  }
 }
 
 }  // namespace
@@ -48,8 +54,14 @@ void save_model(const Model& model, const std::string& path, Outputs& outputs) {
   if (!parts.column_labels.empty()) archive.texts["columns.labels"] = parts.column_labels;
   add_limits(parts.limits, archive);
   if (parts.time != TimeKind::none) add_last_samples(parts.last_samples, archive);
+  if (!parts.ranges.centres.empty()) {
+    archive.arrays["ranges.centres"] = parts.ranges.centres;
+    archive.arrays["ranges.reaches"] = parts.ranges.reaches;
+  }
   if (parts.holdout) add_holdout(*parts.holdout, archive);
   if (parts.als) add_als(*parts.als, archive);
+  if (parts.temporal) add_temporal(*parts.temporal, archive);
+  add_intervals(parts, archive);
   write_archive(archive, open_output(outputs, path));
 }
 

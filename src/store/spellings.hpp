@@ -13,8 +13,12 @@ namespace gapless {
 template <class Choice, std::size_t count>
 using Spellings = std::array<std::pair<Choice, std::string_view>, count>;
 
-constexpr Spellings<Method, 2> method_spellings{
-    {{Method::interpolate, "interpolate"}, {Method::als, "als"}}};
+constexpr Spellings<Method, 6> method_spellings{{{Method::interpolate, "interpolate"},
+                                                 {Method::als, "als"},
+                                                 {Method::seasonal, "seasonal"},
+                                                 {Method::tensor, "tensor"},
+                                                 {Method::gaussian, "gaussian"},
+                                                 {Method::blend, "blend"}}};
 constexpr Spellings<TimeKind, 3> time_spellings{
     {{TimeKind::none, "none"}, {TimeKind::steps, "steps"}, {TimeKind::clock, "clock"}}};
 constexpr Spellings<Precision, 2> precision_spellings{

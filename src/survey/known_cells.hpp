@@ -26,6 +26,7 @@ class KnownCells {
         columns_(column_count(table.values)) {}
 
   [[nodiscard]] const Table& table() const { return *table_; }
+  [[nodiscard]] std::span<const Cell> hidden() const { return hidden_; }
   [[nodiscard]] std::int64_t rows() const { return rows_; }
   [[nodiscard]] std::int64_t columns() const { return columns_; }
   [[nodiscard]] bool is_sparse() const {

@@ -64,7 +64,7 @@ Ticks consecutive_ticks(std::int64_t rows) {
 std::optional<Ticks> ticks_on(const TimeAxis& axis, double origin, double step) {
   // Beyond this a double no longer counts in ones.
   constexpr double farthest = 1e15;
-  Ticks ticks{.step = step};
+  Ticks ticks{.step = step, .origin = origin};
   std::size_t pushed = 0;
   for (const double time : axis.times) {
     double tick = std::clamp(std::round((time - origin) / step), -farthest, farthest);

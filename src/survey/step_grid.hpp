@@ -13,6 +13,7 @@ namespace gapless {
 struct Ticks {
   /// In the units of the time axis; 0 if rows are only taken to follow each other.
   double step = 0;
+  double origin = 0;           ///< The time of tick 0.
   std::vector<double> of_row;  ///< Whole numbers, which a stray date may make vast.
 };
 

@@ -1,0 +1,52 @@
+#include "complete/screening.hpp"
+
+namespace gapless {
+namespace {
+
+template <class T>
+Matrix emptied(const DenseMatrix<T>& values, const Table& /*table*/, std::span<const Cell> cells) {
+  DenseMatrix<T> rest = values;
+  for (const Cell& cell : cells) rest(cell.row, cell.column) = hole<T>;
+  return rest;
+}
+
+Matrix emptied(const SparseMatrix& values, const Table& table, std::span<const Cell> cells) {
+  const KnownCells known(table, cells);
+  SparseMatrix rest{values.rows, values.columns, {0}};
+  for (std::int64_t row = 0; row < values.rows; ++row) {
+    known.for_row(row, [&](std::int64_t column, double value) {
+      rest.column_indices.push_back(static_cast<std::int32_t>(column));
+      rest.values.push_back(value);
+    });
+    rest.row_starts.push_back(std::ssize(rest.values));
+  }
+  return rest;
+}
+
+}  // namespace
+
+Table without_cells(const Table& table, std::span<const Cell> cells) {
+  const auto empty_cells = [&](const auto& values) { return emptied(values, table, cells); };
+  return {std::visit(empty_cells, table.values), table.row_labels, table.column_labels, table.time};
+}
+
+Screening::Screening(Job& given, const PlausibleRanges& ranges, Warnings& warnings)
+    : given_(given) {
+  const std::vector<std::int64_t> rows =
+      corrupt_steps(given.context, given.table, given.profile, ranges);
+  if (rows.empty()) return;
+  warn_of_corrupt_steps(given.table, rows, warnings);
+  const KnownCells known(given.table);
+  for (const std::int64_t row : rows) {
+    known.for_row(row, [&](auto column, double /*value*/) { set_aside_.push_back({row, column}); });
+  }
+  table_ = without_cells(given.table, set_aside_);
+  job_.emplace(given.context, table_).level = given.level;
+}
+
+void Screening::set_limits(const Limits& limits) {
+  given_.limits = limits;
+  if (job_) job_->limits = limits;
+}
+
+}  // namespace gapless
