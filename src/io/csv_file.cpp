@@ -27,7 +27,11 @@ std::string_view readable_text(const Input& input) {
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   if (first == std::string_view::npos) input.reject("is empty");
-  return text.substr(text.find_last_of("\r\n", first) + 1);
+  text.remove_prefix(text.find_last_of("\r\n", first) + 1);
+  if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) {
+    input.reject(text.data(), "is a sep= line for spreadsheets, and not a header; remove it");
+  }
+  return text;
 }
 
 std::string_view guess_line_end(std::string_view text) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -68,6 +69,10 @@ Axes parse_chunk(const LongLayout& layout, const CsvChunk& chunk, Observations& 
     if (!value) {
       reject_value(layout.file.input(), bare(fields[roles.value]),
                    "column " + excerpt(layout.file.names()[roles.value]));
+    }
+    if (std::isnan(*value) && bare(fields[roles.row]).empty()) {
+      layout.file.input().reject(
+          record.data(), "has neither a row nor a value; remove it if it is a line of units");
     }
     list.value[number] = *value;
   });

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "io/column_names.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
 
@@ -51,6 +52,9 @@ std::optional<double> ValueParser::parse(std::string_view text) const {
 }
 
 void reject_value(const Input& input, std::string_view text, std::string_view whose) {
+  if (names_value(text)) {
+    input.reject(text.data(), "looks like the header; remove the lines above it");
+  }
   const std::string shown = excerpt(text);
   if (has_digit_separator(text) || has_unusual_minus(text)) {
     input.reject(text.data(),

@@ -15,6 +15,16 @@
 namespace gapless {
 namespace {
 
+using Names = std::vector<std::string>;
+
+bool has_digit(std::string_view text) {
+  return std::ranges::any_of(text, is_digit);
+}
+
+bool is_title(const std::string& name) {
+  return !parse_number(name) && !has_digit(name);
+}
+
 /// Finds the rows or the columns of a table by label, or by number if they have no labels.
 class AxisFinder {
  public:
@@ -23,6 +33,7 @@ class AxisFinder {
   AxisFinder(const std::vector<std::string>& labels, std::int64_t count, int first_number)
       : count_(count), first_number_(first_number) {
     for (std::int64_t place = 0; place < std::ssize(labels); ++place) {
+      has_words_ = has_words_ || !has_digit(labels[place]);
       const std::int32_t number = index_.add(labels[place]);
       if (number == std::ssize(places_)) {
         places_.push_back(place);
@@ -42,11 +53,17 @@ class AxisFinder {
     return exists ? number - first_number_ : Cell::unseen;
   }
 
+  /// Whether a label that the table lacks is at least of the kind that it has.
+  [[nodiscard]] bool could_be(std::string_view label) const {
+    return !label.empty() && (has_words_ || has_digit(label));
+  }
+
  private:
   LabelIndex index_;
   std::vector<std::int64_t> places_;
   std::int64_t count_;
   int first_number_;
+  bool has_words_ = false;
 };
 
 /// Turns the lines of a list into cells of a table.
@@ -59,20 +76,19 @@ class CellFinder {
               reading.naming.first_number),
         columns_(reading.table.column_labels, column_count(reading.table.values),
                  reading.naming.first_number) {
-    const CellNaming& naming = reading.naming;
-    if (use_fields(naming.row, naming.keys) || use_fields("row", {"column"}) ||
-        use_fields(naming.row, {"column"})) {
-      return;
+    const std::vector<std::size_t> fields = named_fields(list.names());
+    const bool is_named = !fields.empty();
+    if (is_named) {
+      row_field_ = fields.front();
+      key_fields_.assign(fields.begin() + 1, fields.end());
+    } else {
+      if (list.width() < 2) {
+        list.input().reject("needs two columns, for the row and the column of each wanted cell");
+      }
+      has_header_ = is_unseen(find(split_record(list.first_record(), list.dialect().delimiter))) &&
+                    (is_title(list.names()[0]) || is_title(list.names()[1]));
     }
-    if (list.width() < 2) {
-      list.input().reject("needs two columns, for the row and the column of each wanted cell");
-    }
-    const Cell first = find(split_record(list.first_record(), list.dialect().delimiter));
-    const auto is_title = [](const std::string& name) {
-      return !parse_number(name) && std::ranges::none_of(name, is_digit);
-    };
-    has_header_ = first.row == Cell::unseen && first.column == Cell::unseen &&
-                  (is_title(list.names()[0]) || is_title(list.names()[1]));
+    if (has_header_) check_header(is_named);
   }
 
   [[nodiscard]] bool has_header() const { return has_header_; }
@@ -90,20 +106,47 @@ class CellFinder {
   }
 
  private:
-  /// Takes the labels from the list's columns of these names, if it has them all.
-  bool use_fields(const std::string& row, std::vector<std::string> names) {
-    if (names.empty() || row.empty()) return false;
-    names.push_back(row);
-    std::vector<std::size_t> fields;
-    for (const std::string& name : names) {
-      const auto found = std::ranges::find(list_.names(), lower_case(name),
-                                           [](const auto& each) { return lower_case(each); });
-      if (found == list_.names().end()) return false;
-      fields.push_back(found - list_.names().begin());
+  static bool is_unseen(const Cell& cell) {
+    return cell.row == Cell::unseen && cell.column == Cell::unseen;
+  }
+
+  /// The places in `header` of the row's label and then the column's; none if it lacks one.
+  [[nodiscard]] std::vector<std::size_t> named_fields(const Names& header) const {
+    const CellNaming& naming = reading_.naming;
+    Names own = naming.keys;
+    own.insert(own.begin(), naming.row);
+    for (const Names& names : {own, Names{"row", "column"}, Names{naming.row, "column"}}) {
+      std::vector<std::size_t> fields;
+      for (const std::string& name : names) {
+        const auto found = std::ranges::find(header, lower_case(name),
+                                             [](const auto& each) { return lower_case(each); });
+        if (!name.empty() && found != header.end()) fields.push_back(found - header.begin());
+      }
+      if (fields.size() == names.size() && fields.size() > 1) return fields;
     }
-    row_field_ = fields.back();
-    key_fields_.assign(fields.begin(), fields.end() - 1);
-    return true;
+    return {};
+  }
+
+  /// A title or a second header would otherwise pass for a cell that the table lacks.
+  void check_header(bool is_named) const {
+    if (!is_named && !list_.names()[0].empty() && list_.names()[1].empty()) {
+      list_.input().reject(list_.first_record().data(),
+                           "looks like a title; remove it, so that the header comes first");
+    }
+    if (list_.sample(0).empty()) return;
+    Names second;
+    std::vector<std::string_view> fields;
+    for (std::size_t field = 0; field < list_.width(); ++field) {
+      second.emplace_back(fields.emplace_back(list_.sample(field).front()));
+    }
+    const std::string& row = second[row_field_];
+    const std::string& column = second[key_fields_.front()];
+    const bool is_like_header =
+        !named_fields(second).empty() || (!rows_.could_be(row) && !columns_.could_be(column));
+    if (is_like_header && is_unseen(find(fields))) {
+      list_.input().reject(fields.front().data(),
+                           "looks like a second header; keep one line of names, with no title");
+    }
   }
 
   /// A time may be spelled otherwise than in the table.

@@ -116,6 +116,12 @@ TEST_F(LongCsv, ChunksAgreeOnLabels) {
   expect_rejected(text + "0,p1,8\n", {"line 3;"});
 }
 
+TEST_F(LongCsv, NamesLinesThatAreNotData) {
+  expect_rejected("Report,,\n,,\nrow,column,value\na,x,1\nb,y,2\n", {"line 3", "the header"});
+  expect_rejected("Ids,,Values\nrow,column,value\na,x,1\nb,y,2\n", {"line 2", "the header"});
+  expect_rejected("row,column,value\n,,-\na,x,1\n", {"line 2", "units"});
+}
+
 TEST_F(LongCsv, ListsTheHoles) {
   const TableFile file = read("time,id,value\n1,\"a,b\",1\n2,c,2\n");
   const DenseMatrix<double> fills{2, 2, {1, 0.5, hole<>, 2}};
@@ -143,6 +149,22 @@ TEST_F(LongCsv, AnswersWantedCells) {
                     }),
             "item,why,user,value,status\na,x,007,3,filled\nb,y,new,2,fallback\na,z,7,1.25,known\n");
   EXPECT_EQ(WantedCells(context, put("7,b\n007,a\n"), file).cells().size(), 2U);
+}
+
+TEST_F(LongCsv, WantedCellsHaveOneHeaderAtMost) {
+  const TableFile file = read("user,item,stars\n7,i1,1\n8,i2,2\n");
+  const auto expect_refusal = [&](const std::string& list, const Texts& parts) {
+    expect_error(ErrorKind::bad_input, parts, [&] { WantedCells(context, put(list), file); });
+  };
+  expect_refusal("Wanted cells,\nuser,item\n7,i2\n", {"line 1", "title"});
+  expect_refusal("Wanted in 2024,\n7,i2\n", {"line 1", "title"});
+  expect_refusal("sep=,\nuser,item\n7,i2\n", {"line 1", "sep="});
+  expect_refusal("who,what\nuser,item\n7,i2\n", {"line 2", "second header"});
+  expect_refusal("user,item\n(number),(code)\n7,i2\n", {"line 2", "second header"});
+  EXPECT_EQ(WantedCells(context, put("who,what\n9,i3\n7,i2\n"), file).cells().size(), 2U);
+
+  const TableFile of_words = read("user,item,stars\nann,tea,1\nbob,jam,2\n");
+  EXPECT_EQ(WantedCells(context, put("user,item\neve,ham\n"), of_words).cells().size(), 1U);
 }
 
 TEST_F(LongCsv, WantedTimesMayBeSpelledOtherwise) {
