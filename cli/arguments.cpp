@@ -103,9 +103,12 @@ void add_table(CLI::App& command, Request& request) {
                });
 }
 
-void add_report(CLI::App& command, Paths& paths) {
-  Section(command, "Results")
-      .word("--report", "FILE.html", paths.report, "One page with pictures, for a browser");
+void add_report(CLI::App& command, Request& request) {
+  Section options(command, "Results");
+  options.word("--report", "FILE.html", request.paths.report,
+               "One page with pictures, for a browser");
+  options.text("--level", "SHARE", "The share of true values that intervals hold (default: 0.9)",
+               [&](const std::string& value) { request.fill.level = parse_level(value); });
 }
 
 void add_results(CLI::App& command, Request& request) {
@@ -116,14 +119,11 @@ void add_results(CLI::App& command, Request& request) {
                                     "One line for each hole, with its fill and interval");
   options.word("--at", "FILE", paths.wanted, "Answer only for the cells that this file lists")
       ->excludes(cells);
-  options.text("--level", "SHARE", "The share of true values that intervals hold (default: 0.9)",
-               [&](const std::string& value) { request.fill.level = parse_level(value); });
-  add_report(command, paths);
+  add_report(command, request);
 }
 
-void add_method(CLI::App& command, FillOptions& fill) {
+void add_tuning(CLI::App& command, FillOptions& fill) {
   Section method(command, "Method");
-  method.choice("--method", fill.method, "auto takes the best on known cells that it hides");
   method.choice("--effort", fill.effort, "fast gives up a little accuracy for much speed");
   method.text("--period", "SPAN", "The cycle: 1d, a number of steps, or 0 (default: searched for)",
               [&](const std::string& value) {
@@ -173,7 +173,10 @@ void add_commands(CLI::App& program, Request& request) {
   add_results(fill, request);
   Section(fill, "Results").word("--save", "FILE", request.paths.saved_model, "A model for predict");
   add_table(fill, request);
-  add_method(fill, request.fill);
+  Section(fill, "Method")
+      .choice("--method", request.fill.method,
+              "auto picks and combines on known cells that it hides");
+  add_tuning(fill, request.fill);
 
   CLI::App& predict = add(Command::predict, "predict", "Fill new rows from a saved model");
   Section(predict, "Reading")
@@ -182,6 +185,12 @@ void add_commands(CLI::App& program, Request& request) {
   add_results(predict, request);
   add_table(predict, request);
 
+  CLI::App& compare =
+      add(Command::compare, "compare", "Score every method on the same hidden cells");
+  add_report(compare, request);
+  add_table(compare, request);
+  add_tuning(compare, request.fill);
+
   CLI::App& inspect = add(Command::inspect, "inspect", "Show how a file is read, and its holes");
   add_table(inspect, request);
 
@@ -189,7 +198,7 @@ void add_commands(CLI::App& program, Request& request) {
   add_example(generate, request);
 
   CLI::App& devices = add(Command::devices, "devices", "List the CPU and the GPUs");
-  for (CLI::App* command : {&fill, &predict, &inspect, &generate, &devices}) {
+  for (CLI::App* command : {&fill, &predict, &compare, &inspect, &generate, &devices}) {
     add_common(*command, request);
   }
 }

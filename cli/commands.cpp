@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <utility>
@@ -11,7 +12,9 @@ namespace {
 
 std::vector<std::string> joined(std::vector<std::string> first,
                                 const std::vector<std::string>& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  for (const std::string& text : second) {
+    if (std::ranges::count(first, text) == 0) first.push_back(text);
+  }
   return first;
 }
 
@@ -81,6 +84,43 @@ Outcome run_fill(const Request& request, Outputs& outputs) {
   return conclude(result);
 }
 
+/// The page shows the default method's fills as well, unless a sparse table has too many holes.
+void report_comparison(const Request& request, const TableFile& file, ReportOptions page,
+                       Outputs& outputs) {
+  constexpr std::int64_t most_sparse_cells = 1 << 24;
+  const Context& context = request.context;
+  const Table& table = file.table();
+  FillOptions options = request.fill;
+  options.level = page.level;
+  const auto write = [&](auto... wanted) {
+    const auto result = fill(context, options, table, wanted...);
+    page.warnings = joined(page.warnings, result.summary.warnings);
+    write_report(context, page, table, wanted..., result, request.paths.report, outputs);
+  };
+  const auto* sparse = std::get_if<SparseMatrix>(&table.values);
+  if (sparse && sparse->rows * sparse->columns > most_sparse_cells) {
+    write(std::span<const Cell>{});
+  } else {
+    write();
+  }
+}
+
+Outcome run_compare(const Request& request, Outputs& outputs) {
+  const Context& context = request.context;
+  const TableFile file(context, request.paths.table, request.read);
+  const CompareOutcome found = about_file(request.paths.table, [&] {
+    return CompareOutcome{file.format(), inspect(context, file.table()),
+                          compare(context, request.fill, file.table())};
+  });
+  const std::vector<std::string> warnings = joined(file.warnings(), found.comparison.warnings);
+  if (!request.paths.report.empty()) {
+    ReportOptions page = report_options(request, file, warnings);
+    page.comparison = found.comparison;
+    report_comparison(request, file, std::move(page), outputs);
+  }
+  return {found, warnings};
+}
+
 Outcome run_inspect(const Request& request) {
   const TableFile file(request.context, request.paths.table, request.read);
   const Table& table = file.table();
@@ -116,6 +156,7 @@ Outcome dispatch(const Request& request, Outputs& outputs) {
   if (request.command == Command::fill || request.command == Command::predict) {
     return run_fill(request, outputs);
   }
+  if (request.command == Command::compare) return run_compare(request, outputs);
   require_device(request.context);
   if (request.command == Command::inspect) return run_inspect(request);
   if (request.command == Command::generate) return run_generate(request, outputs);

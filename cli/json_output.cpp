@@ -13,18 +13,22 @@ Json period_or_null(std::int64_t steps) {
   return steps > 0 ? Json(steps) : Json();
 }
 
+Json json_of(Baseline baseline, const Accuracy& accuracy) {
+  return {{"baseline", words::name(baseline)},
+          {"baseline_nmae", accuracy.nmae},
+          {"baseline_rmse", accuracy.rmse}};
+}
+
 Json json_of(const Holdout& holdout) {
   Json coverage = Json::array();
   for (const Coverage& level : holdout.coverage) {
     coverage.push_back({{"promised", level.promised}, {"achieved", level.achieved}});
   }
-  return {{"nmae", holdout.accuracy.nmae},
-          {"rmse", holdout.accuracy.rmse},
-          {"cells", holdout.cells},
-          {"baseline", words::name(holdout.baseline)},
-          {"baseline_nmae", holdout.baseline_accuracy.nmae},
-          {"baseline_rmse", holdout.baseline_accuracy.rmse},
-          {"coverage", coverage}};
+  Json json{
+      {"nmae", holdout.accuracy.nmae}, {"rmse", holdout.accuracy.rmse}, {"cells", holdout.cells}};
+  json.update(json_of(holdout.baseline, holdout.baseline_accuracy));
+  json["coverage"] = coverage;
+  return json;
 }
 
 Json json_of(const FillOutcome& outcome) {
@@ -54,6 +58,26 @@ Json shape_of(const Inspection& table) {
           {"columns", table.columns},
           {"known", table.known},
           {"holes", table.rows * table.columns - table.known}};
+}
+
+Json json_of(const CompareOutcome& outcome) {
+  const Comparison& comparison = outcome.comparison;
+  Json methods = Json::array();
+  for (const MethodScore& score : comparison.scores) {
+    methods.push_back({{"method", name_of(score.method)},
+                       {"used", name_of(score.used)},
+                       {"nmae", score.accuracy.nmae},
+                       {"rmse", score.accuracy.rmse},
+                       {"seconds", score.seconds},
+                       {"device", score.device}});
+  }
+  Json json{{"format", outcome.format}};
+  json.update(shape_of(outcome.table));
+  json.update({{"period", period_or_null(comparison.period)},
+               {"cells", comparison.cells},
+               {"methods", methods}});
+  json.update(json_of(comparison.baseline, comparison.baseline_accuracy));
+  return json;
 }
 
 Json json_of(const InspectOutcome& outcome) {

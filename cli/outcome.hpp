@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "gapless/compare.hpp"
 #include "gapless/devices.hpp"
 #include "gapless/fill.hpp"
 #include "gapless/inspect.hpp"
@@ -15,6 +16,12 @@ namespace gapless::cli {
 struct FillOutcome {
   std::string format;
   FillSummary summary;
+};
+
+struct CompareOutcome {
+  std::string format;
+  Inspection table;
+  Comparison comparison;
 };
 
 struct InspectOutcome {
@@ -30,7 +37,7 @@ struct GenerateOutcome {
 };
 
 struct Outcome {
-  std::variant<FillOutcome, InspectOutcome, GenerateOutcome, Devices> result;
+  std::variant<FillOutcome, CompareOutcome, InspectOutcome, GenerateOutcome, Devices> result;
   std::vector<std::string> warnings;
   double seconds = 0;
 };

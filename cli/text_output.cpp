@@ -57,6 +57,27 @@ std::string text_of(const Request& request, const FillOutcome& outcome) {
          errors(request, summary) + coverage(request, summary) + line("Device", summary.device);
 }
 
+std::string text_of(const Request& request, const CompareOutcome& outcome) {
+  const Comparison& comparison = outcome.comparison;
+  const auto row = [](std::string_view method, std::string_view nmae, std::string_view rmse,
+                      std::string_view rest) {
+    return line("", fmt::format("  {:<19}{:>8}{:>12}{}", method, nmae, rmse, rest));
+  };
+  std::string text = line("Read", source(request, outcome.format)) + line("", shape(outcome.table));
+  if (comparison.period > 0) text += line("Period", counted(comparison.period, "step"));
+  text += line("Error", "on " + counted(comparison.cells, "known cell") + " hidden like the holes");
+  text += row("method", "NMAE", "RMSE", "   seconds  device");
+  if (comparison.baseline != Baseline::interpolation) {
+    const Accuracy& accuracy = comparison.baseline_accuracy;
+    text += row(name(comparison.baseline), percent(accuracy.nmae), figure(accuracy.rmse), "");
+  }
+  for (const MethodScore& score : comparison.scores) {
+    text += row(name(score), percent(score.accuracy.nmae), figure(score.accuracy.rmse),
+                fmt::format("{:>10.2f}  {}", score.seconds, score.device));
+  }
+  return text;
+}
+
 std::string text_of(const Request& request, const InspectOutcome& outcome) {
   const Inspection& table = outcome.table;
   std::string text = line("Read", source(request, outcome.format)) + line("", shape(table));

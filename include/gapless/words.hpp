@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "gapless/compare.hpp"
 #include "gapless/fill.hpp"
 
 namespace gapless::words {
@@ -32,6 +33,8 @@ std::string shape(std::int64_t rows, std::int64_t columns, std::int64_t known);
 /// What `--method` calls it.
 std::string_view name(Method method);
 std::string_view name(Baseline baseline);
+/// Such as "auto (blend)", where the method that was asked for came to another.
+std::string name(const MethodScore& score);
 /// What it does, in a few words.
 std::string_view description(Method method);
 /// The description of the method that was used, with the settings that it chose.

@@ -21,10 +21,6 @@ struct Entrant {
   std::string time;  ///< Empty if it was not measured.
 };
 
-Entrant entrant(Method method, const Accuracy& accuracy) {
-  return {with_note(words::name(method), words::description(method)), accuracy};
-}
-
 Entrant entrant(Baseline baseline, const Accuracy& accuracy) {
   return {with_note(words::name(baseline), "the simple baseline"), accuracy};
 }
@@ -35,15 +31,18 @@ std::vector<Entrant> entrants_of(const Comparison& comparison) {
     entrants.push_back(entrant(comparison.baseline, comparison.baseline_accuracy));
   }
   for (const MethodScore& score : comparison.scores) {
-    entrants.push_back(entrant(score.method, score.accuracy));
-    entrants.back().time = fmt::format("{:.2f} s", score.seconds);
+    entrants.push_back({with_note(words::name(score), words::description(score.method)),
+                        score.accuracy, fmt::format("{:.2f} s", score.seconds)});
   }
   return entrants;
 }
 
 std::vector<Entrant> entrants_of(Method method, const Holdout& holdout) {
   std::vector<Entrant> entrants = {entrant(holdout.baseline, holdout.baseline_accuracy)};
-  if (method != Method::interpolate) entrants.push_back(entrant(method, holdout.accuracy));
+  if (method != Method::interpolate) {
+    entrants.push_back(
+        {with_note(words::name(method), words::description(method)), holdout.accuracy});
+  }
   return entrants;
 }
 
@@ -94,7 +93,7 @@ Html coverage_section(const FillSummary& summary) {
                   .across = {"level of the interval", AxisScale::percent},
                   .up = {"", AxisScale::percent}};
   Trace promised{.name = "promised", .shape = TraceShape::dashed, .tone = Tone::guide};
-  Trace achieved{.name = "achieved", .shape = TraceShape::dotted_line, .tone = Tone::filled};
+  Trace achieved{.name = "achieved", .shape = TraceShape::big_dots, .tone = Tone::filled};
   for (const Coverage& level : summary.holdout->coverage) {
     const std::int64_t place = std::ssize(chart.across.positions);
     chart.across.positions.push_back(level.promised);
@@ -117,6 +116,7 @@ Html summary_section(const ReportOptions& options, const FillSummary& summary) {
   std::vector<Headline> list = {
       {"Cells filled", words::grouped(summary.filled), left},
       {"Method", std::string(words::name(summary.method)), words::details(summary)}};
+  if (options.comparison && summary.filled == 0) list.erase(list.begin());
   if (!summary.holdout) return headlines(list);
 
   const Holdout& holdout = *summary.holdout;

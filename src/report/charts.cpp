@@ -7,7 +7,7 @@ namespace gapless::report {
 namespace {
 
 std::string json_of_trace(const Trace& trace) {
-  constexpr std::array shapes = {"line", "dashed", "dots", "dotted-line"};
+  constexpr std::array shapes = {"line", "dashed", "dots", "big-dots"};
   const auto numbers = [&](double TracePoint::* member) {
     std::vector<double> values;
     values.reserve(trace.points.size());

@@ -20,7 +20,7 @@ struct HeatMap {
   std::vector<double> values;  ///< Line after line, from the top.
 };
 
-enum class TraceShape { line, dashed, dots, dotted_line };
+enum class TraceShape { line, dashed, dots, big_dots };
 
 struct TracePoint {
   std::int64_t place = 0;  ///< Which of the axis's positions.

@@ -87,7 +87,7 @@ ChartView sorted_view(const Fills& fills, std::int64_t column, const Naming& row
     across.labels.push_back(row_names(row));
   }
   const bool is_sample = rows.size() > across.positions.size();
-  return {.note = is_sample ? "; " + std::to_string(most_sorted_rows) + " of them are drawn" : "",
+  return {.note = is_sample ? "; " + std::to_string(most_sorted_rows) + " drawn" : "",
           .traces = {std::move(known), with_band_if_any(std::move(filled), interval_name)},
           .across = std::move(across)};
 }

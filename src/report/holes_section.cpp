@@ -56,12 +56,13 @@ Html holes_section(const ReportOptions& options, const Table& table) {
       .tone = shows_known ? Tone::known : Tone::filled,
       .values = shares(table, rows, columns, shows_known)};
 
-  std::string lead = table.time ? "One line for each series, with time from left to right."
+  std::string lead = table.time ? "Series run from top to bottom, and time from left to right."
                                 : "The table as it was read.";
   if (rows.length() * columns.length() > 1) {
     lead += fmt::format(" A patch stands for {} of {}.",
                         words::counted(rows.length(), table.time ? "step" : "row"),
-                        words::counted(columns.length(), "column"));
+                        table.time ? words::grouped(columns.length()) + " series"
+                                   : words::counted(columns.length(), "column"));
   }
   if (shows_known) lead += " Most cells are holes, so the colour marks those that are known.";
   return section("Where the holes are", lead, draw(map));

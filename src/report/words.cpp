@@ -45,7 +45,7 @@ MethodWords words_for(Method method) {
     case Method::gaussian:
       return {"gaussian", "a Gaussian model of all series"};
     case Method::blend:
-      return {"blend", "the methods for time series, combined"};
+      return {"blend", "several methods combined"};
     case Method::automatic:
       break;
   }
@@ -117,6 +117,11 @@ std::string_view name(Baseline baseline) {
   return baseline == Baseline::interpolation ? "interpolation" : "column mean";
 }
 
+std::string name(const MethodScore& score) {
+  if (score.used == score.method) return std::string(name(score.method));
+  return fmt::format("{} ({})", name(score.method), name(score.used));
+}
+
 std::string_view description(Method method) {
   return words_for(method).description;
 }
@@ -127,7 +132,7 @@ std::string details(const FillSummary& summary) {
     text += fmt::format("; rank {}, ridge {:g}{}", summary.als->rank, summary.als->ridge,
                         summary.als->offsets ? "" : ", no offsets");
   }
-  if (summary.period > 0) text += "; period " + grouped(summary.period);
+  if (summary.period > 0) text += "; period of " + counted(summary.period, "step");
   return text;
 }
 

@@ -11,7 +11,8 @@ function html(tag, attributes = {}, ...children) {
 }
 
 function svg(tag, attributes = {}, ...children) {
-  return filledIn(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return filledIn(node, attributes, children);
 }
 
 function button(text, name, action) {

@@ -33,7 +33,8 @@ class HeatMap {
   draw(pageWidth) {
     const tall = this.lines * clamp(Math.round(200 / this.lines), 2, 24);
     const sideTicks = ticks(this.down, 0, this.lines - 1, tall / 22);
-    const { left, top, width, height } = this.plot.begin(pageWidth, tall, sideTicks, this.across.title);
+    const area = this.plot.begin(pageWidth, tall, sideTicks, this.across.title);
+    const { left, top, width, height } = area;
     const box = { x: left, y: top, width, height };
     this.patch = [width / this.columns, height / this.lines];
     this.plot.picture.append(

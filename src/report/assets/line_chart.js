@@ -9,10 +9,9 @@ class LineChart {
     this.picker.addEventListener("change", () => this.pick(this.picker.selectedIndex));
     this.slider = html("input", { type: "range", min: 0, "aria-label": "Part in sight" });
     this.slider.addEventListener("input", () => this.look(this.slider.valueAsNumber, this.span));
-    this.zooms = [
-      button("\u2212", "Zoom out", () => this.zoom(2)),
-      button("+", "Zoom in", () => this.zoom(0.5)),
-    ];
+    const zoomOut = button("\u2212", "Zoom out", () => this.zoom(2));
+    const zoomIn = button("+", "Zoom in", () => this.zoom(0.5));
+    this.zooming = html("div", {}, this.slider, zoomOut, zoomIn);
     if (this.viewNoun) figure.append(this.controls());
     this.plot = new Plot(figure, this.name, this);
     this.pick(this.firstView);
@@ -22,16 +21,12 @@ class LineChart {
     const count = this.views.length;
     const turn = (by) => () => this.pick((this.picker.selectedIndex + by + count) % count);
     const noun = this.viewNoun.toLowerCase();
-    return html(
-      "div",
-      { class: "controls" },
+    const picking = [
       html("label", {}, this.viewNoun, this.picker),
       button("\u2039", `Previous ${noun}`, turn(-1)),
       button("\u203a", `Next ${noun}`, turn(1)),
-      this.note,
-      this.slider,
-      ...this.zooms,
-    );
+    ];
+    return html("div", { class: "controls" }, html("div", {}, ...picking), this.note, this.zooming);
   }
 
   pick(index) {
@@ -44,7 +39,7 @@ class LineChart {
     this.note.textContent = this.view.note;
     this.plot.legend.replaceChildren(...this.traces.flatMap(legendOf));
     this.cursor = this.view.focus;
-    const fitting = Math.round(this.plot.node.clientWidth / 3.4);
+    const fitting = Math.round(120 + this.plot.node.clientWidth / 5);
     const span = this.axis.scale === "label" ? this.places : (this.chosenSpan ?? fitting);
     this.look(this.cursor - span / 2, span);
   }
@@ -63,7 +58,7 @@ class LineChart {
     this.slider.max = this.places - this.span;
     this.slider.value = this.first;
     this.slider.disabled = this.span === this.places;
-    for (const zoom of [this.slider, ...this.zooms]) zoom.hidden = this.places <= LineChart.FEWEST_PLACES;
+    this.zooming.hidden = this.places <= LineChart.FEWEST_PLACES;
     this.plot.redraw();
   }
 
@@ -82,20 +77,22 @@ class LineChart {
     const [low, high] = this.valueRange(runs.flat(2));
     const sideTicks = ticks(this.up, low, high, 7);
     const tall = clamp(pageWidth / 2, 180, 250);
-    const { left, top, width, height } = this.plot.begin(pageWidth, tall, sideTicks, this.axis.title);
+    const area = this.plot.begin(pageWidth, tall, sideTicks, this.axis.title);
+    const { left, top, width, height } = area;
     const { positions } = this.axis;
     const [start, stop] = [positions[this.first], positions[this.last]];
-    const inset = 6;
-    const toX = (value) => left + inset + (width - 2 * inset) * (stop > start ? (value - start) / (stop - start) : 0.5);
+    const [inset, inner] = [left + 6, width - 12];
+    const toX = (value) => inset + inner * (stop > start ? (value - start) / (stop - start) : 0.5);
     const toY = (value) => top + height * ((high - value) / (high - low));
     this.xOf = (place) => toX(positions[place]);
-    this.positionAt = (x) => start + ((stop - start) * (x - left - inset)) / (width - 2 * inset);
+    this.positionAt = (x) => start + ((stop - start) * (x - inset)) / inner;
 
     const grid = sideTicks.map((tick) => `M${left},${Math.round(toY(tick.value)) + 0.5}h${width}`);
     // Runs are tied to points just out of sight, so the traces are clipped to the area.
     const box = { x: left, y: top, width, height, viewBox: `${left} ${top} ${width} ${height}` };
     const drawn = this.traces.map((trace, index) => drawTrace(trace, runs[index], this.xOf, toY));
-    this.plot.picture.append(svg("path", { class: "grid", d: grid.join("") }), svg("svg", box, ...drawn));
+    this.plot.picture.append(svg("path", { class: "grid", d: grid.join("") }));
+    this.plot.picture.append(svg("svg", box, ...drawn));
     this.plot.sideAxis(sideTicks, toY);
     this.plot.bottomAxis(this.axis, start, stop, toX);
     this.plot.showCursor();

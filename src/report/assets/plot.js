@@ -44,7 +44,7 @@ class Plot {
   // Empties the picture, and returns the area that the axes leave.
   begin(width, height, sideTicks, title) {
     const longest = Math.max(...sideTicks.map((tick) => [...tick.text].length), 1);
-    const left = Math.ceil(Math.min(longest * LETTER_WIDTH, width / 4)) + 8;
+    const left = Math.ceil(Math.min(longest * LETTER_WIDTH, width / 4)) + 10;
     const fullHeight = height + (title ? 50 : 32);
     this.width = width;
     this.area = { left, top: 8, width: Math.max(1, width - left - 2), height };
@@ -69,12 +69,15 @@ class Plot {
     const { top, height, width } = this.area;
     const count = Math.max(2, width / (axis.scale === "label" ? 120 : 64));
     const marks = ticks(axis, low, high, count);
+    let taken = -Infinity;
     for (const { value, text } of marks) {
-      const x = toX(value);
-      const shown = shortened(text, Math.max(width / marks.length - 12, 64));
+      const shown = shortened(text, Math.max(width / marks.length - 12, 96));
       const half = ([...shown].length * LETTER_WIDTH) / 2;
-      this.picture.append(svg("path", { class: "grid", d: `M${x},${top + height}v5` }));
-      this.text(shown, clamp(x, half, this.width - half), top + height + 19, "middle");
+      const middle = clamp(toX(value), half, this.width - half);
+      if (middle - half < taken) continue;
+      taken = middle + half;
+      this.picture.append(svg("path", { class: "grid", d: `M${toX(value)},${top + height}v5` }));
+      this.text(shown, middle, top + height + 19, "middle");
     }
   }
 

@@ -62,7 +62,8 @@ function clockTicks(low, high, least) {
     return multiples(step, low, high).map((value) => tick(value, value % DAY ? time : date));
   }
   const months = [1, 2, 3, 6].find((count) => count * YEAR >= 12 * least);
-  return multiples(months ?? 12 * roundStep(Math.max(1, least / YEAR)), 12 * low / YEAR - 1, 12 * high / YEAR + 1)
+  const monthStep = months ?? 12 * roundStep(least / YEAR);
+  return multiples(monthStep, (12 * low) / YEAR - 1, (12 * high) / YEAR + 1)
     .map((month) => Date.UTC(1970, month) / 1000)
     .filter((value) => value >= low && value <= high)
     .map((value) => tick(value, { year: "numeric", month: months ? "short" : undefined }));

@@ -31,15 +31,15 @@ function runsOf(trace, first, last, anchors) {
 function drawTrace(trace, runs, toX, toY) {
   const at = (point, key) => `${toX(point.place).toFixed(1)},${toY(point[key]).toFixed(1)}`;
   const along = (run, key) => run.map((point) => at(point, key)).join("L");
-  const path = (kind, items, outline) => svg("path", { class: kind, d: items.map(outline).join("") });
-  const lines = trace.shape === "dots" ? [] : runs.filter((run) => run.length > 1);
-  const loose = (trace.shape === "dots" ? runs : runs.filter((run) => run.length === 1)).flat();
-  const dots = trace.shape === "dotted-line" ? runs.flat() : loose;
+  const path = (kind, items, shape) => svg("path", { class: kind, d: items.map(shape).join("") });
+  const isDots = trace.shape.endsWith("dots");
+  const lines = isDots ? [] : runs.filter((run) => run.length > 1);
+  const dots = runs.filter((run) => isDots || run.length === 1).flat();
   const group = svg("g", { class: `${trace.tone} ${trace.shape}` });
   if (trace.bandName) {
     group.append(
       path("band", lines, (run) => `M${along(run, "high")}L${along([...run].reverse(), "low")}z`),
-      path("whisker", loose, (point) => `M${at(point, "low")}L${at(point, "high")}`),
+      path("whisker", dots, (point) => `M${at(point, "low")}L${at(point, "high")}`),
     );
   }
   group.append(
@@ -50,15 +50,13 @@ function drawTrace(trace, runs, toX, toY) {
 }
 
 function legendOf(trace) {
-  const entry = (name, ...marks) => {
-    const paths = marks.map(([kind, d]) => svg("path", { class: kind, d }));
-    return html("span", {}, svg("svg", { class: `${trace.tone} ${trace.shape}` }, ...paths), name);
+  const entry = (name, kind, d) => {
+    const mark = svg("path", { class: kind, d });
+    return html("span", {}, svg("svg", { class: `${trace.tone} ${trace.shape}` }, mark), name);
   };
-  const marks = [];
-  if (trace.shape !== "dots") marks.push(["stroke", "M1,6h20"]);
-  if (trace.shape.startsWith("dot")) marks.push(["dot", "M11,6h0"]);
-  const band = trace.bandName ? [entry(trace.bandName, ["band", "M0,0h22v12h-22z"])] : [];
-  return [entry(trace.name, ...marks), ...band];
+  const mark = trace.shape.endsWith("dots") ? ["dot", "M11,6h0"] : ["stroke", "M1,6h20"];
+  const band = trace.bandName ? [entry(trace.bandName, "band", "M0,0h22v12h-22z")] : [];
+  return [entry(trace.name, ...mark), ...band];
 }
 
 function readingOf(trace, place, axis) {

@@ -1,0 +1,136 @@
+"""The page of --report, in a real browser."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from browser import Browser, find_chromium
+from tables import records, values, write, write_wide
+
+HOLES = '[aria-label="Map of the holes"]'
+FILLS = '[aria-label="Known values and fills"]'
+COVERAGE = '[aria-label="Promised against achieved coverage"]'
+
+
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    if not find_chromium():
+        pytest.skip("Chromium is not installed")
+    running = Browser(tmp_path_factory.mktemp("profile"))
+    yield running
+    running.close()
+
+
+@pytest.fixture
+def browser(chromium):
+    yield chromium
+    assert chromium.complaints() == []
+    assert not chromium.value("/NaN|undefined|Infinity/.test(document.body.children[1].innerHTML)")
+
+
+def reading(browser, plot):
+    return browser.texts(f"{plot} + figcaption output")[0]
+
+
+def focus(browser, selector):
+    browser.value(f"document.querySelector({selector!r}).focus()")
+
+
+def test_the_page_shows_the_numbers_of_the_files(gapless, traffic, browser):
+    told = gapless.json("fill traffic.csv --cells cells.csv --report page.html")
+    browser.open("page.html")
+    assert f"{told['filled']:,}" in browser.texts(".headlines .figure")
+    assert browser.texts("option") == records("traffic.csv")[0][1:]
+    assert browser.texts(f"{FILLS} .filled .band") and browser.texts(f"{COVERAGE} .filled .dot")
+
+    focus(browser, FILLS)
+    browser.press("ArrowRight")
+    pattern = r"(.*): filled (\S+) \(90% interval (\S+) to (\S+)\)"
+    time, *shown = re.fullmatch(pattern, reading(browser, FILLS)).groups()
+    (series,) = browser.texts("option:checked")
+    (listed,) = (line[2:5] for line in records("cells.csv") if line[:2] == [time, series])
+    shown = [float(number.replace(",", "")) for number in shown]
+    assert shown == pytest.approx([float(number) for number in listed], rel=1e-3)
+
+
+def test_the_keyboard_reaches_everything(gapless, traffic, browser):
+    gapless("fill traffic.csv --report page.html")
+    browser.open("page.html")
+    header, _, second_row = records("traffic.csv")[:3]
+    browser.press("Tab", "ArrowRight", "ArrowDown")
+    share = 100 if np.isnan(values("traffic.csv")[1, 1]) else 0
+    assert reading(browser, HOLES) == f"{header[2]}, {second_row[0]}: {share}% holes"
+
+    browser.press("Tab", "End", "Tab", "Enter")
+    assert browser.texts("option:checked") == [header[-2]]
+    pictures = browser.texts(FILLS)
+    browser.press("Tab", "Tab", "Tab", "Tab", "Enter")
+    assert browser.value("document.activeElement.ariaLabel") == "Zoom in"
+    assert browser.texts(FILLS) != pictures
+    browser.press("Tab", "Tab", "ArrowRight")
+    assert "achieved" in reading(browser, COVERAGE)
+
+
+def test_labels_stay_text(gapless, browser):
+    labels = [b"</script><script>alert(1)</script>", b"<img src=x onerror=alert(1)>", b"<!--"]
+    labels += [b"'\"&amp;\\", "Zürich".encode(), b"Z\xfcrich"]
+    header = b",".join(b'"' + label.replace(b'"', b'""') + b'"' for label in labels)
+    rows = (b"<i>%d,%d,%d,3,,5,%d," % (row, row, row % 3, row) for row in range(12))
+    Path("<b>.csv").write_bytes(b"\n".join([b"id," + header + b",<u>empty", *rows]))
+    gapless("fill <b>.csv --report page.html", errors="replace")
+    Path("page.html").read_text(encoding="utf-8")
+    browser.open("page.html")
+    with_values = [label for label in labels if label != labels[3]]
+    assert browser.texts("option") == [x.decode(errors="backslashreplace") for x in with_values]
+    assert browser.texts("h1") == ["<b>.csv"]
+    assert "<u>empty" in browser.texts(".warnings")[0]
+    browser.press("Tab", *["ArrowRight"] * 3)
+    assert reading(browser, HOLES) == f"<i>0, {labels[3].decode()}: 100% holes"
+    assert browser.texts("img, b, i, u") == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_narrow_screen_holds_the_comparison(gapless, traffic, browser, theme):
+    told = gapless.json("compare traffic.csv --effort fast --report page.html")
+    browser.open("page.html", width=340, theme=theme)
+    assert len(browser.texts("tbody tr")) == len(told["methods"])
+    assert browser.value("document.documentElement.scrollWidth <= innerWidth")
+    ground = browser.value("getComputedStyle(document.body).backgroundColor")
+    assert (int(re.search(r"\d+", ground)[0]) < 128) == (theme == "dark")
+
+
+def test_wanted_ratings_and_predictions_have_pages(gapless, traffic, browser):
+    gapless("generate ratings --rows 400 --columns 100 -o ratings.csv --truth wanted.csv")
+    gapless("fill ratings.csv --at wanted.csv -o answers.csv --report ratings.html")
+    gapless("fill traffic.csv --save net.model")
+    gapless("predict net.model traffic.csv --report predicted.html")
+    browser.open("ratings.html")
+    assert "60 of the 100 columns" in browser.texts("main")[0]
+    assert "filled" in browser.texts(f"{FILLS} + figcaption .legend > span")
+    assert browser.complaints() == []
+    browser.open("predicted.html")
+    assert "when the model was made" in browser.texts("main")[0]
+
+
+@pytest.mark.parametrize("index", ["step", "name"])
+@pytest.mark.parametrize(
+    "cells",
+    [[[5]], [[0, 0], [np.nan, 0], [0, 0]], [[1, np.nan, 3]], [[-1e30], [np.nan], [1e-30]]],
+    ids=["one cell", "zeros", "one row", "vast"],
+)
+def test_tiny_tables_have_pages(gapless, browser, index, cells):
+    write_wide("x.csv", np.array(cells, dtype=float), index)
+    gapless("fill x.csv --report page.html")
+    browser.open("page.html")
+    browser.press("Tab", "ArrowRight", "ArrowDown")
+    assert "holes" in reading(browser, HOLES)
+    assert browser.texts(f"{FILLS} .known")
+
+
+def test_the_page_repeats_and_spares_its_input(gapless, traffic):
+    gapless("fill traffic.csv --report one.html --threads 1 --device cpu")
+    gapless("fill traffic.csv --report three.html --threads 3 --device cpu")
+    assert Path("one.html").read_bytes() == Path("three.html").read_bytes()
+    write("x.csv", "step,a", "0,1")
+    assert "also an input" in gapless.refuses("fill x.csv --report x.csv")
