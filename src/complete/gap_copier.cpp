@@ -24,12 +24,22 @@ void GapCopier::add(const RowRange& gap) {
 
 std::vector<GapCopier::HiddenRow> GapCopier::place() {
   // In random order, since the room may run out and the earliest gaps must not get all of it.
-  for (auto left = copies_.size(); left > 0 && 4 * hidden_.size() < series_.size(); --left) {
+  for (auto left = copies_.size(); left > 0; --left) {
     std::swap(copies_[draw(left)], copies_[left - 1]);
-    int attempts = 64;
-    while (attempts > 0 && !try_to_place(copies_[left - 1])) --attempts;
+    place_whole(copies_[left - 1]);
   }
   return hidden_;
+}
+
+// Part of a copy falls on holes, and more of a long one than of a short one. Each is repeated with
+// the chance of the share that it lost, so that on average it hides as many cells as it is long.
+void GapCopier::place_whole(const RowRange& gap) {
+  while (4 * hidden_.size() < series_.size()) {
+    const std::size_t before = hidden_.size();
+    int attempts = 64;
+    while (attempts > 0 && !try_to_place(gap)) --attempts;
+    if (attempts == 0 || draw(gap.size()) < hidden_.size() - before) return;
+  }
 }
 
 bool GapCopier::try_to_place(const RowRange& gap) {

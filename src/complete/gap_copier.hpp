@@ -18,7 +18,7 @@ class GapCopier {
     std::int64_t original = 0;  ///< The row of the real gap that it stands for.
   };
 
-  /// Each gap gets `rate` copies on average.
+  /// For each hole in the gaps, `rate` known cells are hidden on average.
   GapCopier(Series series, const Random& random, double rate);
 
   void add(const RowRange& gap);
@@ -29,6 +29,7 @@ class GapCopier {
   enum class Role : char { free, edge, hidden };
 
   std::size_t draw(std::size_t count) { return random_.bits(++draws_) % count; }
+  void place_whole(const RowRange& gap);
   bool try_to_place(const RowRange& gap);
 
   Series series_;

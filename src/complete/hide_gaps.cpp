@@ -43,7 +43,11 @@ class GapHider {
     for (std::int64_t row = 0; row < known_.rows(); ++row) {
       if (!is_mostly_outage({row, row + 1})) usual_rows.push_back({row, series_.times()[row], 0});
     }
-    GapCopier copier(usual_rows, random_, rate_);
+    // A row that stands for an outage has holes of its own, where it hides nothing.
+    const auto cells_in_usual_rows = std::ssize(usual_rows) * job_.profile.used_columns;
+    const double density = std::min(1.0, static_cast<double>(job_.profile.all.count()) /
+                                             static_cast<double>(cells_in_usual_rows));
+    GapCopier copier(usual_rows, random_, rate_ / density);
     for_each_gap(usual_rows, known_.rows(), [&](const Gap& gap) {
       if (is_fillable(gap)) copier.add(gap.rows);
     });
@@ -93,8 +97,7 @@ std::vector<Cell> hide_gaps(const Job& job, const Random& random, double target)
   const auto known = static_cast<double>(job.profile.all.count());
   const auto all = static_cast<double>(rows * job.profile.used_columns);
   if (known == all) return {};
-  // Part of each copy falls on holes, where it hides nothing.
-  const GapHider hider(job, random, target / ((all - known) * (known / all)));
+  const GapHider hider(job, random, target / (all - known));
 
   std::vector<Cell> cells = hider.copy_outages();
   std::vector<bool> is_taken(rows);

@@ -1,5 +1,6 @@
-// The sums of products at all lags, and the numbers of pairs in them, are the inverse transforms of
-// the power spectra of the values and of the mask.
+// The correlation is taken from the mean squared difference at each lag. Unlike the mean product,
+// that is 0 at a true period whichever pairs happen to be known. Its sums at all lags, and the
+// numbers of pairs in them, come from the spectra of the values, their squares and the mask.
 #include "survey/autocorrelation.hpp"
 
 #include <algorithm>
@@ -60,13 +61,21 @@ Waves ranked_series(const Table& table, std::int64_t column, const StepGrid& gri
   return series;
 }
 
-/// Adds the power of the real part of a series to the real part of `powers`, and likewise for the
-/// imaginary part.
-void add_powers(const Waves& waves, Waves& powers) {
-  for (std::size_t index = 0; index < waves.size(); ++index) {
-    const std::complex<double> mirror = std::conj(waves[index == 0 ? 0 : waves.size() - index]);
-    powers[index] +=
-        std::complex(std::norm(waves[index] + mirror), std::norm(waves[index] - mirror)) / 4.0;
+/// Adds the spectrum of half the squared differences to the real parts of `total`, and that of the
+/// pairs to the imaginary ones.
+void add_spectra(Eigen::FFT<double>& transform, Waves series, Waves& total) {
+  Waves both;
+  transform.fwd(both, series);
+  for (std::complex<double>& cell : series) cell = cell.real() * cell.real();
+  Waves squares;
+  transform.fwd(squares, series);
+  for (std::size_t index = 0; index < both.size(); ++index) {
+    const std::complex<double> mirror = std::conj(both[index == 0 ? 0 : both.size() - index]);
+    const std::complex<double> values = (both[index] + mirror) / 2.0;
+    const std::complex<double> turned = (both[index] - mirror) / 2.0;  // The mask's, times i.
+    const double cross =
+        squares[index].real() * turned.imag() - squares[index].imag() * turned.real();
+    total[index] += std::complex(cross - std::norm(values), std::norm(turned));
   }
 }
 
@@ -80,31 +89,31 @@ Autocorrelation pooled_autocorrelation(const Context& context, const Table& tabl
   const auto length = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(steps + lags));
   const std::vector<std::int64_t> columns = sampled_columns(profile, steps);
 
-  std::vector<Waves> powers(std::min(tasks, std::ssize(columns)));
-  parallel_for(thread_count(context), std::ssize(powers), [&](std::int64_t task) {
+  std::vector<Waves> spectra(std::min(tasks, std::ssize(columns)));
+  parallel_for(thread_count(context), std::ssize(spectra), [&](std::int64_t task) {
     Eigen::FFT<double> transform;
-    Waves waves;
-    powers[task].resize(length);
+    spectra[task].resize(length);
     for (std::int64_t index = task; index < std::ssize(columns); index += tasks) {
-      transform.fwd(waves,
-                    ranked_series(table, columns[index], grid, grid.steps() - steps, length));
-      add_powers(waves, powers[task]);
+      add_spectra(transform,
+                  ranked_series(table, columns[index], grid, grid.steps() - steps, length),
+                  spectra[task]);
     }
   });
   Waves total(length);
-  for (const Waves& part : powers) {
+  for (const Waves& part : spectra) {
     for (std::int64_t index = 0; index < length; ++index) total[index] += part[index];
   }
   Waves sums;
   Eigen::FFT<double>().inv(sums, total);
-  if (sums[0].real() < 1e-6) return {};
+  // Over all lags, each cell is paired with all the others of its series.
+  const double variance = total[0].real() / total[0].imag();
+  if (!(variance > 1e-9)) return {};
 
-  const double variance = sums[0].real() / sums[0].imag();
   Autocorrelation found;
   for (std::int64_t lag = 0; lag < lags; ++lag) {
     const double pairs = std::max(0.0, std::round(sums[lag].imag()));
     found.pairs.push_back(pairs);
-    found.values.push_back(pairs > 0 ? sums[lag].real() / pairs / variance : 0);
+    found.values.push_back(pairs > 0 ? 1 - sums[lag].real() / pairs / variance : 0);
   }
   return found;
 }

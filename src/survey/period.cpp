@@ -35,24 +35,46 @@ class Comb {
   [[nodiscard]] std::int64_t lags() const { return std::ssize(correlation_.values); }
 
   [[nodiscard]] Evidence evidence_for(std::int64_t period) const {
-    double excess = 0;
-    double pairs = 0;
-    for (std::int64_t lag = period; lag + period / 2 < lags(); lag += period) {
-      excess += correlation_.pairs[lag] * (correlation_.values[lag] - mean_around(lag, period));
-      pairs += correlation_.pairs[lag];
+    return weigh(period, period, multiples_of(period, period));
+  }
+
+  /// The best of the periods near `rough`, all judged alike so that one step can decide.
+  [[nodiscard]] std::int64_t sharpened(std::int64_t rough) const {
+    const std::int64_t slack = rough / 16;
+    const std::int64_t multiples = multiples_of(rough + slack, rough);
+    std::int64_t best = rough;
+    for (std::int64_t period = rough - slack; period <= rough + slack; ++period) {
+      if (weigh(period, rough, multiples).strength > weigh(best, rough, multiples).strength) {
+        best = period;
+      }
     }
-    if (pairs == 0) return {};
-    return {excess / pairs, 1 / std::sqrt(pairs), 1 - mean_around(period, period)};
+    return best;
   }
 
  private:
-  /// Over one period, with `lag` in its middle.
-  [[nodiscard]] double mean_around(std::int64_t lag, std::int64_t period) const {
+  /// How many have room for a window around them.
+  [[nodiscard]] std::int64_t multiples_of(std::int64_t period, std::int64_t window) const {
+    return (lags() - 1 - window / 2) / period;
+  }
+
+  [[nodiscard]] Evidence weigh(std::int64_t period, std::int64_t window,
+                               std::int64_t multiples) const {
+    double excess = 0;
+    double pairs = 0;
+    for (std::int64_t lag = period; lag <= multiples * period; lag += period) {
+      excess += correlation_.pairs[lag] * (correlation_.values[lag] - mean_around(lag, window));
+      pairs += correlation_.pairs[lag];
+    }
+    if (pairs == 0) return {};
+    return {excess / pairs, 1 / std::sqrt(pairs), 1 - mean_around(period, window)};
+  }
+
+  [[nodiscard]] double mean_around(std::int64_t lag, std::int64_t window) const {
     const auto in_window = [&](const std::vector<double>& totals) {
       const auto within = [&](std::int64_t reach) {
         return totals[lag + reach + 1] - totals[lag - reach];
       };
-      return within(period / 2) + within((period - 1) / 2);
+      return within(window / 2) + within((window - 1) / 2);
     };
     return in_window(sums_) / std::max(1.0, in_window(counts_));
   }
@@ -111,12 +133,13 @@ std::int64_t find_period(const Context& context, const Table& table, const Profi
   const StepGrid grid = lay_out(ticks, day <= std::ssize(ticks.of_row) ? day : 0);
   const Comb comb(pooled_autocorrelation(context, table, profile, grid));
   const std::vector<double> strengths = sure_strengths(comb);
-  const std::int64_t period = shortest_strong(strengths);
+  const std::int64_t rough = shortest_strong(strengths);
+  const std::int64_t period = rough > 0 ? comb.sharpened(rough) : 0;
   if (day == 0 || grid.steps() < 2 * day) return period;
 
   const Evidence daily = comb.evidence_for(day);
   const bool is_shown = daily.strength > 0.003 + 3 * daily.chance;
-  const bool is_outdone = period % day != 0 && strengths[period] > 3 * daily.strength;
+  const bool is_outdone = period % day != 0 && strengths[rough] > 3 * daily.strength;
   return is_shown && !is_outdone ? day : period;
 }
 
