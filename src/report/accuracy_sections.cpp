@@ -120,12 +120,15 @@ Html summary_section(const ReportOptions& options, const FillSummary& summary) {
   if (!summary.holdout) return headlines(list);
 
   const Holdout& holdout = *summary.holdout;
+  const std::string on_trial = "of the cells hidden for a trial";
   list.push_back({"Expected error (NMAE)", words::percent(holdout.accuracy.nmae),
-                  fmt::format("{} has {}", words::name(holdout.baseline),
-                              words::percent(holdout.baseline_accuracy.nmae))});
+                  summary.method == Method::interpolate
+                      ? on_trial
+                      : fmt::format("{} has {}", words::name(holdout.baseline),
+                                    words::percent(holdout.baseline_accuracy.nmae))});
   if (const auto level = words::coverage_near(holdout, options.level)) {
     list.push_back({words::percent(level->promised) + " intervals held",
-                    words::percent(level->achieved), "of the cells hidden for a trial"});
+                    words::percent(level->achieved), on_trial});
   }
   return headlines(list);
 }

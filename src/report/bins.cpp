@@ -32,9 +32,9 @@ std::int64_t Bins::end(std::int64_t bin) const {
 ChartAxis Bins::axis(std::string title, const Naming& naming) const {
   ChartAxis axis{std::move(title), AxisScale::label};
   for (std::int64_t bin = 0; bin < count(); ++bin) {
-    const std::int64_t last = end(bin) - 1;
     axis.positions.push_back(static_cast<double>(bin));
-    axis.labels.push_back(naming(begin(bin)) + (last > begin(bin) ? " to " + naming(last) : ""));
+    axis.labels.push_back(naming(begin(bin)));
+    if (length_ > 1) axis.last_labels.push_back(naming(end(bin) - 1));
   }
   return axis;
 }
@@ -43,7 +43,7 @@ ChartAxis Bins::time_axis(const TimeAxis& time, const Naming& naming) const {
   ChartAxis along = axis(time.is_clock ? "" : "step", naming);
   along.scale = time.is_clock ? AxisScale::clock : AxisScale::number;
   for (std::int64_t bin = 0; bin < count(); ++bin) along.positions[bin] = time.times[begin(bin)];
-  if (naming.labels.empty()) along.labels.clear();
+  if (naming.labels.empty()) along.labels = along.last_labels = {};
   return along;
 }
 

@@ -38,7 +38,8 @@ std::string json_of(const ChartAxis& axis) {
   return json_object({{"title", json_text(axis.title)},
                       {"scale", json_text(scales.at(static_cast<std::size_t>(axis.scale)))},
                       {"positions", json_array(axis.positions, json_number)},
-                      {"labels", json_array(axis.labels, json_text)}});
+                      {"labels", json_array(axis.labels, json_text)},
+                      {"lastLabels", json_array(axis.last_labels, json_text)}});
 }
 
 std::string json_text(std::string_view text) {

@@ -25,8 +25,9 @@ enum class AxisScale {
 struct ChartAxis {
   std::string title;
   AxisScale scale = AxisScale::number;
-  std::vector<double> positions;    ///< Rising. None on an axis of values.
-  std::vector<std::string> labels;  ///< One for each position, or none.
+  std::vector<double> positions;         ///< Rising. None on an axis of values.
+  std::vector<std::string> labels;       ///< One for each position, or none.
+  std::vector<std::string> last_labels;  ///< Where a position stands for a range: its other end.
 };
 
 std::string json_of(Tone tone);

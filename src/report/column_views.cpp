@@ -41,28 +41,33 @@ Trace with_band_if_any(Trace trace, const std::string& name) {
 
 }  // namespace
 
-ChartView series_view(const Fills& fills, std::int64_t column, const Bins& steps,
-                      const std::string& interval_name) {
+SeriesView series_view(const Fills& fills, std::int64_t column, const Bins& steps,
+                       const std::string& interval_name) {
   const bool is_binned = steps.length() > 1;
   Trace known{.name = "known", .band_name = is_binned ? "range" : ""};
   Trace filled{.name = "filled", .tone = Tone::filled, .bridges_gaps = true};
+  SeriesView series;
+  std::int64_t gap = 0;
   for (std::int64_t bin = 0; bin < steps.count(); ++bin) {
     PointMaker known_point;
     PointMaker filled_point;
     for (std::int64_t row = steps.begin(bin); row < steps.end(bin); ++row) {
       const Answer answer = fills.at({row, column});
-      if (answer.status == CellStatus::known) {
-        known_point.add(answer.value, answer.value, answer.value);
-      } else if (!std::isnan(answer.value)) {
-        filled_point.add(answer.value, answer.lower, answer.upper);
+      const bool is_known = answer.status == CellStatus::known;
+      const bool is_fill = !is_known && !std::isnan(answer.value);
+      if (is_known) known_point.add(answer.value, answer.value, answer.value);
+      if (is_fill) filled_point.add(answer.value, answer.lower, answer.upper);
+      gap = is_fill ? gap + 1 : 0;
+      if (gap > series.longest_gap) {
+        series.longest_gap = gap;
+        series.view.focus = (row - gap / 2) / steps.length();
       }
     }
     known_point.append_to(known, bin);
     filled_point.append_to(filled, bin);
   }
-  const PlaceRun gap = longest_run(filled);
-  return {.traces = {std::move(known), with_band_if_any(std::move(filled), interval_name)},
-          .focus = gap.first + gap.length / 2};
+  series.view.traces = {std::move(known), with_band_if_any(std::move(filled), interval_name)};
+  return series;
 }
 
 ChartView sorted_view(const Fills& fills, std::int64_t column, const Naming& row_names,
@@ -90,16 +95,6 @@ ChartView sorted_view(const Fills& fills, std::int64_t column, const Naming& row
   return {.note = is_sample ? "; " + std::to_string(most_sorted_rows) + " drawn" : "",
           .traces = {std::move(known), with_band_if_any(std::move(filled), interval_name)},
           .across = std::move(across)};
-}
-
-PlaceRun longest_run(const Trace& trace) {
-  PlaceRun longest;
-  PlaceRun run;
-  for (const TracePoint& point : trace.points) {
-    if (point.place != run.first + run.length) run = {point.place, 0};
-    if (++run.length > longest.length) longest = run;
-  }
-  return longest;
 }
 
 }  // namespace gapless::report

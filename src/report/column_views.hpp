@@ -10,20 +10,17 @@
 
 namespace gapless::report {
 
+struct SeriesView {
+  ChartView view;                ///< With its longest gap in focus.
+  std::int64_t longest_gap = 0;  ///< In steps that were filled.
+};
+
 /// A series over time. A bin of several steps shows their mean, in a band of their extremes.
-ChartView series_view(const Fills& fills, std::int64_t column, const Bins& steps,
-                      const std::string& interval_name);
+SeriesView series_view(const Fills& fills, std::int64_t column, const Bins& steps,
+                       const std::string& interval_name);
 
 /// Rows without an order of their own, sorted by value. Of many, evenly spaced ones are shown.
 ChartView sorted_view(const Fills& fills, std::int64_t column, const Naming& row_names,
                       const std::string& interval_name);
-
-/// The longest run of places that a trace has a point for.
-struct PlaceRun {
-  std::int64_t first = 0;
-  std::int64_t length = 0;
-};
-
-PlaceRun longest_run(const Trace& trace);
 
 }  // namespace gapless::report

@@ -13,7 +13,9 @@
 namespace gapless::report {
 namespace {
 
+// A bin of several steps has a known point and a filled one, so it takes twice the room.
 constexpr std::int64_t most_steps = 10'000;
+constexpr std::int64_t most_bins = most_steps / 2;
 constexpr std::int64_t most_columns = 60;
 constexpr std::int64_t fewest_columns = 3;
 // These two bound the size of the page and the time to make it.
@@ -36,12 +38,6 @@ std::vector<std::int64_t> choose_columns(const Fills& fills, std::int64_t most) 
   return chosen;
 }
 
-/// The view with the longest gap, where a fill has most to prove.
-std::int64_t most_telling(const std::vector<ChartView>& views) {
-  const auto gap = [](const ChartView& view) { return longest_run(view.traces.back()).length; };
-  return std::ranges::max_element(views, {}, gap) - views.begin();
-}
-
 std::string lead_for(const Table& table, const Bins& steps, std::int64_t shown) {
   std::string lead = table.time ? "Each series opens at its longest gap."
                                 : "The rows of one column at a time, sorted by value.";
@@ -50,8 +46,10 @@ std::string lead_for(const Table& table, const Bins& steps, std::int64_t shown) 
                         words::counted(steps.length(), "step"));
   }
   if (shown < column_count(table.values)) {
-    lead += fmt::format(" The page holds {} of the {}, from the most filled to the least.", shown,
-                        words::counted(column_count(table.values), "column"));
+    lead += fmt::format(
+        " The page holds {} of the {}, picked from the most filled to the least; empty ones are "
+        "left out.",
+        shown, words::counted(column_count(table.values), "column"));
   }
   return lead;
 }
@@ -61,7 +59,7 @@ std::string lead_for(const Table& table, const Bins& steps, std::int64_t shown) 
 Html columns_section(const Context& context, const ReportOptions& options, const Fills& fills) {
   const Table& table = fills.table;
   const std::int64_t rows = std::max<std::int64_t>(1, row_count(table.values));
-  const Bins steps(row_count(table.values), most_steps);
+  const Bins steps(row_count(table.values), rows > most_steps ? most_bins : most_steps);
   const std::int64_t room = table.time ? most_points / std::min(rows, most_steps) : most_columns;
   const std::vector<std::int64_t> columns = choose_columns(
       fills, std::clamp(std::min(room, most_cells_read / rows), fewest_columns, most_columns));
@@ -72,16 +70,20 @@ Html columns_section(const Context& context, const ReportOptions& options, const
   const std::string interval_name = words::percent(options.level) + " interval";
   LineChart chart{.name = "Known values and fills", .view_noun = table.time ? "Series" : "Column"};
   if (table.time) chart.across = steps.time_axis(*table.time, row_names);
+  std::int64_t longest_gap = 0;
   for (const std::int64_t column : columns) {
     check_stop(context);
-    ChartView view = table.time ? series_view(fills, column, steps, interval_name)
-                                : sorted_view(fills, column, row_names, interval_name);
+    auto [view, gap] = table.time
+                           ? series_view(fills, column, steps, interval_name)
+                           : SeriesView{sorted_view(fills, column, row_names, interval_name)};
+    // The page opens where a fill has most to prove.
+    if (gap > longest_gap) chart.first_view = std::ssize(chart.views);
+    longest_gap = std::max(longest_gap, gap);
     view.name = column_names(column);
     view.note = fmt::format("{} known, {} filled{}", words::grouped(fills.known_in_column[column]),
                             words::grouped(fills.filled_in_column[column]), view.note);
     chart.views.push_back(std::move(view));
   }
-  if (table.time) chart.first_view = most_telling(chart.views);
   return section("The fills", lead_for(table, steps, std::ssize(columns)), draw(chart));
 }
 

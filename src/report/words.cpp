@@ -79,6 +79,8 @@ std::string counted(std::int64_t count, std::string_view noun) {
 }
 
 std::string percent(double share) {
+  const bool would_round_to_all = share >= 0.9995 && share < 1;
+  if (would_round_to_all) return fmt::format("{:.6g}%", 100 * share);
   return share >= 1 ? fmt::format("{:.0f}%", 100 * share) : fmt::format("{:.3g}%", 100 * share);
 }
 

@@ -37,7 +37,9 @@ TEST(Report, BinsKeepSpikesAndTheWidestBounds) {
       {},
       Model(nullptr),
       Intervals{column_of({1, 100, 1, 2, 4, 1, hole<>}), column_of({1, 100, 1, 9, 4, 6, hole<>})}};
-  const ChartView view = series_view(fills_of(table, result), 0, Bins(7, 3), "interval");
+  const auto [view, longest_gap] = series_view(fills_of(table, result), 0, Bins(7, 3), "interval");
+  EXPECT_EQ(longest_gap, 1);
+  EXPECT_EQ(view.focus, 1);
   const auto expect_point = [](const TracePoint& point, const TracePoint& expected) {
     EXPECT_EQ(point.place, expected.place);
     EXPECT_DOUBLE_EQ(point.value, expected.value);
@@ -83,7 +85,7 @@ TEST(Report, LongSeriesMakeASmallPage) {
   std::iota(cells.values.begin(), cells.values.end(), 0.5F);
   Table table{.values = cells, .time = TimeAxis{std::vector<double>(steps)}};
   std::iota(table.time->times.begin(), table.time->times.end(), 0);
-  EXPECT_LT(pictures_size(table), 6'000'000U);
+  EXPECT_LT(pictures_size(table), 4'000'000U);
 }
 
 TEST(Words, SpellNumbersForPeople) {

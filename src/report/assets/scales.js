@@ -35,7 +35,11 @@ function spell(axis, value) {
   return new Date(1000 * value).toISOString().replace("T", " ").replace(/(\.000)?Z/, "");
 }
 
-const nameAt = (axis, place) => axis.labels[place] ?? spell(axis, axis.positions[place]);
+function nameAt(axis, place) {
+  const first = axis.labels[place] ?? spell(axis, axis.positions[place]);
+  const last = axis.lastLabels[place] ?? first;
+  return last === first ? first : `${first} to ${last}`;
+}
 
 function roundStep(least) {
   const power = 10 ** Math.floor(Math.log10(least));
