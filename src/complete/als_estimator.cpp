@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <type_traits>
 #include <utility>
@@ -28,37 +29,90 @@ T known_or(T cell, T estimate) {
                           (std::bit_cast<Bits>(cell) & ~is_hole));
 }
 
+DenseMatrix<double> side_by_side(const std::vector<Factors>& parts,
+                                 DenseMatrix<double> Factors::* side) {
+  DenseMatrix<double> joined{(parts.front().*side).rows, 0};
+  for (const Factors& part : parts) joined.columns += (part.*side).columns;
+  joined.values.reserve(joined.rows * joined.columns);
+  for (std::int64_t line = 0; line < joined.rows; ++line) {
+    for (const Factors& part : parts) {
+      const DenseMatrix<double>& factor = part.*side;
+      const auto first = factor.values.begin() + line * factor.columns;
+      joined.values.insert(joined.values.end(), first, first + factor.columns);
+    }
+  }
+  return joined;
+}
+
 }  // namespace
 
-std::vector<double> estimate_cells(const Job& job, const Frame& frame, const Factors& factors,
-                                   std::span<const Cell> cells) {
+std::vector<double> scaled_estimates(const Job& job, const Frame& frame, const Factors& factors,
+                                     std::span<const Cell> cells) {
   std::vector<double> estimates(cells.size(), hole<>);
   const auto estimate_range = [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t index = begin; index < end; ++index) {
-      const Cell& cell = cells[index];
-      const std::int32_t row = frame.rows.places[cell.row];
-      const std::int32_t column = frame.columns.places[cell.column];
+      const std::int32_t row = frame.rows.places[cells[index].row];
+      const std::int32_t column = frame.columns.places[cells[index].column];
       if (row == Selection::left_out) continue;
-      const double scaled = column == Selection::left_out ? 0 : factors.estimate(row, column);
-      estimates[index] = job.limits.bounds.clamp(frame.scaling.centres[cell.column] +
-                                                 frame.scaling.scales[cell.column] * scaled);
+      estimates[index] = column == Selection::left_out ? 0 : factors.estimate(row, column);
     }
   };
   parallel_ranges(thread_count(job.context), std::ssize(cells), 8192, estimate_range);
   return estimates;
 }
 
-AlsEstimator::AlsEstimator(const Job& job, Frame frame, Factors factors)
-    : job_(job), frame_(std::move(frame)), factors_(std::move(factors)) {
-  if (!is_finite(factors_.left) || !is_finite(factors_.right)) {
-    throw Error(ErrorKind::bad_input,
-                "the low-rank fit did not stay finite; look for absurd values, or try a larger "
-                "--ridge, a smaller --rank or --precision float64");
+std::vector<double> in_table_units(const Job& job, const Frame& frame, std::span<const Cell> cells,
+                                   std::vector<double> scaled) {
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    double& value = scaled[index];
+    if (std::isnan(value)) continue;
+    value = job.limits.bounds.clamp(frame.scaling.unscaled(cells[index].column, value));
   }
+  return scaled;
 }
 
+Factors average_of(std::vector<Factors> parts) {
+  if (parts.size() == 1) return std::move(parts.front());
+  Factors average{side_by_side(parts, &Factors::left), side_by_side(parts, &Factors::right)};
+  for (double& value : average.left.values) value /= static_cast<double>(parts.size());
+  return average;
+}
+
+void check_finite(const Factors& factors) {
+  if (is_finite(factors.left) && is_finite(factors.right)) return;
+  throw Error(ErrorKind::bad_input,
+              "the low-rank fit did not stay finite; look for absurd values, or try a larger "
+              "--ridge, a smaller --rank or --precision float64");
+}
+
+AlsEstimator::AlsEstimator(const Job& job, Frame frame, Factors factors,
+                           std::optional<Neighbourhood> neighbourhood, const NeighbourPull& pull)
+    : job_(job),
+      frame_(std::move(frame)),
+      factors_(std::move(factors)),
+      neighbourhood_(std::move(neighbourhood)),
+      pull_(pull) {}
+
 std::vector<double> AlsEstimator::estimate(std::span<const Cell> holes) const {
-  return estimate_cells(job_, frame_, factors_, holes);
+  std::vector<double> scaled = scaled_estimates(job_, frame_, factors_, holes);
+  if (neighbourhood_) {
+    std::ranges::transform(scaled, neighbourhood_->shifts(job_.context, frame_, pull_, holes),
+                           scaled.begin(), std::plus{});
+  }
+  return in_table_units(job_, frame_, holes, std::move(scaled));
+}
+
+template <class T>
+void AlsEstimator::shift_rows(std::int64_t first, std::int64_t count, T* scaled) const {
+  if (!neighbourhood_) return;
+  Neighbourhood::Row along(*neighbourhood_, pull_);
+  const std::int64_t width = frame_.columns.size();
+  for (std::int64_t row = 0; row < count; ++row) {
+    along.move_to(first + row);
+    for (std::int64_t column = 0; column < width; ++column) {
+      scaled[row * width + column] += static_cast<T>(along.shift(column));
+    }
+  }
 }
 
 template <class T>
@@ -69,7 +123,7 @@ void AlsEstimator::fill_row(T* cells, const T* scaled) const {
   for (std::size_t column = 0; column < scaling.scales.size(); ++column) {
     const std::int32_t place = frame_.columns.places[column];
     const double part = place == Selection::left_out ? 0 : scaled[place];
-    const double estimate = bounds.clamp(scaling.centres[column] + scaling.scales[column] * part);
+    const double estimate = bounds.clamp(scaling.unscaled(static_cast<std::int64_t>(column), part));
     cells[column] = known_or(cells[column], static_cast<T>(estimate));
   }
 }
@@ -87,6 +141,7 @@ void AlsEstimator::fill_by_bands(DenseMatrix<T>& cells) const {
     const std::int64_t count = std::min(band, rows - first);
     if (width > 0) estimate_rows(context, factors_, first, count, scaled.data());
     parallel_ranges(thread_count(context), count, grain, [&](std::int64_t begin, std::int64_t end) {
+      shift_rows(first + begin, end - begin, scaled.data() + begin * width);
       for (std::int64_t row = begin; row < end; ++row) {
         fill_row(&cells(frame_.rows.members[first + row], 0), scaled.data() + row * width);
       }

@@ -1,23 +1,35 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "complete/estimator.hpp"
 #include "complete/frame.hpp"
 #include "complete/job.hpp"
+#include "complete/neighbourhood.hpp"
 #include "lowrank/completion.hpp"
 
 namespace gapless {
 
-/// The estimates that `factors` give, in the table's own units.
-std::vector<double> estimate_cells(const Job& job, const Frame& frame, const Factors& factors,
-                                   std::span<const Cell> cells);
+/// The estimates that `factors` give of cells of the table, as the solver sees them.
+std::vector<double> scaled_estimates(const Job& job, const Frame& frame, const Factors& factors,
+                                     std::span<const Cell> cells);
+
+std::vector<double> in_table_units(const Job& job, const Frame& frame, std::span<const Cell> cells,
+                                   std::vector<double> scaled);
+
+/// Factors that give the mean of the estimates of `parts`: theirs, side by side.
+Factors average_of(std::vector<Factors> parts);
+
+/// Throws unless the factors are finite, so that no NaN reaches an output or a model.
+void check_finite(const Factors& factors);
 
 class AlsEstimator final : public Estimator {
  public:
-  /// Throws unless the factors are finite, so that no NaN reaches an output or a model.
-  AlsEstimator(const Job& job, Frame frame, Factors factors);
+  /// `pull` applies if there is a neighbourhood.
+  AlsEstimator(const Job& job, Frame frame, Factors factors,
+               std::optional<Neighbourhood> neighbourhood, const NeighbourPull& pull);
 
   [[nodiscard]] std::vector<double> estimate(std::span<const Cell> holes) const override;
   void fill_holes(DenseMatrix<float>& cells) const override;
@@ -27,11 +39,15 @@ class AlsEstimator final : public Estimator {
   template <class T>
   void fill_by_bands(DenseMatrix<T>& cells) const;
   template <class T>
+  void shift_rows(std::int64_t first, std::int64_t count, T* scaled) const;
+  template <class T>
   void fill_row(T* cells, const T* scaled) const;
 
   const Job& job_;
   Frame frame_;
   Factors factors_;
+  std::optional<Neighbourhood> neighbourhood_;
+  NeighbourPull pull_;
 };
 
 }  // namespace gapless

@@ -2,13 +2,15 @@
 
 #include <memory>
 
+#include "complete/als_blend.hpp"
 #include "complete/als_search.hpp"
 #include "complete/estimator.hpp"
 #include "complete/model_parts.hpp"
 
 namespace gapless {
 
-/// Low-rank completion of one table, from the choice of its settings to the final fit.
+/// Low-rank completion of one table, from the choice of its settings to the final fit. Where
+/// the options leave everything open and there is no time, it may blend several models.
 class AlsMethod {
  public:
   /// Tries the method on `trials`, and chooses there what `options` leave open. `rival`, if any,
@@ -20,14 +22,19 @@ class AlsMethod {
   [[nodiscard]] bool has_choice() const { return search_.has_choice(); }
   [[nodiscard]] bool beats_rival() const;
   /// On the trials that it was given.
-  [[nodiscard]] const TrialEstimates& estimates() const { return chosen_.estimates; }
+  [[nodiscard]] const TrialEstimates& estimates() const { return blend_.estimates; }
   TrialEstimates estimates_on(const Trials& others);
 
   /// Fits all known cells, and adds what there is to say and to save. The last call on an object.
   std::unique_ptr<Estimator> finish(FillSummary& summary, Model::Parts& model);
 
  private:
-  LowRankFit final_fit(const AlsSettings& settings);
+  [[nodiscard]] const AlsCandidate& best() const { return blend_.members.front(); }
+  [[nodiscard]] bool is_direct() const;
+  AlsCandidate best_plain_model(AlsTrials& held) const;
+  void choose();
+  LowRankFit final_fit(AlsProblem& problem, AlsCandidate& member);
+  void describe(const AlsSettings& settings, const AlsOutcome& outcome, FillSummary& summary) const;
 
   const Job& job_;
   const FillOptions& options_;
@@ -36,7 +43,7 @@ class AlsMethod {
   std::unique_ptr<Device> device_;
   AlsSetup setup_;
   AlsSearch search_;
-  AlsCandidate chosen_;
+  AlsBlend blend_;
   double rival_loss_;
 };
 

@@ -5,49 +5,107 @@
 #include "backends/open_device.hpp"
 #include "complete/als_estimator.hpp"
 #include "complete/als_method.hpp"
+#include "complete/als_robust.hpp"
 #include "complete/column_match.hpp"
+#include "complete/symmetry.hpp"
+#include "survey/structure.hpp"
 
 namespace gapless {
 namespace {
 
 using Match = std::vector<std::int64_t>;
 
-DenseMatrix<double> matched_right_factor(const AlsPart& als, const Match& match,
-                                         const Frame& frame) {
+/// For each column of the frame, its row in the saved factors.
+std::vector<std::int64_t> saved_lines(const AlsPart& als, const Match& match, const Frame& frame) {
   std::vector<std::int64_t> factor_rows;
   std::int64_t next = 0;
   for (const double scale : als.scaling.scales) {
     factor_rows.push_back(next);
     next += scale > 0 ? 1 : 0;
   }
-  DenseMatrix<double> right{frame.columns.size(), als.right.columns};
-  for (const std::int32_t column : frame.columns.members) {
-    const auto first = als.right.values.begin() + factor_rows[match[column]] * right.columns;
-    right.values.insert(right.values.end(), first, first + right.columns);
+  std::vector<std::int64_t> lines;
+  lines.reserve(frame.columns.size());
+  for (const std::int32_t column : frame.columns.members)
+    lines.push_back(factor_rows[match[column]]);
+  return lines;
+}
+
+DenseMatrix<double> lines_of(const DenseMatrix<double>& factor,
+                             const std::vector<std::int64_t>& lines) {
+  DenseMatrix<double> chosen{std::ssize(lines), factor.columns};
+  for (const std::int64_t line : lines) {
+    const auto first = factor.values.begin() + line * factor.columns;
+    chosen.values.insert(chosen.values.end(), first, first + factor.columns);
   }
-  return right;
+  return chosen;
+}
+
+/// Among all the saved columns, so that a table that lacks some does not make distant ones near.
+NearestLines nearest_columns(const Context& context, const AlsPart& als) {
+  std::vector<Factors> rights;
+  rights.reserve(als.members.size());
+  for (const AlsMember& member : als.members) rights.push_back({{}, member.right});
+  return {context, average_of(std::move(rights)).right};
+}
+
+/// New rows may be as many as the columns by chance, so it takes labels or values to show more.
+bool has_mirror_images(const Table& table) {
+  const bool is_labelled = !table.row_labels.empty() && !table.column_labels.empty();
+  return may_be_mirrored(table) && (is_labelled || is_symmetric(table));
+}
+
+double operations_of(const Job& job, const AlsPart& als) {
+  // Each exact step forms the normal equations of every row.
+  constexpr double robust_steps = 20;
+  double per_cell = 0;
+  for (const AlsMember& member : als.members) {
+    const double rank = member.recipe.settings.rank;
+    per_cell += rank * rank * (member.recipe.is_robust() ? robust_steps : 1);
+  }
+  return per_cell * static_cast<double>(job.profile.all.count());
+}
+
+Factors fit_new_rows(const AlsSetup& setup, const AlsPart& als,
+                     const std::vector<std::int64_t>& lines) {
+  AlsProblem problem(setup.job.context, setup);
+  std::vector<Factors> fitted;
+  fitted.reserve(als.members.size());
+  for (const AlsMember& member : als.members) {
+    fitted.push_back(fit_rows_to(problem, member.recipe, lines_of(member.right, lines)));
+  }
+  return average_of(std::move(fitted));
 }
 
 }  // namespace
 
 std::unique_ptr<Estimator> apply_als(const Job& job, const AlsPart& als, const Match& match,
                                      FillSummary& summary) {
+  const Symmetry symmetry =
+      als.symmetry.is_used() && has_mirror_images(job.table) ? als.symmetry : Symmetry{};
   Frame frame(job, {in_table_order(als.scaling.centres, match, hole<>),
-                    in_table_order(als.scaling.scales, match, 0.0)});
-  // One exact step: the normal equations of every row.
-  const auto device =
-      open_device(job.context, static_cast<double>(job.profile.all.count()) * als.rank * als.rank);
-  const AlsSettings settings{.rank = als.rank,
-                             .ridge = als.ridge,
-                             .offsets = als.offsets,
-                             .offset_ridge = als.offset_ridge};
-  Factors factors = AlsProblem(job.context, {job, frame, *device, als.precision})
-                        .fit_rows(settings, matched_right_factor(als, match, frame));
+                    in_table_order(als.scaling.scales, match, 0.0), als.scaling.roots});
+  frame.skips_diagonal = symmetry.has_diagonal();
+  const std::vector<std::int64_t> lines = saved_lines(als, match, frame);
+  const auto device = open_device(job.context, operations_of(job, als));
+  Factors factors = fit_new_rows({job, frame, *device, als.precision}, als, lines);
+  check_finite(factors);
+
+  const AlsSettings& best = als.members.front().recipe.settings;
   summary.device = device->name();
   summary.als = {
-      .rank = als.rank, .ridge = als.ridge, .offsets = als.offsets, .precision = als.precision};
-  warn_of_thin_rows(job, als.rank, summary.warnings);
-  return std::make_unique<AlsEstimator>(job, std::move(frame), std::move(factors));
+      .rank = best.rank, .ridge = best.ridge, .offsets = best.offsets, .precision = als.precision};
+  warn_of_thin_rows(job, best.rank, summary.warnings);
+
+  // A model holds no rows, so only columns can be near.
+  const KnownCells known(job.table);
+  std::optional<Neighbourhood> near;
+  if (als.pull.by_columns) {
+    near.emplace(known, frame, factors, NearestLines(),
+                 nearest_columns(job.context, als).among(lines));
+  }
+  return with_symmetry(std::make_unique<AlsEstimator>(job, std::move(frame), std::move(factors),
+                                                      std::move(near), als.pull),
+                       job, known, symmetry);
 }
 
 }  // namespace gapless

@@ -5,42 +5,33 @@
 
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
+#include "lowrank/layout.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless {
 namespace {
 
-/// Calls `visit(place of the column, scaled value)` along one row of the frame, and counts.
-template <class Visit>
-std::int32_t for_scaled_row(const KnownCells& known, const Frame& frame, std::int64_t row,
-                            const Visit& visit) {
-  std::int32_t count = 0;
-  known.for_row(frame.rows.members[row], [&](std::int64_t column, double value) {
-    const std::int32_t place = frame.columns.places[column];
-    if (place == Selection::left_out) return;
-    visit(place, (value - frame.scaling.centres[column]) / frame.scaling.scales[column]);
-    ++count;
-  });
-  return count;
-}
-
-template <class T>
-DenseMatrix<T> scaled_dense(const AlsSetup& setup, const KnownCells& known,
+template <class T, class Adjust>
+DenseMatrix<T> scaled_dense(const AlsSetup& setup, const KnownCells& known, const Adjust& adjust,
                             std::vector<std::int32_t>& row_counts) {
   const Frame& frame = setup.frame;
   DenseMatrix<T> scaled = all_holes<T>(frame.rows.size(), frame.columns.size());
   const auto scale_rows = [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t row = begin; row < end; ++row) {
-      row_counts[row] = for_scaled_row(known, frame, row, [&](std::int32_t column, double value) {
-        scaled(row, column) = static_cast<T>(value);
+      std::int32_t count = 0;
+      frame.for_scaled_row(known, row, [&](std::int32_t column, double value) {
+        scaled(row, column) = static_cast<T>(adjust(row, column, value));
+        ++count;
       });
+      row_counts[row] = count;
     }
   };
   parallel_ranges(thread_count(setup.job.context), scaled.rows, known.rows_per_task(), scale_rows);
   return scaled;
 }
 
-SparseMatrix scaled_sparse(const AlsSetup& setup, const KnownCells& known,
+template <class Adjust>
+SparseMatrix scaled_sparse(const AlsSetup& setup, const KnownCells& known, const Adjust& adjust,
                            std::vector<std::int32_t>& row_counts) {
   const Frame& frame = setup.frame;
   SparseMatrix scaled{frame.rows.size(), frame.columns.size(), {0}};
@@ -48,12 +39,21 @@ SparseMatrix scaled_sparse(const AlsSetup& setup, const KnownCells& known,
   scaled.column_indices.reserve(setup.job.profile.all.count());
   scaled.values.reserve(setup.job.profile.all.count());
   for (std::int64_t row = 0; row < scaled.rows; ++row) {
-    row_counts[row] = for_scaled_row(known, frame, row, [&](std::int32_t column, double value) {
+    frame.for_scaled_row(known, row, [&](std::int32_t column, double value) {
       scaled.column_indices.push_back(column);
       scaled.values.push_back(value);
     });
+    row_counts[row] = static_cast<std::int32_t>(std::ssize(scaled.values) - scaled.row_starts[row]);
     scaled.row_starts.push_back(std::ssize(scaled.values));
   }
+  const auto adjust_rows = [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t row = begin; row < end; ++row) {
+      for (auto entry = scaled.row_starts[row]; entry < scaled.row_starts[row + 1]; ++entry) {
+        scaled.values[entry] = adjust(row, scaled.column_indices[entry], scaled.values[entry]);
+      }
+    }
+  };
+  parallel_ranges(thread_count(setup.job.context), scaled.rows, known.rows_per_task(), adjust_rows);
   return scaled;
 }
 
@@ -64,32 +64,64 @@ DenseMatrix<double> zero_factor(std::int64_t rows, const AlsSettings& settings) 
 
 }  // namespace
 
-AlsProblem::AlsProblem(const Context& context, const AlsSetup& setup, std::span<const Cell> hidden)
-    : setup_(setup), row_counts_(setup.frame.rows.size()) {
-  const KnownCells known(setup.job.table, hidden);
-  if (setup.precision == Precision::float64) {
-    load<double>(context, known);
+AlsProblem::AlsProblem(Context context, const AlsSetup& setup, std::span<const Cell> hidden)
+    : context_(std::move(context)),
+      setup_(setup),
+      known_(setup.job.table, hidden),
+      row_counts_(setup.frame.rows.size()) {}
+
+template <class Adjust>
+void AlsProblem::load(const Adjust& adjust) {
+  release();
+  if (setup_.precision == Precision::float64) {
+    load_as<double>(adjust);
   } else {
-    load<float>(context, known);
+    load_as<float>(adjust);
   }
 }
 
-template <class T>
-void AlsProblem::load(const Context& context, const KnownCells& known) {
+template <class T, class Adjust>
+void AlsProblem::load_as(const Adjust& adjust) {
   const auto hand_over = [&](auto scaled) {
-    check_stop(context);
+    check_stop(context_);
     is_empty_ = std::count(row_counts_.begin(), row_counts_.end(), 0) == std::ssize(row_counts_);
     if (is_empty_) return;
-    completion_ = std::make_unique<Completion<T>>(context, setup_.device, std::move(scaled));
+    completion_ = std::make_unique<Completion<T>>(context_, setup_.device, std::move(scaled));
   };
-  if (known.is_sparse()) {
-    hand_over(scaled_sparse(setup_, known, row_counts_));
+  const bool is_mostly_known = suits_dense_layout(
+      setup_.frame.rows.size(), setup_.frame.columns.size(), setup_.job.profile.all.count());
+  if (is_mostly_known) {
+    hand_over(scaled_dense<T>(setup_, known_, adjust, row_counts_));
   } else {
-    hand_over(scaled_dense<T>(setup_, known, row_counts_));
+    hand_over(scaled_sparse(setup_, known_, adjust, row_counts_));
   }
+}
+
+void AlsProblem::load_if_released() {
+  if (held_ != Held::nothing) return;
+  load([](std::int64_t /*row*/, std::int64_t /*column*/, double value) { return value; });
+  held_ = Held::values;
+}
+
+void AlsProblem::clip_around(const Factors& factors, double clip) {
+  load([&](std::int64_t row, std::int64_t column, double value) {
+    const double estimate = factors.estimate(row, column);
+    return std::clamp(value, estimate - clip, estimate + clip);
+  });
+  held_ = Held::clipped_values;
+}
+
+void AlsProblem::unclip() {
+  if (held_ == Held::clipped_values) release();
+}
+
+void AlsProblem::release() {
+  completion_ = {};
+  held_ = Held::nothing;
 }
 
 LowRankFit AlsProblem::fit(const AlsSettings& settings, const Factors* start) {
+  load_if_released();
   if (is_empty_) {
     return {fit_rows(settings, zero_factor(setup_.frame.columns.size(), settings)),
             {.converged = true}};
@@ -100,6 +132,7 @@ LowRankFit AlsProblem::fit(const AlsSettings& settings, const Factors* start) {
 }
 
 Factors AlsProblem::fit_rows(const AlsSettings& settings, const DenseMatrix<double>& right) {
+  load_if_released();
   if (is_empty_) return {zero_factor(setup_.frame.rows.size(), settings), right};
   Factors factors =
       std::visit([&](auto& held) { return held->fit_rows(settings, right); }, completion_);

@@ -55,6 +55,18 @@ AlsSettings AlsSearch::settings_for(int rank, double ridge) const {
           .step = step_of(options_.solver_step)};
 }
 
+AlsSettings AlsSearch::rough_settings(int rank, double ridge, double loss) const {
+  const bool is_fast = options_.effort == Effort::fast;
+  AlsSettings settings = settings_for(rank, options_.ridge ? ridge : rounded(ridge));
+  settings.tolerance = std::max(options_.tolerance, std::min(loss, 0.2) * (is_fast ? 0.05 : 0.015));
+  settings.max_sweeps = is_fast ? 10 : 30;
+  return settings;
+}
+
+bool AlsSearch::is_exact(const AlsCandidate& candidate) const {
+  return candidate.loss <= std::min(3 * options_.tolerance, 1e-3);
+}
+
 AlsSettings AlsSearch::first_guess() const {
   return settings_for(std::min(options_.rank.value_or(1), full_rank_),
                       options_.ridge.value_or(rounded(noise_ridge_ / 4)));
@@ -64,13 +76,8 @@ AlsCandidate AlsSearch::try_out(AlsTrials& trials, int rank, double ridge,
                                 const AlsCandidate* start) const {
   report_progress(context_, "choosing the rank and ridge",
                   std::log1p(rank) / std::log1p(std::max(rank, highest_rank_) + 1));
-  // A fit need only be accurate next to the error that it is compared by.
-  const bool is_fast = options_.effort == Effort::fast;
-  const double loss = start != nullptr ? std::min(start->loss, 0.2) : 0.2;
-  AlsSettings settings = settings_for(rank, ridge);
-  settings.tolerance = std::max(options_.tolerance, loss * (is_fast ? 0.05 : 0.015));
-  settings.max_sweeps = is_fast ? 10 : 30;
-  return trials.evaluate(settings, start);
+  return trials.evaluate({rough_settings(rank, ridge, start != nullptr ? start->loss : unlimited)},
+                         start);
 }
 
 AlsCandidate AlsSearch::tune_ridge(AlsTrials& trials, AlsCandidate best) const {
@@ -114,8 +121,7 @@ AlsCandidate AlsSearch::run(AlsTrials& trials, double rival_loss) const {
   AlsCandidate latest = try_out(trials, options_.offsets ? 0 : 1, guess.ridge, nullptr);
   AlsCandidate best = latest;
   std::optional<int> rank_before_fall;
-  while (latest.settings.rank < highest_rank_ &&
-         best.loss > std::min(3 * options_.tolerance, 1e-3)) {
+  while (latest.settings.rank < highest_rank_ && !is_exact(best)) {
     const int rank = std::clamp(latest.settings.rank * rank_growth_, 1, highest_rank_);
     latest = tune_ridge(trials, try_out(trials, rank, latest.settings.ridge, &latest));
     const bool pays = beats(latest, best);
@@ -138,7 +144,7 @@ AlsCandidate AlsSearch::descend_to(AlsTrials& trials, const AlsSettings& chosen)
     latest = try_out(trials, chosen.rank, ridge, &latest);
     ridge /= 4;
   }
-  return trials.evaluate(settings_for(chosen.rank, chosen.ridge), &latest);
+  return trials.evaluate({settings_for(chosen.rank, chosen.ridge)}, &latest);
 }
 
 }  // namespace gapless

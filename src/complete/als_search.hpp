@@ -14,9 +14,17 @@ class AlsSearch {
 
   /// The settings of a full fit.
   [[nodiscard]] AlsSettings settings_for(int rank, double ridge) const;
+  /// Those of a fit that need only be accurate next to `loss`, which it is compared by.
+  [[nodiscard]] AlsSettings rough_settings(int rank, double ridge, double loss) const;
   /// What the options give, and a cautious guess for the rest.
   [[nodiscard]] AlsSettings first_guess() const;
   [[nodiscard]] bool has_choice() const { return !options_.rank || !options_.ridge; }
+  [[nodiscard]] int highest_rank() const { return highest_rank_; }
+  [[nodiscard]] bool beats(const AlsCandidate& candidate, const AlsCandidate& simpler) const {
+    return is_clearly_lower(candidate.loss, simpler.loss, options_.tolerance);
+  }
+  /// Whether so little error is left that no other candidate need be tried.
+  [[nodiscard]] bool is_exact(const AlsCandidate& candidate) const;
 
   /// Gives up early where there is no hope of reaching `rival_loss`.
   AlsCandidate run(AlsTrials& trials, double rival_loss) const;
@@ -25,9 +33,6 @@ class AlsSearch {
   AlsCandidate descend_to(AlsTrials& trials, const AlsSettings& chosen) const;
 
  private:
-  [[nodiscard]] bool beats(const AlsCandidate& candidate, const AlsCandidate& simpler) const {
-    return is_clearly_lower(candidate.loss, simpler.loss, options_.tolerance);
-  }
   AlsCandidate try_out(AlsTrials& trials, int rank, double ridge, const AlsCandidate* start) const;
   AlsCandidate tune_ridge(AlsTrials& trials, AlsCandidate best) const;
   AlsCandidate narrow_rank(AlsTrials& trials, int too_low, AlsCandidate best) const;

@@ -1,26 +1,35 @@
 #include "complete/als_trials.hpp"
 
 #include "complete/als_estimator.hpp"
+#include "complete/als_robust.hpp"
 
 namespace gapless {
 
 AlsTrials::AlsTrials(const Context& context, const AlsSetup& setup, const Trials& trials)
-    : setup_(setup), trials_(trials) {
+    : setup_(setup), trials_(trials), loss_scales_(setup.frame.scaling.scales) {
   problems_.reserve(trials.size());
   for (const Trial& trial : trials) problems_.emplace_back(context, setup, trial.cells);
 }
 
-AlsCandidate AlsTrials::evaluate(const AlsSettings& settings, const AlsCandidate* start) {
+AlsCandidate AlsTrials::evaluate(const AlsRecipe& recipe, const AlsCandidate* start, int rounds) {
   const bool is_warm = start != nullptr && start->loss < unlimited;
-  AlsCandidate candidate{settings};
+  AlsCandidate candidate{recipe};
   for (std::size_t index = 0; index < trials_.size(); ++index) {
+    AlsProblem& problem = problems_[index];
     const LowRankFit& fit = candidate.fits.emplace_back(
-        problems_[index].fit(settings, is_warm ? &start->fits[index].factors : nullptr));
+        is_warm ? refit(problem, recipe, start->fits[index].factors, rounds)
+                : fit_anew(problem, recipe));
+    const std::vector<Cell>& cells = trials_[index].cells;
     candidate.estimates.push_back(
-        estimate_cells(setup_.job, setup_.frame, fit.factors, trials_[index].cells));
+        in_table_units(setup_.job, setup_.frame, cells,
+                       scaled_estimates(setup_.job, setup_.frame, fit.factors, cells)));
   }
-  candidate.loss = loss_of(trials_, candidate.estimates, setup_.frame.scaling.scales);
+  candidate.loss = loss(candidate.estimates);
   return candidate;
+}
+
+void AlsTrials::rescale() {
+  for (AlsProblem& problem : problems_) problem.release();
 }
 
 }  // namespace gapless

@@ -5,6 +5,7 @@
 
 #include "complete/job.hpp"
 #include "complete/scaling.hpp"
+#include "survey/known_cells.hpp"
 
 namespace gapless {
 
@@ -23,9 +24,21 @@ struct Selection {
 struct Frame {
   Frame(const Job& job, Scaling column_scaling);
 
+  /// Calls `visit(place of the column, scaled value)` along one row of the frame.
+  template <class Visit>
+  void for_scaled_row(const KnownCells& known, std::int64_t row, const Visit& visit) const {
+    const std::int64_t skipped = skips_diagonal ? rows.members[row] : Selection::left_out;
+    known.for_row(rows.members[row], [&](std::int64_t column, double value) {
+      const std::int32_t place = columns.places[column];
+      if (place != Selection::left_out && column != skipped)
+        visit(place, scaling.scaled(column, value));
+    });
+  }
+
   Scaling scaling;
   Selection rows;
   Selection columns;
+  bool skips_diagonal = false;  ///< A constant one says nothing of the other cells.
 };
 
 }  // namespace gapless

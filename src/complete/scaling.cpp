@@ -4,12 +4,16 @@
 #include <cmath>
 
 #include "complete/limits.hpp"
+#include "core/cells.hpp"
 
 namespace gapless {
 namespace {
 
 // Columns that differ in spread by more than this factor are taken to have different units.
 constexpr double wide_difference = 10;
+// Roots are taken of values with a long tail, whose spread in one column is mostly chance. They
+// share a scale unless their sizes differ by this factor.
+constexpr double wide_difference_of_roots = 100;
 
 /// A few equal values among many holes may well be chance, as with ratings.
 bool is_surely_constant(const Moments& column, std::int64_t rows) {
@@ -32,7 +36,7 @@ double usable_scale(double spread, const Moments& values) {
   return std::isnormal(size) ? size : 1;
 }
 
-bool differ_widely(const std::vector<const Moments*>& columns, bool centred) {
+bool differ_widely(const std::vector<const Moments*>& columns, bool centred, double factor) {
   // The spread of a few values says little, so the fuller columns decide.
   std::int64_t fullest = 0;
   for (const Moments* column : columns) fullest = std::max(fullest, column->count());
@@ -44,7 +48,7 @@ bool differ_widely(const std::vector<const Moments*>& columns, bool centred) {
     least = std::min(least, spread);
     most = std::max(most, spread);
   }
-  return most > wide_difference * least;
+  return most > factor * least;
 }
 
 /// The scale that columns share, and the mean towards which their centres are drawn.
@@ -72,24 +76,38 @@ Pool pool_of(const std::vector<const Moments*>& columns, bool centred) {
   return pool;
 }
 
+std::vector<Moments> moments_of_roots(const Job& job, int roots) {
+  std::vector<Moments> columns(job.profile.columns.size());
+  for_each_known(job.table.values, [&](std::int64_t /*row*/, std::int64_t column, double value) {
+    columns[column].add(signed_root(value, roots));
+  });
+  return columns;
+}
+
 }  // namespace
 
-Scaling scaling_of(const Profile& profile, bool centred) {
-  const auto is_fitted = [&](const Moments& column) {
+Scaling scaling_of(const Job& job, bool centred, int roots) {
+  const Profile& profile = job.profile;
+  const std::vector<Moments> columns = roots == 0 ? profile.columns : moments_of_roots(job, roots);
+  const auto is_fitted = [&](std::size_t index) {
+    const Moments& column = profile.columns[index];
     return column.count() > 0 && !(centred && is_surely_constant(column, profile.used_rows));
   };
   std::vector<const Moments*> fitted;
-  for (const Moments& column : profile.columns) {
-    if (is_fitted(column)) fitted.push_back(&column);
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    if (is_fitted(index)) fitted.push_back(&columns[index]);
   }
-  const bool is_per_column = differ_widely(fitted, centred);
+  const bool is_per_column = roots == 0 ? differ_widely(fitted, centred, wide_difference)
+                                        : differ_widely(fitted, false, wide_difference_of_roots);
   const Pool pool = pool_of(fitted, centred);
 
-  Scaling scaling;
-  for (const Moments& column : profile.columns) {
-    double centre = column.mean();
+  Scaling scaling{.roots = roots};
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    double centre = profile.columns[index].mean();
     double scale = 0;
-    if (is_fitted(column)) {
+    if (is_fitted(index)) {
+      const Moments& column = columns[index];
+      centre = column.mean();
       scale = is_per_column ? usable_scale(spread_of(column, centred), column) : pool.scale;
       if (!centred) {
         centre = 0;

@@ -1,33 +1,91 @@
 #include "store/als_entries.hpp"
 
 #include <algorithm>
+#include <string>
 
 namespace gapless {
+namespace {
+
+/// The first member has the entries that a plain model has.
+std::string prefix_of(std::size_t member) {
+  return member == 0 ? "als." : "als." + std::to_string(member) + ".";
+}
+
+void add_member(const AlsMember& member, const std::string& prefix, Archive& archive) {
+  const AlsSettings& settings = member.recipe.settings;
+  archive.numbers[prefix + "rank"] = settings.rank;
+  archive.numbers[prefix + "ridge"] = settings.ridge;
+  archive.numbers[prefix + "offsets"] = settings.offsets ? 1 : 0;
+  archive.numbers[prefix + "offset_ridge"] = settings.offset_ridge;
+  if (member.recipe.is_robust()) archive.numbers[prefix + "clip"] = member.recipe.clip;
+  archive.arrays[prefix + "right"] = member.right.values;
+}
+
+double read_clip(Entries& entries, const std::string& name) {
+  const double clip = entries.number_or(name, unlimited);
+  entries.require(clip > 0, name);
+  return clip;
+}
+
+AlsMember read_member(Entries& entries, const std::string& prefix, const Scaling& scaling) {
+  const AlsSettings settings{.rank = entries.count(prefix + "rank"),
+                             .ridge = entries.size(prefix + "ridge"),
+                             .offsets = entries.count(prefix + "offsets") != 0,
+                             .offset_ridge = entries.size(prefix + "offset_ridge")};
+  entries.require(
+      settings.rank <= std::ssize(scaling.scales) && (settings.rank > 0 || settings.offsets),
+      prefix + "rank");
+  DenseMatrix<double> right{
+      std::ranges::count_if(scaling.scales, [](double scale) { return scale > 0; }),
+      std::int64_t{settings.rank} + (settings.offsets ? 2 : 0)};
+  right.values = entries.array(prefix + "right", right.rows * right.columns);
+  return {{settings, read_clip(entries, prefix + "clip")}, std::move(right)};
+}
+
+void add_blend(const AlsPart& als, Archive& archive) {
+  archive.numbers["als.members"] = static_cast<double>(als.members.size());
+  archive.numbers["als.roots"] = als.scaling.roots;
+  archive.numbers["als.pull"] = als.pull.by_columns ? als.pull.strength : 0;
+  if (als.pull.clip < unlimited) archive.numbers["als.pull.clip"] = als.pull.clip;
+  archive.numbers["als.mirror.known"] = als.symmetry.known_share;
+  archive.numbers["als.mirror.estimate"] = als.symmetry.estimate_share;
+  if (als.symmetry.has_diagonal()) archive.numbers["als.diagonal"] = als.symmetry.diagonal;
+}
+
+void read_blend(Entries& entries, AlsPart& als) {
+  const int members = entries.count("als.members");
+  for (int member = 1; member < members; ++member) {
+    als.members.push_back(read_member(entries, prefix_of(member), als.scaling));
+  }
+  als.scaling.roots = entries.count("als.roots");
+  entries.require(als.scaling.roots <= Scaling::most_roots, "als.roots");
+  const double strength = entries.size("als.pull");
+  als.pull = {.strength = strength,
+              .clip = read_clip(entries, "als.pull.clip"),
+              .by_columns = strength > 0};
+  als.symmetry = {.known_share = entries.size("als.mirror.known"),
+                  .estimate_share = entries.size("als.mirror.estimate"),
+                  .diagonal = entries.number_or("als.diagonal", hole<>)};
+}
+
+}  // namespace
 
 void add_als(const AlsPart& als, Archive& archive) {
   archive.words["als.precision"] = spelled(als.precision, precision_spellings);
-  archive.numbers["als.rank"] = als.rank;
-  archive.numbers["als.ridge"] = als.ridge;
-  archive.numbers["als.offsets"] = als.offsets ? 1 : 0;
-  archive.numbers["als.offset_ridge"] = als.offset_ridge;
   archive.arrays["als.centres"] = als.scaling.centres;
   archive.arrays["als.scales"] = als.scaling.scales;
-  archive.arrays["als.right"] = als.right.values;
+  for (std::size_t member = 0; member < als.members.size(); ++member) {
+    add_member(als.members[member], prefix_of(member), archive);
+  }
+  if (!als.is_plain()) add_blend(als, archive);
 }
 
 AlsPart read_als(Entries& entries, int columns) {
   AlsPart als{
-      .rank = entries.count("als.rank"),
-      .ridge = entries.size("als.ridge"),
-      .offsets = entries.count("als.offsets") != 0,
-      .offset_ridge = entries.size("als.offset_ridge"),
       .precision = entries.choice("als.precision", precision_spellings),
       .scaling = {entries.array("als.centres", columns), entries.array("als.scales", columns)}};
-  entries.require(als.rank <= columns && (als.rank > 0 || als.offsets), "als.rank");
-  als.right.rows =
-      std::ranges::count_if(als.scaling.scales, [](double scale) { return scale > 0; });
-  als.right.columns = std::int64_t{als.rank} + (als.offsets ? 2 : 0);
-  als.right.values = entries.array("als.right", als.right.rows * als.right.columns);
+  als.members.push_back(read_member(entries, prefix_of(0), als.scaling));
+  if (entries.number_or("als.members", 0) > 0) read_blend(entries, als);
   return als;
 }
 
