@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Builds Gapless, fills a made-up week of network traffic, and checks the fills against the truth.
+# Arguments go to CMake.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/build.sh
+scripts/build.sh "$@"
 demo=build/demo
 mkdir -p $demo
 
@@ -17,7 +18,7 @@ step() {
 step "A week of traffic between routers, with lost polls and outages" \
   build/gapless generate traffic -o $demo/traffic.csv --truth $demo/truth.csv
 step "Fill the holes; Gapless hides some known cells to estimate its own error" \
-  build/gapless fill $demo/traffic.csv -o $demo/filled.csv
+  build/gapless fill $demo/traffic.csv -o $demo/filled.csv --report $demo/report.html
 
 printf '\n== The example is made up, so the fills can be checked\n'
 paste -d, $demo/traffic.csv $demo/filled.csv $demo/truth.csv | awk -F, '
@@ -33,4 +34,7 @@ paste -d, $demo/traffic.csv $demo/filled.csv $demo/truth.csv | awk -F, '
   }
   END { printf "Over all %d holes, the true error (NMAE) is %.2f%%.\n", holes, 100 * error / total }'
 
-printf '\nNext, your own file: build/gapless fill YOURS.csv -o filled.csv\n'
+printf '\n== What next\n'
+echo "See the holes and the fills in a browser:  file://$PWD/$demo/report.html"
+echo "Score every method:  build/gapless compare $demo/traffic.csv"
+echo "Fill your own file:  build/gapless fill YOURS.csv -o filled.csv --report page.html"

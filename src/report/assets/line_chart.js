@@ -92,6 +92,8 @@ class LineChart {
     const box = { x: left, y: top, width, height, viewBox: `${left} ${top} ${width} ${height}` };
     const drawn = this.traces.map((trace, index) => drawTrace(trace, runs[index], this.xOf, toY));
     this.plot.picture.append(svg("path", { class: "grid", d: grid.join("") }));
+    // A bridge goes under the trace that it is tied to, which it would otherwise cover.
+    if (this.traces.at(-1)?.bridgesGaps) drawn.reverse();
     this.plot.picture.append(svg("svg", box, ...drawn));
     this.plot.sideAxis(sideTicks, toY);
     this.plot.bottomAxis(this.axis, start, stop, toX);
