@@ -34,19 +34,25 @@ std::vector<GapCopier::HiddenRow> GapCopier::place() {
 // Part of a copy falls on holes, and more of a long one than of a short one. Each is repeated with
 // the chance of the share that it lost, so that on average it hides as many cells as it is long.
 void GapCopier::place_whole(const RowRange& gap) {
-  while (4 * hidden_.size() < series_.size()) {
+  constexpr int most_attempts = 64;
+  // Some series have no room at all, such as one that is known at every other step.
+  constexpr int patience = 2000;
+  while (4 * hidden_.size() < series_.size() && fruitless_attempts_ < patience) {
     const std::size_t before = hidden_.size();
-    int attempts = 64;
-    while (attempts > 0 && !try_to_place(gap)) --attempts;
-    if (attempts == 0 || draw(gap.size()) < hidden_.size() - before) return;
+    int attempts = 1;
+    while (attempts <= most_attempts && !try_to_place(gap)) ++attempts;
+    const std::size_t gained = hidden_.size() - before;
+    fruitless_attempts_ = gained > 0 ? 0 : fruitless_attempts_ + attempts;
+    if (attempts > most_attempts || draw(gap.size()) < gained) return;
   }
 }
 
 bool GapCopier::try_to_place(const RowRange& gap) {
   const auto left = series_.begin() + draw(series_.size());
   const std::int64_t end_row = left->row + gap.size() + 1;
+  const auto farthest = left + std::min(gap.size() + 1, series_.end() - left);
   const auto right = std::partition_point(
-      left, series_.end(), [&](const Sample& sample) { return sample.row < end_row; });
+      left, farthest, [&](const Sample& sample) { return sample.row < end_row; });
   if (right == series_.end() || right->row > end_row + gap.size() / 8) return false;
 
   const auto first = roles_.begin() + (left - series_.begin());

@@ -37,6 +37,7 @@ class GapCopier {
   double rate_;
   double owed_;
   std::uint64_t draws_ = 0;
+  int fruitless_attempts_ = 0;
   std::vector<Role> roles_;
   std::vector<RowRange> copies_;
   std::vector<HiddenRow> hidden_;

@@ -33,6 +33,13 @@ class KnownCells {
     return std::holds_alternative<SparseMatrix>(table_->values);
   }
 
+  /// With these cells hidden, in place of its own.
+  [[nodiscard]] KnownCells hiding(std::span<const Cell> hidden) const {
+    KnownCells other = *this;
+    other.hidden_ = hidden;
+    return other;
+  }
+
   /// How many rows make a task that is worth handing to a thread.
   [[nodiscard]] std::int64_t rows_per_task() const {
     const auto stored =

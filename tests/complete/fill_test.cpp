@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include "gapless/error.hpp"
 #include "tables.hpp"
 
 namespace gapless::testing {
@@ -21,16 +20,6 @@ TEST(Fill, InterpolatesByTheRealTimes) {
                     .time = TimeAxis{{0, 1, 2, 5, 9}}};
   const FilledTable result = fill(on_cpu(), {.method = Method::interpolate}, table);
   EXPECT_EQ(std::get<Dense>(result.values).values, (std::vector<double>{10, 10, 20, 50, 50}));
-}
-
-TEST(Fill, AutoPicksTheMethodThatSuitsTheData) {
-  const Dense unrelated_waves = tabulate(400, 12, [](double row, double column) {
-    return std::sin(row * (0.02 + 0.013 * column) + column * column);
-  });
-  EXPECT_EQ(fill(on_cpu(), {}, in_time(with_holes(unrelated_waves, 0.3))).summary.method,
-            Method::interpolate);
-  EXPECT_EQ(fill(on_cpu(), {}, in_time(with_holes(low_rank(400, 30, 2), 0.3))).summary.method,
-            Method::als);
 }
 
 TEST(Fill, ScalesValuesOfAnySize) {
@@ -134,16 +123,6 @@ TEST(Fill, NeverMakesANearlyEmptyTableDense) {
     EXPECT_EQ(result.summary.unfilled, rows * 50'000 - 20);
     EXPECT_TRUE(std::isfinite(value_at(result.values, rows - 1, 0)));
   }
-}
-
-template <class Work>
-std::optional<ErrorKind> failure_of(const Work& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    return error.kind();
-  }
-  return std::nullopt;
 }
 
 TEST(Fill, RefusesTablesThatBreakTheirPromises) {

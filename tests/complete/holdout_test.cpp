@@ -12,15 +12,6 @@ void expect_honest(const Dense& truth, const Table& table, const FillOptions& op
   EXPECT_NEAR(reported / true_error(truth, table.values, result.values), 1, 0.15);
 }
 
-/// Interpolation's error on these grows with the length of the gap.
-Dense random_walks(std::int64_t rows, std::int64_t columns) {
-  const Random random(5, 5);
-  std::vector<double> levels(columns, 1000);
-  return tabulate(rows, columns, [&](std::int64_t row, std::int64_t column) {
-    return levels[column] += random.normal(row * columns + column);
-  });
-}
-
 TEST(Holdout, MatchesScatteredHolesAndLongGaps) {
   const Dense truth = random_walks(4000, 100);
   for (const auto& [share, length] : {std::pair{0.05, 1}, {0.4, 1}, {0.9, 1}, {0.3, 50}}) {
@@ -28,6 +19,14 @@ TEST(Holdout, MatchesScatteredHolesAndLongGaps) {
     expect_honest(truth, in_time(with_holes(truth, share, length)),
                   {.method = Method::interpolate});
   }
+}
+
+TEST(Holdout, EndsWhereNoGapCanBeCopied) {
+  const Dense truth = random_walks(400, 3);
+  const Dense given = tabulate(400, 3, [&](std::int64_t row, std::int64_t column) {
+    return (row + column) % 2 == 0 ? hole<> : truth(row, column);
+  });
+  EXPECT_TRUE(fill(on_cpu(), {.method = Method::interpolate}, in_time(given)).summary.holdout);
 }
 
 TEST(Holdout, HidesWholeRowsWhereTheHolesAreBlackouts) {
