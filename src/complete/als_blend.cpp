@@ -90,6 +90,7 @@ Mixture choose_pull(const AlsTrials& trials, const Mixture& average, AlsBlend& b
       .by_columns = NearestLines::suits(frame.columns.size(), job.profile.all.count())};
   if (!pull.by_rows && !pull.by_columns) return average;
   std::vector<Neighbourhood> neighbourhoods;
+  neighbourhoods.reserve(trials.all().size());
   for (std::size_t number = 0; number < trials.all().size(); ++number) {
     neighbourhoods.emplace_back(job.context, KnownCells(job.table, trials.all()[number].cells),
                                 frame, trial_average(blend.members, number), pull);

@@ -82,11 +82,12 @@ void AlsProblem::load(const Adjust& adjust) {
 
 template <class T, class Adjust>
 void AlsProblem::load_as(const Adjust& adjust) {
-  const auto hand_over = [&](auto scaled) {
+  const auto hand_over = [&](auto&& scaled) {
     check_stop(context_);
     is_empty_ = std::count(row_counts_.begin(), row_counts_.end(), 0) == std::ssize(row_counts_);
     if (is_empty_) return;
-    completion_ = std::make_unique<Completion<T>>(context_, setup_.device, std::move(scaled));
+    completion_ = std::make_unique<Completion<T>>(context_, setup_.device,
+                                                  std::forward<decltype(scaled)>(scaled));
   };
   const bool is_mostly_known = suits_dense_layout(
       setup_.frame.rows.size(), setup_.frame.columns.size(), setup_.job.profile.all.count());

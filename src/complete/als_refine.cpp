@@ -22,7 +22,7 @@ int fits_for(const Profile& profile, Effort effort) {
 
 std::size_t shortlist_size(const Frame& frame, Effort effort) {
   // Each candidate is held with its factors.
-  constexpr std::int64_t many_lines = 1 << 18;
+  constexpr std::int64_t many_lines = 250'000;
   if (frame.rows.size() + frame.columns.size() > many_lines) return 1;
   return effort == Effort::fast ? 4 : 10;
 }

@@ -10,8 +10,8 @@ namespace {
 
 const FillOptions one_model{.method = Method::als};
 
-const AlsPart& als_of(const FilledTable& filled) {
-  return filled.model.parts().als.value();
+AlsPart als_of(const FilledTable& filled) {
+  return filled.model.parts().als.value_or(AlsPart{});
 }
 
 double error_of(const FillOptions& options, const Dense& truth, const Table& table) {
@@ -97,7 +97,7 @@ TEST(PlainTable, ASymmetricTableGetsSymmetricFillsAndHelpFromNeighbours) {
   const double error = true_error(truth, table.values, filled.values);
   EXPECT_GT(als_of(filled).pull.strength, 0);
   EXPECT_LT(error, 0.85 * error_of(one_model, truth, table));
-  EXPECT_NEAR(filled.summary.holdout.value().accuracy.nmae / error, 1, 0.3);
+  EXPECT_NEAR(filled.summary.holdout.value_or(Holdout{}).accuracy.nmae / error, 1, 0.3);
   for (std::int64_t from = 0; from < truth.rows; ++from) {
     for (std::int64_t to = 0; to < from; ++to) {
       ASSERT_EQ(value_at(filled.values, from, to), value_at(filled.values, to, from));
@@ -125,6 +125,7 @@ TEST(PlainTable, ListedCellsGetTheFillsOfTheWholeTable) {
   const Table table{with_holes(delays(64), 0.6)};
   const FilledTable whole = fill(on_cpu(), {}, table);
   std::vector<Cell> wanted;
+  wanted.reserve(500);
   for (std::int64_t index = 0; index < 500; ++index) wanted.push_back({index * 7 % 64, index % 61});
   const FilledCells listed = fill(on_cpu(), {}, table, wanted);
   for (std::size_t index = 0; index < wanted.size(); ++index) {
