@@ -9,6 +9,7 @@
 #include <atomic>
 #include <chrono>
 #include <exception>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -130,6 +131,18 @@ void parallel_for(int threads, std::int64_t count, const Task& task) {
   }
   thread_local Pool pool;
   pool.run(task, count, static_cast<int>(std::min<std::int64_t>(threads, count)) - 1);
+}
+
+void parallel_teams(int threads, std::int64_t count,
+                    const std::function<void(std::int64_t, int)>& task) {
+  if (count == 0 || threads < 2 * count) {
+    return parallel_for(threads, count, [&](std::int64_t index) { task(index, 1); });
+  }
+  std::vector<std::future<void>> teams(count);
+  for (std::int64_t index = 0; index < count; ++index) {
+    teams[index] = std::async(std::launch::async, task, index, static_cast<int>(threads / count));
+  }
+  for (std::future<void>& team : teams) team.get();
 }
 
 void parallel_ranges(int threads, std::int64_t count, std::int64_t grain,

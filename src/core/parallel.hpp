@@ -19,4 +19,9 @@ void parallel_for(int threads, std::int64_t count, const std::function<void(std:
 void parallel_ranges(int threads, std::int64_t count, std::int64_t grain,
                      const std::function<void(std::int64_t, std::int64_t)>& task);
 
+/// As `parallel_for`, for a few long tasks: `task(index, threads of its own)` may run parallel
+/// loops itself, which inside any other task run on one thread.
+void parallel_teams(int threads, std::int64_t count,
+                    const std::function<void(std::int64_t, int)>& task);
+
 }  // namespace gapless

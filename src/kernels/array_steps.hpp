@@ -85,6 +85,8 @@ struct Reveal {
 
 /// One over the root of a power that is a row's common part times its band's level for a series.
 struct Whitening {
+  static constexpr float least_power = 1e-5F;
+
   const float* common;
   const std::int32_t* band_of_row;
   const float* levels;
@@ -92,8 +94,8 @@ struct Whitening {
   float* to;
 
   constexpr float operator()(Place at) const {
-    to[at.index] =
-        1 / std::sqrt(common[at.row] * levels[band_of_row[at.row] * width + at.column] + 1e-5F);
+    to[at.index] = 1 / std::sqrt(common[at.row] * levels[band_of_row[at.row] * width + at.column] +
+                                 least_power);
     return 0;
   }
 };
@@ -171,7 +173,8 @@ constexpr float share_above(float squared_singular, float threshold) {
 }
 
 /// Over a basis: weighs each vector by the share of its singular value that is kept, less the
-/// share kept outside the basis. The first `free` are kept whole. Then steers the basis's image.
+/// share kept outside the basis. The first `free` lose next to nothing. Then steers the basis's
+/// image.
 struct ShrinkBasis {
   const float* basis;
   const float* singular_squares;  ///< On the diagonal of a square as wide as the basis.
@@ -184,7 +187,8 @@ struct ShrinkBasis {
 
   constexpr float operator()(Place at) const {
     const float share = share_above(singular_squares[at.column * (width + 1)], threshold);
-    const float kept = at.column < free && share > 0 ? 1 : share;
+    const float lost_squared = (1 - share) * (1 - share);
+    const float kept = at.column < free ? 1 - lost_squared * lost_squared : share;
     weighted[at.index] = basis[at.index] * (kept - *share_outside);
     // Some of the basis itself keeps the image from collapsing onto the strongest vectors.
     image[at.index] += 0.1F * threshold * threshold * basis[at.index];
@@ -223,17 +227,18 @@ struct Reconcile {
   float dual_decay;
 
   constexpr float operator()(Place at) const {
-    const auto row = static_cast<unsigned>(at.row);
-    const std::int64_t turned = std::int64_t{row % slots * days + row / slots} * width + at.column;
-    const auto wish_of = [&](int mode, std::int64_t index) {
-      return shrunken[mode][index] + (shares_outside[mode] - 1) * inputs[mode][index] +
-             filled[at.index];
-    };
-    const float by_series = wish_of(0, at.index);
-    const float by_day = wish_of(1, at.index);
-    const float by_slot = wish_of(2, turned);
+    // A division of integers would keep the compiler from using vectors.
+    const auto day = static_cast<std::int64_t>((static_cast<double>(at.row) + 0.5) / slots);
+    const std::int64_t turned = ((at.row - day * slots) * days + day) * width + at.column;
+    const float old = filled[at.index];
+    const float by_series =
+        shrunken[0][at.index] + (shares_outside[0] - 1) * inputs[0][at.index] + old;
+    const float by_day =
+        shrunken[1][at.index] + (shares_outside[1] - 1) * inputs[1][at.index] + old;
+    const float by_slot = shrunken[2][turned] + (shares_outside[2] - 1) * inputs[2][turned] + old;
     const float mean = (by_series + by_day + by_slot) * (1.0F / 3);
-    const float agreed = is_hole(known[at.index]) ? mean : known[at.index];
+    const float given = known[at.index];
+    const float agreed = is_hole(given) ? mean : given;
     filled[at.index] = agreed;
     inputs[0][at.index] = agreed - dual_decay * (by_series - agreed);
     inputs[1][at.index] = agreed - dual_decay * (by_day - agreed);

@@ -1,6 +1,7 @@
 #include "backends/cpu/arrays.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 namespace gapless {
@@ -11,7 +12,8 @@ constexpr std::int64_t panel_columns = 48;
 
 // The step is a copy, so that the compiler knows no store can change it.
 template <class Step>
-double take_steps(const Step step, std::int64_t begin, std::int64_t end, int columns) {
+[[gnu::flatten]] double take_steps(const Step step, std::int64_t begin, std::int64_t end,
+                                   int columns) {
   double total = 0;
   for (std::int64_t row = begin; row < end; ++row) {
     float sum = 0;
@@ -36,8 +38,8 @@ void pack_panel(const Oriented& right, std::int64_t first_row, std::int64_t rows
   }
   for (std::int64_t row = 0; row < rows; ++row) {
     for (std::int64_t column = 0; column < columns; column += 16) {
-      std::copy_n(corner + row * right.array.columns + column, 16,
-                  panel + row * panel_columns + column);
+      std::memcpy(panel + row * panel_columns + column, corner + row * right.array.columns + column,
+                  16 * sizeof(float));
     }
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 
 #include "backends/cpu/engine.hpp"
@@ -34,7 +35,7 @@ class CpuShard : public ShardKernels<T> {
         int held = 0;
         for_known_in_line(cells_, pass.side, first + line, [&](std::int64_t index, T) {
           for (int place = 0; place < width; place += width_unit) {
-            std::copy_n(pass.other[index] + place, width_unit, gathered[held] + place);
+            std::memcpy(gathered[held] + place, pass.other[index] + place, width_unit * sizeof(T));
           }
           if (++held < handful) return;
           add_upper_gram(gathered, pass.used, matrix);

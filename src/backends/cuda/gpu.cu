@@ -1,5 +1,7 @@
 #include "backends/cuda/gpu.cuh"
 
+#include <atomic>
+#include <chrono>
 #include <cstring>
 #include <limits>
 #include <string>
@@ -12,7 +14,6 @@
 namespace gapless::cuda {
 namespace {
 
-constexpr std::size_t pinned_bytes = 64;
 constexpr int oldest_capability = 80;
 
 // A kernel, unlike cudaMemset, can be launched while the one before it still runs.
@@ -22,9 +23,19 @@ __global__ void zero_words(Word* words, std::int64_t count) {
   for (auto index = thread_in_grid(); index < count; index += threads_in_grid()) words[index] = {};
 }
 
-__global__ void copy_bytes(char* to, const char* from, std::size_t bytes) {
+/// In host memory that the GPU can write.
+struct Mailbox {
+  char bytes[64];
+  unsigned is_full;
+};
+
+__global__ void post(Mailbox* mailbox, const char* from, std::size_t bytes) {
   await_turn();
-  if (threadIdx.x < bytes) to[threadIdx.x] = from[threadIdx.x];
+  if (threadIdx.x < bytes) mailbox->bytes[threadIdx.x] = from[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x > 0) return;
+  __threadfence_system();
+  *static_cast<volatile unsigned*>(&mailbox->is_full) = 1;
 }
 
 std::vector<GpuInfo> list_gpus() {
@@ -85,7 +96,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   stream_.reset(stream);
   void* pinned = nullptr;
-  check(cudaMallocHost(&pinned, pinned_bytes));
+  check(cudaMallocHost(&pinned, sizeof(Mailbox)));
   pinned_.reset(pinned);
 
   arrivals_ = Buffer<unsigned>(*this, 1);
@@ -137,16 +148,21 @@ void Gpu::upload(void* to, const void* host, std::size_t bytes) {
 void Gpu::download(void* host, const void* from, std::size_t bytes) {
   if (bytes == 0) return;
   select();
-  // A step's totals come back sooner when a kernel writes them to the host than by a copy.
-  const bool is_small = bytes <= pinned_bytes;
-  if (is_small) {
-    launch(copy_bytes, {1, pinned_bytes}, static_cast<char*>(pinned_.get()),
-           static_cast<const char*>(from), bytes);
-  } else {
+  if (bytes > sizeof(Mailbox::bytes)) {
     check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, stream_.get()));
+    check(cudaStreamSynchronize(stream_.get()));
+    return;
   }
-  check(cudaStreamSynchronize(stream_.get()));
-  if (is_small) std::memcpy(host, pinned_.get(), bytes);
+  // A step's totals come back soonest when a kernel writes them and the host watches for them.
+  auto* mailbox = static_cast<Mailbox*>(pinned_.get());
+  const std::atomic_ref is_full(mailbox->is_full);
+  is_full = 0;
+  launch(post, {1, sizeof(Mailbox::bytes)}, mailbox, static_cast<const char*>(from), bytes);
+  const auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+  while (is_full == 0 && std::chrono::steady_clock::now() < until) {
+  }
+  if (is_full == 0) check(cudaStreamSynchronize(stream_.get()));
+  std::memcpy(host, mailbox->bytes, bytes);
 }
 
 std::size_t Gpu::peak_bytes() const {
@@ -159,6 +175,14 @@ Meeting Gpu::meeting(std::int64_t blocks) {
   constexpr int most_values = 2;
   return {reinterpret_cast<double*>(reserve(meeting_parts_, blocks * most_values * sizeof(double))),
           arrivals_.data()};
+}
+
+void Gpu::allow_shared(const void* kernel) {
+  if (!kernels_allowed_shared_.insert(kernel).second) return;
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel));
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             most_shared_bytes_ - static_cast<int>(attributes.sharedSizeBytes)));
 }
 
 std::byte* Gpu::reserve(Buffer<std::byte>& buffer, std::size_t bytes) {

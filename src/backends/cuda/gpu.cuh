@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <unordered_set>
 
 #include "core/arithmetic.hpp"
 #include "kernels/buffer.hpp"
@@ -97,10 +98,7 @@ class Gpu final : public Device {
   void launch(void (*kernel)(Parameters...), const Grid& grid, const Arguments&... arguments) {
     if (grid.blocks == 0) return;
     select();
-    if (grid.shared_bytes > 32 << 10) {
-      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(grid.shared_bytes)));
-    }
+    if (grid.shared_bytes > 32 << 10) allow_shared(reinterpret_cast<const void*>(kernel));
     cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
     early.val.programmaticStreamSerializationAllowed = 1;
     const cudaLaunchConfig_t config{dim3(grid.blocks),
@@ -119,6 +117,7 @@ class Gpu final : public Device {
   };
 
   void select() const { check(cudaSetDevice(ordinal_)); }
+  void allow_shared(const void* kernel);
   std::byte* reserve(Buffer<std::byte>& buffer, std::size_t bytes);
   LowRankKernels<float>& low_rank_float() override { return *float_kernels_; }
   LowRankKernels<double>& low_rank_double() override { return *double_kernels_; }
@@ -130,6 +129,7 @@ class Gpu final : public Device {
   std::unique_ptr<CUmemPoolHandle_st, Destroyer<cudaMemPoolDestroy>> pool_;
   std::unique_ptr<CUstream_st, Destroyer<cudaStreamDestroy>> stream_;
   std::unique_ptr<void, Destroyer<cudaFreeHost>> pinned_;
+  std::unordered_set<const void*> kernels_allowed_shared_;
   Buffer<std::byte> scratch_;
   Buffer<std::byte> meeting_parts_;
   Buffer<unsigned> arrivals_;
