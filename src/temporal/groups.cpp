@@ -21,6 +21,32 @@ struct Outline {
   double sizes = 0;
   double roots = 0;
   Sketch sketch{};
+
+  [[nodiscard]] double mean_size() const { return sizes / count; }
+};
+
+/// Large series count for more, as they do in the table's error. But a few giants may not drown
+/// the rest, and no series is given up.
+class Standing {
+ public:
+  explicit Standing(std::vector<double> sizes) {
+    std::ranges::sort(sizes);
+    const double large = sizes[(sizes.size() - 1) * 9 / 10];
+    ceiling_ = large > 0 ? 6 * large : sizes.back();
+    for (const double size : sizes) usual_ += std::min(size, ceiling_) / sizes.size();
+  }
+
+  [[nodiscard]] Habit unit_and_weight(double size) const {
+    constexpr double least = 0.1;
+    if (size == 0) return {1, least};
+    const double unit = std::exp2(std::clamp(std::ilogb(size), -120, 120));
+    const double standing = std::max(least, std::min(size, ceiling_) / usual_);
+    return {static_cast<float>(unit), static_cast<float>(standing * unit / size)};
+  }
+
+ private:
+  double ceiling_;
+  double usual_ = 0;
 };
 
 float dot(const Sketch& left, const Sketch& right) {
@@ -106,23 +132,19 @@ void split(const std::vector<Outline>& outlines, std::span<std::int64_t> members
 std::vector<Group> form_groups(const Context& context, const DenseMatrix<float>& grid) {
   const std::vector<Outline> outlines = outline(context, grid);
   std::vector<std::int64_t> members;
-  double sizes = 0;
+  std::vector<double> sizes;
   for (std::int64_t series = 0; series < grid.columns; ++series) {
     if (outlines[series].count == 0) continue;
     members.push_back(series);
-    sizes += outlines[series].sizes / outlines[series].count;
+    sizes.push_back(outlines[series].mean_size());
   }
   std::vector<Group> groups;
-  if (!members.empty()) split(outlines, members, groups);
-
+  if (members.empty()) return groups;
+  split(outlines, members, groups);
+  const Standing standing(std::move(sizes));
   for (Group& group : groups) {
     for (const std::int64_t member : group.members) {
-      const double size = outlines[member].sizes / outlines[member].count;
-      const double unit = size > 0 ? std::exp2(std::clamp(std::ilogb(size), -120, 120)) : 1;
-      // Large series count for more, as they do in the table's error, but none is given up.
-      const double standing = size > 0 ? size * members.size() / sizes : 0;
-      const double weight = std::max(standing, 0.1) * (size > 0 ? unit / size : 1);
-      group.habits.of_series.push_back({static_cast<float>(unit), static_cast<float>(weight)});
+      group.habits.of_series.push_back(standing.unit_and_weight(outlines[member].mean_size()));
     }
   }
   return groups;

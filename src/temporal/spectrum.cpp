@@ -87,7 +87,7 @@ void Spectrum::estimate(const Array& sample) {
     const Array correlation = square_of(precisions_, band);
     kernels_.multiply(transposed(white), white, correlation);
     // The fewer waves there are to a series, the further toward no correlation at all.
-    const float prior = 4.0F * static_cast<float>(series_);
+    const float prior = 3.0F * static_cast<float>(series_);
     const auto weight = static_cast<float>(prior + white.rows);
     kernels_.for_each(correlation,
                       steps::Scale{correlation.data, correlation.data, 1 / weight, prior / weight});

@@ -1,0 +1,1 @@
+gapless_test(temporal SOURCES fit_test.cpp parts_test.cpp USES gapless_backends gapless_temporal)
