@@ -90,7 +90,7 @@ std::vector<double> sure_strengths(const Comb& comb) {
   std::vector<double> strengths(static_cast<std::size_t>(steps / 2.9) + 1);
   for (std::int64_t period = 2; period < std::ssize(strengths); ++period) {
     const Evidence found = comb.evidence_for(period);
-    const double luck = found.swing * (0.03 + 1.5 * static_cast<double>(period) / steps);
+    const double luck = found.swing * (0.02 + static_cast<double>(period) / steps);
     if (found.strength > std::max(luck, 0.005) + 4 * found.chance) {
       strengths[period] = found.strength;
     }

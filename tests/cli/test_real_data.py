@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tables import nmae
+from tables import nmae, records, values, with_holes, write, write_wide
 
 DATA = Path(os.environ.get("GAPLESS_DATA", Path(__file__).resolve().parents[3] / "shared" / "data"))
 
@@ -25,3 +25,43 @@ def test_planetlab_latencies(gapless):
     error = nmae(truth, given, np.load("y.npy"))
     assert error <= 0.0996
     assert told["holdout"]["nmae"] == pytest.approx(error, rel=0.2)
+
+
+def coverage(truth, cells_file):
+    """The rows and columns must be named as `write_wide` names them."""
+    cells = records(cells_file)[1:]
+    wanted = np.array([truth[int(cell[0]), int(cell[1][1:])] for cell in cells])
+    lower, upper = np.array([cell[3:5] for cell in cells], float).T
+    return ((lower <= wanted) & (wanted <= upper))[~np.isnan(wanted)].mean()
+
+
+@pytest.mark.parametrize(
+    ("name", "period"),
+    [("hangzhou/passengers.csv.gz", 108), ("latency/seattle.csv.gz", None)],
+)
+def test_series_that_only_count_their_steps(gapless, name, period):
+    truth = read(name)[:, :80]
+    given = with_holes(truth, 0.4)
+    write_wide("x.csv", given)
+    told = gapless.json("fill x.csv -o y.csv --cells cells.csv --effort fast")
+    assert (told["method"], told["period"]) == ("blend", period)
+    holes = np.isnan(given) & ~np.isnan(truth)
+    error = nmae(truth[holes], given[holes], values("y.csv")[holes])
+    assert error < told["holdout"]["baseline_nmae"]
+    assert told["holdout"]["nmae"] == pytest.approx(error, rel=0.2)
+    assert 0.86 <= coverage(truth, "cells.csv") <= 0.94
+
+
+def test_geant_traffic_with_its_corrupt_step_and_skipped_times(gapless):
+    name = "geant/traffic.csv.gz"
+    truth = read(name)[:600]
+    times = np.loadtxt(DATA / name, str, delimiter=",", skiprows=1, usecols=0, max_rows=600)
+    given = with_holes(truth, 0.4)
+    lines = (",".join([time, *map(str, row)]) for time, row in zip(times, given, strict=True))
+    write("x.csv", ",".join(["time", *(f"s{at}" for at in range(truth.shape[1]))]), *lines)
+    told = gapless.json("fill x.csv -o y.csv --effort fast")
+    assert told["period"] == 96
+    corrupt = "2005-01-24 02:45:00"
+    assert any(f"'{corrupt}', taken to be corrupt" in warning for warning in told["warnings"])
+    holes = np.isnan(given) & ~np.isnan(truth) & (times != corrupt)[:, None]
+    assert nmae(truth[holes], given[holes], np.nan_to_num(values("y.csv"))[holes]) < 0.12
