@@ -30,7 +30,7 @@ Method method_asked(const FillOptions& options, const Table& table) {
 
 /// Nothing if no method for time series is to be tried.
 std::optional<TemporalPlan> plan_for(const Job& job, const FillOptions& options, Method asked) {
-  if (!job.table.time || !(asked == Method::automatic || is_temporal(asked))) return std::nullopt;
+  if (!job.table.time || (asked != Method::automatic && !is_temporal(asked))) return std::nullopt;
   TemporalPlan plan = plan_of(job, options, *job.table.time);
   const std::optional<std::string> obstacle = obstacle_to(asked, job, plan);
   if (!obstacle) return plan;

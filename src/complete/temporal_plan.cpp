@@ -15,7 +15,7 @@ constexpr std::int64_t fewest_steps = 16;
 constexpr std::int64_t fewest_steps_to_try = 48;
 constexpr std::int64_t fewest_known_to_try = 400;
 // The grid is dense, so a large one must not be nearly empty.
-constexpr std::int64_t always_affordable_cells = 1 << 21;
+constexpr std::int64_t always_affordable_cells = 2'000'000;
 constexpr std::int64_t most_cells_per_known = 50;
 
 [[noreturn]] void reject_period(const std::string& cause) {

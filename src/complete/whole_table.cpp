@@ -17,7 +17,7 @@ std::int64_t fillable_rows(const Job& job) {
   return job.table.time ? std::ssize(job.profile.row_counts) : job.profile.used_rows;
 }
 
-constexpr std::int64_t cells_per_task = 1 << 18;
+constexpr std::int64_t cells_per_task = 1U << 18U;
 
 template <class T>
 DenseMatrix<T> dense_copy(const Context& context, const DenseMatrix<T>& cells) {
@@ -147,7 +147,7 @@ FilledTable fill_sparse(const Job& job, const Fitted& fitted, const Model& model
 void check_whole_table_fits(const Job& job) {
   const std::int64_t cells = fillable_rows(job) * job.profile.used_columns;
   const std::int64_t known = job.profile.all.count();
-  if (!KnownCells(job.table).is_sparse() || cells <= (1 << 27) || cells / 20 <= known) return;
+  if (!KnownCells(job.table).is_sparse() || cells <= (1U << 27U) || cells / 20 <= known) return;
   throw Error(ErrorKind::bad_option,
               fmt::format("the whole table would be {} cells, made from {} known ones; list the "
                           "cells that you want with --at",

@@ -2,10 +2,8 @@
 
 #include <zlib.h>
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <list>
 #include <nlohmann/json.hpp>
 #include <string_view>
@@ -53,7 +51,7 @@ class Cursor {
   template <class T>
   T number() {
     T value;
-    std::memcpy(&value, take(sizeof(T)).data(), sizeof(T));
+    take(sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
     return value;
   }
 
@@ -62,7 +60,7 @@ class Cursor {
   std::vector<T> numbers() {
     std::vector<T> values((rest_.size() + sizeof(T) - 1) / sizeof(T));
     const std::string_view bytes = take(values.size() * sizeof(T));
-    std::copy(bytes.begin(), bytes.end(), reinterpret_cast<char*>(values.data()));
+    bytes.copy(reinterpret_cast<char*>(values.data()), bytes.size());
     return values;
   }
 

@@ -17,7 +17,7 @@
 namespace gapless {
 namespace {
 
-constexpr std::int64_t most_steps = 1 << 19;
+constexpr std::int64_t most_steps = 500'000;
 constexpr std::int64_t sampled_values = 60'000;
 constexpr std::int64_t tasks = 8;
 

@@ -112,8 +112,8 @@ TEST(Intervals, LeanTowardsBurstsAndNeverGoBelowZero) {
 
 TEST(Intervals, AreTheSameForWantedCells) {
   const Dense given = with_holes(cycles(240, 6, 24), 0.3, 2);
-  std::vector<Cell> wanted;
-  for (std::int64_t row = 0; row < given.rows; ++row) wanted.push_back({row, row % 6});
+  std::vector<Cell> wanted(given.rows);
+  for (std::int64_t row = 0; row < given.rows; ++row) wanted[row] = {row, row % 6};
   for (const Table& table : {in_time(given), Table{as_sparse(given)}}) {
     const FillOptions options = options_for(Method::automatic);
     const Intervals whole = fill(on_cpu(), options, table).intervals.value_or(Intervals{});

@@ -7,9 +7,13 @@
 namespace gapless::testing {
 namespace {
 
-const FillOptions fast{.effort = Effort::fast};
-const Dense truth = cycles(480, 8, 24);
-const Dense given = with_holes(truth, 0.3, 6);
+constexpr FillOptions fast{.effort = Effort::fast};
+
+class Cycles : public ::testing::Test {
+ protected:
+  const Dense truth = cycles(480, 8, 24);
+  const Dense given = with_holes(truth, 0.3, 6);
+};
 
 double error_of(const Dense& wanted, const Table& table, const FillOptions& options = fast) {
   return true_error(wanted, table.values, fill(on_cpu(), options, table).values);
@@ -22,7 +26,7 @@ Dense changed(const Dense& cells, const Change& change) {
   });
 }
 
-TEST(TimeSeries, EveryMethodBeatsInterpolationOnCycles) {
+TEST_F(Cycles, EveryMethodBeatsInterpolationOnCycles) {
   const Table table = in_time(given);
   const double straight = error_of(truth, table, {.method = Method::interpolate});
   for (const Method method :
@@ -55,7 +59,7 @@ TEST(TimeSeries, AShortHistoryFallsBack) {
   EXPECT_EQ(result.summary.unfilled, 0);
 }
 
-TEST(TimeSeries, OffsetsSignsAndSizesDoNotMatter) {
+TEST_F(Cycles, OffsetsSignsAndSizesDoNotMatter) {
   const double plain = error_of(truth, in_time(given));
   for (const std::pair<double, double>& unit :
        {std::pair{1e9, 1.0}, {-1e12, 1.0}, {-15, 1}, {0, -1}, {0, 1e100}, {0, 1e-100}}) {
@@ -70,7 +74,7 @@ TEST(TimeSeries, OffsetsSignsAndSizesDoNotMatter) {
   }
 }
 
-TEST(TimeSeries, SkippedAndStrayTimesKeepThePhase) {
+TEST_F(Cycles, SkippedAndStrayTimesKeepThePhase) {
   const auto step_of = [](std::int64_t row) { return row + (row >= 100 ? 7 : 0) + row / 300 * 5; };
   const Dense kept = tabulate(460, 8, [&](auto row, auto at) { return truth(step_of(row), at); });
   TimeAxis axis;
@@ -80,19 +84,19 @@ TEST(TimeSeries, SkippedAndStrayTimesKeepThePhase) {
   EXPECT_LT(error_of(kept, table), 1.2 * error_of(truth, in_time(given)));
 }
 
-TEST(TimeSeries, SparseInputAndWantedCellsGiveTheSameFills) {
+TEST_F(Cycles, SparseInputAndWantedCellsGiveTheSameFills) {
   Table table = in_time(given);
   const FilledTable dense = fill(on_cpu(), fast, table);
   table.values = as_sparse(given);
-  std::vector<Cell> wanted;
-  for (std::int64_t row = 0; row < given.rows; ++row) wanted.push_back({row, row % 8});
+  std::vector<Cell> wanted(given.rows);
+  for (std::int64_t row = 0; row < given.rows; ++row) wanted[row] = {row, row % 8};
   const FilledCells some = fill(on_cpu(), fast, table, wanted);
   for (const auto [row, column] : wanted) {
     ASSERT_EQ(some.answers[row].value, value_at(dense.values, row, column));
   }
 }
 
-TEST(TimeSeries, ConstantAndEmptySeriesStaySo) {
+TEST_F(Cycles, ConstantAndEmptySeriesStaySo) {
   const Dense cells = changed(given, [](double value, auto /*row*/, std::int64_t column) {
     return column == 0 ? hole<> : column == 1 ? 0.1 + 0 * value : value;
   });
@@ -104,8 +108,8 @@ TEST(TimeSeries, ConstantAndEmptySeriesStaySo) {
   }
 }
 
-TEST(TimeSeries, ACorruptStepIsKeptAndNamedAndSpoilsNothing) {
-  const auto with_step_times = [](double factor) {
+TEST_F(Cycles, ACorruptStepIsKeptAndNamedAndSpoilsNothing) {
+  const auto with_step_times = [&](double factor) {
     return in_time(changed(given, [&](double value, std::int64_t row, auto /*column*/) {
       return row == 203 ? factor * value : value;
     }));
@@ -123,7 +127,7 @@ TEST(TimeSeries, ACorruptStepIsKeptAndNamedAndSpoilsNothing) {
   }
 }
 
-TEST(TimeSeries, BurstsAndChangesOfLevelAreNotCorrupt) {
+TEST_F(Cycles, BurstsAndChangesOfLevelAreNotCorrupt) {
   const auto burst = [](double value, auto row, auto column) {
     return row == 50 + column ? 1e6 : value;
   };
@@ -135,7 +139,7 @@ TEST(TimeSeries, BurstsAndChangesOfLevelAreNotCorrupt) {
   }
 }
 
-TEST(TimeSeries, MethodsSayWhatTheyLack) {
+TEST_F(Cycles, MethodsSayWhatTheyLack) {
   const Table walks = in_time(with_holes(random_walks(300, 4), 0.3));
   const auto failure = [](const FillOptions& options, const Table& table) {
     return failure_of([&] { fill(on_cpu(), options, table); });
@@ -164,7 +168,7 @@ TEST(TimeSeries, ThreadsChangeNoByte) {
   }
 }
 
-TEST(Compare, ScoresEveryMethodThatSuits) {
+TEST_F(Cycles, CompareScoresEveryMethodThatSuits) {
   const Comparison found = compare(on_cpu(), fast, in_time(given));
   ASSERT_EQ(found.scores.size(), 6);
   EXPECT_EQ(found.period, 24);
