@@ -165,6 +165,7 @@ std::unique_ptr<Estimator> AlsMethod::finish(FillSummary& summary, Model::Parts&
     fitted.push_back(std::move(fit.factors));
   }
   problem.release();
+  if (!part.is_plain()) summary.method = Method::blend;
   model.als = std::move(part);
   return blend_.estimator(job_, KnownCells(job_.table), std::move(frame_),
                           average_of(std::move(fitted)));

@@ -24,7 +24,7 @@ Job job_of(const Context& context, const Model::Parts& model, const Table& table
   Job job(context, table);
   job.level = level;
   if (job.profile.row_counts.empty()) throw Error(ErrorKind::bad_input, "the table has no rows");
-  const bool needs_time = model.method != Method::als || model.limits.limits_gaps();
+  const bool needs_time = !model.als || model.limits.limits_gaps();
   if (needs_time && time_kind_of(table) != model.time) {
     throw Error(ErrorKind::bad_input,
                 model.time == TimeKind::clock
