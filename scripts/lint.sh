@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Checks the form of all code. Run it after scripts/test.sh, whose build it reads.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/dependencies.sh develop
+export PATH="$PWD/.venv/bin:$PATH"
+
+git ls-files -z '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
+ruff check
+ruff format --check
+mypy
+git ls-files -z '*.cpp' | xargs -0 -P "$(nproc)" -n 4 clang-tidy -p build --quiet
+
+# clang cannot read the options of nvcc, so CUDA files are given theirs here.
+nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)
+if [[ -x $nvcc && -e build/libgapless_cuda.so ]]; then
+  toolkit=$(dirname "$(dirname "$(realpath "$nvcc")")")
+  git ls-files -z '*.cu' | xargs -0 -P "$(nproc)" -I {} clang-tidy --quiet {} -- \
+    -std=c++20 -x cuda --cuda-host-only -nocudalib --cuda-path="$toolkit" \
+    -isystem "$toolkit/include/cccl" -Wno-unknown-cuda-version -Iinclude -Isrc -DGAPLESS_VERSION='""'
+fi
+echo "All checks of form passed."
