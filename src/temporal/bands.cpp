@@ -30,7 +30,8 @@ std::int64_t next_with_small_factors(std::int64_t count) {
 }
 
 std::int64_t circle_length(std::int64_t steps, int period) {
-  if (period > 0) return period * next_with_small_factors(ceil_div(steps, period) + ceil_div(16, period));
+  if (period > 0)
+    return period * next_with_small_factors(ceil_div(steps, period) + ceil_div(16, period));
   return 16 * next_with_small_factors(ceil_div(steps + steps / 16, 16) + 1);
 }
 

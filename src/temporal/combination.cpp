@@ -65,9 +65,11 @@ float widening(float log_spread) {
   return std::exp(std::clamp(log_spread, -10.0F, 10.0F));
 }
 
-/// Without trees: errors grow with the distance into a gap, ever more slowly.
+/// What the trees start from. Errors grow with the distance into a gap, ever more slowly. At the
+/// newest step, which few hidden cells are like, one neighbour leaves twice the variance of two.
 float guessed_log_spread(const Evidence& evidence) {
-  return 0.25F * std::log(std::min(evidence.nearer, 100.0F));
+  const float open_end = evidence.farther == Evidence::never ? 0.5F * std::log(2.0F) : 0;
+  return 0.25F * std::log(std::min(evidence.nearer, 100.0F)) + open_end;
 }
 
 Blend fixed_blend(Candidates used) {

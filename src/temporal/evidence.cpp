@@ -65,7 +65,7 @@ Witness::Witness(int threads, const Panel& known, const Habits& habits,
 }
 
 std::vector<Evidence> Witness::of_series(std::int64_t series) const {
-  constexpr float never = 1e6F;
+  constexpr float never = Evidence::never;
   const std::span<const float> values = known_[series];
   const std::span<const float> profile = habits_.profiles[series];
   const std::vector<std::int64_t> known = known_steps(values);

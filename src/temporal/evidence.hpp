@@ -46,6 +46,8 @@ using ModelEstimates = std::array<Panel, model_count>;
 
 /// All that is known of one hole, in its series' unit.
 struct Evidence {
+  static constexpr float never = 1e6F;  ///< The distance to a known cell where there is none.
+
   std::array<float, candidate_count> candidates;
   const Habit* habit;
   std::int64_t step;

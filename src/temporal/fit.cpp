@@ -46,7 +46,7 @@ class Fitter {
     Memory memory{settings_, grid_.columns, start, grid_.rows - start, learn(hidden, fit.checks)};
     for (std::size_t index = 0; index < groups_.size(); ++index) {
       stage_ = {"filling", static_cast<double>(index) / groups_.size(), 1.0 / groups_.size()};
-      const Panel known = panel_of(groups_[index]);
+      const Panel known = measured_panel(groups_[index]);
       const ModelEstimates models = fit_models(index, known, memory.combination.used);
       fill_group(threads_, groups_[index], known, models, memory.combination, {0, 0, grid_.rows},
                  fit.fills);
@@ -64,15 +64,15 @@ class Fitter {
     double share;
   };
 
-  [[nodiscard]] Panel panel_of(const Group& group) const {
+  Panel measured_panel(Group& group) const {
     Panel known(std::ssize(group.members), grid_.rows);
     copy_known(threads_, grid_, group, {0, 0, grid_.rows}, known);
+    group.habits.measure(threads_, known, settings_.period);
     return known;
   }
 
   ModelEstimates fit_models(std::size_t index, const Panel& known, Candidates used) {
-    Habits& habits = groups_[index].habits;
-    habits.measure(threads_, known, settings_.period);
+    const Habits& habits = groups_[index].habits;
     ModelEstimates estimates;
     for (int model = 0; model < model_count; ++model) {
       if (!used[model]) continue;
@@ -117,11 +117,11 @@ class Fitter {
 
   void add_examples(std::size_t index, std::span<const Cell> hidden, double kept_share,
                     std::vector<Example>& examples) {
-    const Group& group = groups_[index];
+    Group& group = groups_[index];
     std::vector<std::int64_t> place_of(grid_.columns, -1);
     for (std::size_t place = 0; place < group.members.size(); ++place)
       place_of[group.members[place]] = place;
-    Panel visible = panel_of(group);
+    Panel visible = measured_panel(group);
     std::vector<std::vector<Example>> of_series(visible.series);
     for (std::int64_t cell = 0; cell < std::ssize(hidden); ++cell) {
       const std::int64_t place = place_of[hidden[cell].column];
@@ -129,6 +129,7 @@ class Fitter {
       of_series[place].push_back(
           {{}, std::exchange(visible[place][hidden[cell].row], hole<float>), cell});
     }
+    group.habits.forget_hidden(threads_, visible, settings_.period);
     const ModelEstimates models = fit_models(index, visible, candidates_for(settings_));
     const Witness witness(threads_, visible, group.habits, models);
     const Random random(context_.seed, gap_stream);

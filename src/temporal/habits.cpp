@@ -42,6 +42,14 @@ void Habits::measure(int threads, const Panel& known, int period) {
   });
 }
 
+void Habits::forget_hidden(int threads, const Panel& visible, int period) {
+  const std::vector<Habit> before = of_series;
+  measure(threads, visible, period);
+  for (std::size_t series = 0; series < before.size(); ++series) {
+    of_series[series].roughness = before[series].roughness;
+  }
+}
+
 std::vector<float> Habits::weights() const {
   std::vector<float> weights(of_series.size());
   std::ranges::transform(of_series, weights.begin(), &Habit::weight);

@@ -34,6 +34,9 @@ struct Habits {
 
   /// Keeps units and weights, and measures the rest on `known`.
   void measure(int threads, const Panel& known, int period);
+  /// Measures again on fewer cells, all but the roughness. That grows as cells are hidden, and
+  /// errors must be counted in the same size in the trial and after it.
+  void forget_hidden(int threads, const Panel& visible, int period);
   [[nodiscard]] std::vector<float> weights() const;
 };
 

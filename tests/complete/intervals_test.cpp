@@ -43,7 +43,7 @@ FillOptions options_for(Method method, double level = 0.9) {
 }
 
 TEST(Intervals, HoldTheirLevelForEveryMethod) {
-  const Dense truth = cycles(1440, 20, 180);
+  const Dense truth = cycles(1440, 20, 24);
   const Table table = in_time(with_holes(truth, 0.3, 3));
   for (const Method method : {Method::automatic, Method::interpolate, Method::als, Method::seasonal,
                               Method::tensor, Method::gaussian}) {
@@ -56,7 +56,7 @@ TEST(Intervals, HoldTheirLevelForEveryMethod) {
 }
 
 TEST(Intervals, ComeAtAnyLevelFromAModelMadeWithoutOne) {
-  const Dense truth = cycles(1440, 20, 180);
+  const Dense truth = cycles(1440, 20, 24);
   const Dense given = with_holes(truth, 0.3);
   const Table later = in_time(rows_of(given, 960, 1440), 960);
   for (const Method method : {Method::automatic, Method::interpolate, Method::als}) {
