@@ -36,6 +36,6 @@ Candidates candidates_for(const Settings& settings);
 
 /// Also gives a verdict on each example, from trees that did not see its gap.
 Combination learn_combination(const Context& context, const Settings& settings,
-                              std::span<const Example> examples, std::vector<Verdict>& verdicts);
+                              std::span<const Example> given, std::vector<Verdict>& verdicts);
 
 }  // namespace gapless::temporal

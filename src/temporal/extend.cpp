@@ -6,6 +6,7 @@
 
 #include "core/progress.hpp"
 #include "gapless/error.hpp"
+#include "temporal/drift.hpp"
 #include "temporal/group_fill.hpp"
 #include "temporal/memory.hpp"
 #include "temporal/tensor.hpp"
@@ -28,7 +29,8 @@ std::int64_t history_start(const Memory& memory, std::int64_t first_step, std::i
 }
 
 ModelEstimates apply_models(const Context& context, Device& device, const Memory& all,
-                            const GroupMemory& memory, const Panel& known) {
+                            const GroupMemory& memory, const Panel& known,
+                            const std::vector<bool>& has_moved) {
   const Settings& settings = all.settings;
   ModelEstimates estimates;
   for (int model = 0; model < model_count; ++model) {
@@ -36,7 +38,7 @@ ModelEstimates apply_models(const Context& context, Device& device, const Memory
     estimates[model] =
         is_gaussian(model)
             ? Gaussian(context, device, settings.period, power_of(model), settings.is_fast)
-                  .apply(memory.gaussians[model], known)
+                  .apply(memory.gaussians[model], known, has_moved)
             : complete_tensor(context, device, known, memory.group.habits.weights(),
                               settings.period, power_of(model), settings.is_fast);
   }
@@ -88,12 +90,17 @@ Fills extend(const Context& context, Device& device, const Learned& learned,
     const std::int64_t start = std::min(latest, start_to_reach(end_step));
     const std::int64_t end =
         start + length >= end_step ? end_step : std::max(next + 1, start + length - length / 8);
-    for (const GroupMemory& group : memory.groups) {
+    for (const GroupMemory& saved : memory.groups) {
       report_progress(context, "filling", static_cast<double>(next - first_step) / steps.rows);
-      const Panel known = window_of(threads, group, start - history, steps, start - first_step);
-      fill_group(threads, group.group, known, apply_models(context, device, memory, group, known),
-                 memory.combination, {start - first_step, next - first_step, end - first_step},
-                 fills);
+      Panel known = window_of(threads, saved, start - history, steps, start - first_step);
+      Group group = saved.group;
+      const NewSteps new_steps{std::max<std::int64_t>(first_step - start, 0),
+                               std::min(end_step - start, length)};
+      const std::vector<bool> has_moved =
+          follow_drift(threads, memory.settings.period, new_steps, known, group.habits);
+      fill_group(threads, group, known,
+                 apply_models(context, device, memory, saved, known, has_moved), memory.combination,
+                 {start - first_step, next - first_step, end - first_step}, fills);
     }
     next = end;
   }

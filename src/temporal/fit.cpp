@@ -107,10 +107,9 @@ class Fitter {
     Combination combination = learn_combination(context_, settings_, examples, verdicts);
     for (std::size_t index = 0; index < examples.size(); ++index) {
       const Habit& habit = *examples[index].evidence.habit;
-      checks.push_back(
-          {examples[index].hidden_index,
-           habit.unit * within_reason(verdicts[index].estimate, habit.lowest, habit.highest),
-           habit.unit * verdicts[index].spread});
+      checks.push_back({examples[index].hidden_index,
+                        habit.unit * habit.within_reason(verdicts[index].estimate),
+                        habit.unit * verdicts[index].spread});
     }
     return combination;
   }

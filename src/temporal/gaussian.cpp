@@ -93,10 +93,15 @@ GaussianModel Gaussian::model(std::int64_t window_start) {
   return std::move(model_);
 }
 
-Panel Gaussian::apply(const GaussianModel& model, const Panel& known) {
+Panel Gaussian::apply(const GaussianModel& model, const Panel& known,
+                      const std::vector<bool>& has_moved) {
   constexpr int most_iterations = 60;
-  model_.centres = model.centres;
-  model_.spreads = model.spreads;
+  measure(known);
+  for (std::int64_t series = 0; series < known.series; ++series) {
+    if (has_moved[series]) continue;
+    model_.centres[series] = model.centres[series];
+    model_.spreads[series] = model.spreads[series];
+  }
   const Bands bands(known.steps, period_);
   Spectrum spectrum(device_, bands, static_cast<int>(known.series), known.width());
   spectrum.set_powers(model.powers);

@@ -28,8 +28,8 @@ class Gaussian {
   /// After `fit`: the model, for windows as long as the steps from `window_start` on.
   GaussianModel model(std::int64_t window_start);
 
-  /// Fills a window with a model as it is.
-  Panel apply(const GaussianModel& model, const Panel& known);
+  /// Fills a window with a model as it is, but for the level of the series that have moved.
+  Panel apply(const GaussianModel& model, const Panel& known, const std::vector<bool>& has_moved);
 
  private:
   void measure(const Panel& known);

@@ -22,12 +22,6 @@ Fills unfilled_copy(const DenseMatrix<float>& grid, bool wants_spreads) {
   return fills;
 }
 
-float within_reason(float estimate, float lowest, float highest) {
-  const float range = highest - lowest;
-  return std::clamp(estimate, lowest >= 0 ? std::max(0.0F, lowest - range) : lowest - range,
-                    highest + range);
-}
-
 void fill_group(int threads, const Group& group, const Panel& known, const ModelEstimates& models,
                 const Combination& combination, const Overlap& overlap, Fills& fills) {
   const Witness witness(threads, known, group.habits, models);
@@ -36,13 +30,6 @@ void fill_group(int threads, const Group& group, const Panel& known, const Model
   Panel spreads(wants_spreads ? known.series : 0, known.steps);
   parallel_for(threads, known.series, [&](std::int64_t series) {
     const Habit& habit = group.habits.of_series[series];
-    // New steps may go beyond the habit. Comparisons pass over holes.
-    float lowest = habit.lowest;
-    float highest = habit.highest;
-    for (const float value : known[series]) {
-      lowest = value < lowest ? value : lowest;
-      highest = value > highest ? value : highest;
-    }
     std::vector<Evidence> holes = witness.of_series(series);
     std::erase_if(holes, [&](const Evidence& hole) {
       return hole.step + overlap.offset < overlap.first_row ||
@@ -51,7 +38,7 @@ void fill_group(int threads, const Group& group, const Panel& known, const Model
     const std::vector<Verdict> verdicts = combination.judge(holes, wants_spreads);
     for (std::size_t index = 0; index < holes.size(); ++index) {
       estimates[series][holes[index].step] =
-          habit.unit * within_reason(verdicts[index].estimate, lowest, highest);
+          habit.unit * habit.within_reason(verdicts[index].estimate);
       if (wants_spreads) spreads[series][holes[index].step] = habit.unit * verdicts[index].spread;
     }
   });

@@ -22,9 +22,6 @@ void copy_known(int threads, const DenseMatrix<float>& grid, const Group& group,
 
 Fills unfilled_copy(const DenseMatrix<float>& grid, bool wants_spreads);
 
-/// Keeps an estimate within reason of the values that its series has had.
-float within_reason(float estimate, float lowest, float highest);
-
 /// Writes the verdict on each hole of the panel into the holes of `fills`.
 void fill_group(int threads, const Group& group, const Panel& known, const ModelEstimates& models,
                 const Combination& combination, const Overlap& overlap, Fills& fills);

@@ -8,7 +8,7 @@
 namespace gapless::temporal {
 namespace {
 
-void measure_series(std::span<const float> series, Habit& habit) {
+void measure_habit(std::span<const float> series, Habit& habit) {
   std::vector<float> known;
   std::ranges::remove_copy_if(series, std::back_inserter(known), steps::is_hole);
   if (known.empty()) return;
@@ -35,11 +35,14 @@ void measure_series(std::span<const float> series, Habit& habit) {
 
 void Habits::measure(int threads, const Panel& known, int period) {
   profiles = Panel(known.series, std::max(period, 1));
-  parallel_for(threads, known.series, [&](std::int64_t series) {
-    measure_series(known[series], of_series[series]);
-    std::ranges::copy(median_profile(known[series], std::max(period, 1), of_series[series].median),
-                      profiles[series].begin());
-  });
+  parallel_for(threads, known.series,
+               [&](std::int64_t series) { measure_series(series, known[series], period); });
+}
+
+void Habits::measure_series(std::int64_t series, std::span<const float> known, int period) {
+  measure_habit(known, of_series[series]);
+  std::ranges::copy(median_profile(known, std::max(period, 1), of_series[series].median),
+                    profiles[series].begin());
 }
 
 void Habits::forget_hidden(int threads, const Panel& visible, int period) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -25,6 +25,13 @@ struct Habit {
   [[nodiscard]] float size_near(float value) const {
     return lowest < 0 && highest > 0 ? mean_size : std::abs(value) + 0.05F * mean_size;
   }
+
+  /// Keeps an estimate near the values that the series has had.
+  [[nodiscard]] float within_reason(float estimate) const {
+    const float range = highest - lowest;
+    return std::clamp(estimate, lowest >= 0 ? std::max(0.0F, lowest - range) : lowest - range,
+                      highest + range);
+  }
 };
 
 /// The habits of a group's series, and the median of each slot of their period.
@@ -34,6 +41,7 @@ struct Habits {
 
   /// Keeps units and weights, and measures the rest on `known`.
   void measure(int threads, const Panel& known, int period);
+  void measure_series(std::int64_t series, std::span<const float> known, int period);
   /// Measures again on fewer cells, all but the roughness. That grows as cells are hidden, and
   /// errors must be counted in the same size in the trial and after it.
   void forget_hidden(int threads, const Panel& visible, int period);

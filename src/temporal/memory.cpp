@@ -27,7 +27,8 @@ class Writer {
               std::int64_t /*end*/) {
     std::vector<float>& stored = learned_[name];
     for (const std::int64_t value : values) {
-      if (sizeof(Integer) > 2) stored.push_back(static_cast<float>(value / half_range));
+      const std::int64_t upper_half = value / half_range;
+      if (sizeof(Integer) > 2) stored.push_back(static_cast<float>(upper_half));
       stored.push_back(static_cast<float>(value % half_range));
     }
   }

@@ -126,7 +126,8 @@ TEST(Temporal, FillsSmallSeriesBesideHugeOnesAndConstantsExactly) {
   };
   const auto filled = fit_on(*cpu(), grid, {.period = period}).fills.values;
   for (std::int64_t row = 0; row < grid.rows; ++row) EXPECT_EQ(filled(row, 1), 0.3F);
-  EXPECT_LT(error_of_the_rest(filled), 1.25 * error_of_the_rest(fit_on(*cpu(), alone, {.period = period}).fills.values));
+  EXPECT_LT(error_of_the_rest(filled),
+            1.25 * error_of_the_rest(fit_on(*cpu(), alone, {.period = period}).fills.values));
 }
 
 TEST(Temporal, FillsTinyGridsWithNothingHidden) {
@@ -152,6 +153,20 @@ TEST(Temporal, WhatIsLearnedDoesNotGrowWithTheHistory) {
     return size;
   };
   EXPECT_LE(history_size(200), history_size(30) * 1.05);
+}
+
+TEST(Temporal, FollowsSeriesThatHaveLeftTheirLevel) {
+  const auto truth = daily_series(30 * period, 12);
+  auto history = with_holes<float>(rows_of(truth, 0, 25 * period), 0.8);
+  for (std::int64_t row = 0; row < history.rows; ++row) history(row, 3) = 0;
+  const auto learned = fit_on(*cpu(), history, {.period = period}).learned;
+  for (const auto& [growth, shift] : {std::pair{3.0, 0.0}, {0.2, 0.0}, {1.0, -50.0}}) {
+    auto moved = rows_of(truth, 25 * period, 5 * period);
+    for (double& value : moved.values) value = growth * value + shift;
+    const auto steps = with_holes<float>(moved, 0.8);
+    const auto fills = temporal::extend({}, *cpu(), learned, steps, 25 * period, false);
+    EXPECT_LT(against_lines(fills.values, steps, moved), 1) << growth << " " << shift;
+  }
 }
 
 TEST(Temporal, RefusesLearnedArraysThatDoNotFitTogether) {
