@@ -30,7 +30,7 @@ const CudaLibrary& load_cuda_library() {
   if (entry == nullptr) {
     throw Error(ErrorKind::bad_option,
                 std::string("the CUDA back end did not load (") + dlerror() +
-                    "); build where nvcc is installed, and keep it beside the program");
+                    "); build where nvcc 13 is installed, and keep it beside the program");
   }
   const CudaLibrary& library = *reinterpret_cast<decltype(&gapless_cuda_library)>(entry)();
   if (std::string(library.version) != GAPLESS_VERSION) {

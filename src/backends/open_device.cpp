@@ -46,15 +46,14 @@ Devices list_devices() {
 std::unique_ptr<Device> open_device(const Context& context, double operations) {
   if (context.device == DeviceKind::cuda) return open_gpu(context);
   const int threads = thread_count(context);
-  if (context.device == DeviceKind::automatic &&
-      operations / (threads * operations_per_core_second) > gpu_start_seconds) {
-    try {
-      return open_gpu(context);
-    } catch (const Error&) {
-      // Left to choose, a GPU that is absent or taken is no error.
-    }
+  const auto open_cpu = [&] { return open_cpu_device(threads, chosen_instructions()); };
+  const double cpu_seconds = operations / (threads * operations_per_core_second);
+  if (context.device == DeviceKind::cpu || cpu_seconds < gpu_start_seconds) return open_cpu();
+  try {
+    return open_gpu(context);
+  } catch (const Error&) {
+    return open_cpu();  // Left to choose, a GPU that is absent or taken is no error.
   }
-  return open_cpu_device(threads, chosen_instructions());
 }
 
 }  // namespace gapless

@@ -35,7 +35,7 @@ Als<T>::Als(const Context& context, Device& device, Ranks& ranks, const Shards<T
       width_(static_cast<int>(round_up(std::max(used_, 1), width_unit))),
       left_(device, shards.rows() * width_),
       right_(device, shards.columns() * width_),
-      half_step_(device, ranks, shards, factor(Side::rows), factor(Side::columns)) {
+      half_step_(context, device, ranks, shards, factor(Side::rows), factor(Side::columns)) {
   for (const Side side : sides) clear(side);
   survey();
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
 
 #include "backends/cpu/estimates.hpp"
 #include "core/parallel.hpp"
@@ -13,6 +12,7 @@ namespace gapless {
 namespace {
 
 constexpr std::int64_t lines_per_copy = 1 << 14;
+constexpr int no_source = -1;
 
 template <class T>
 DenseMatrix<double> download(Device& device, Lines<T> lines, int used) {
@@ -30,14 +30,15 @@ DenseMatrix<double> download(Device& device, Lines<T> lines, int used) {
 
 /// Each place of a line comes from the column of `factor` that `sources` names, or is zero.
 template <class T>
-void upload(Device& device, const DenseMatrix<double>& factor,
-            const std::vector<std::optional<int>>& sources, Lines<T> lines) {
+void upload(Device& device, const DenseMatrix<double>& factor, const std::vector<int>& sources,
+            Lines<T> lines) {
   std::vector<T> host(std::min(lines_per_copy, lines.count) * lines.width);
   for (std::int64_t first = 0; first < lines.count; first += lines_per_copy) {
     const Lines<T> part = lines.slice(first, std::min(lines_per_copy, lines.count - first));
     for (std::int64_t line = 0; line < part.count; ++line) {
       for (int place = 0; place < std::ssize(sources); ++place) {
-        if (sources[place]) host[line * part.width + place] = factor(first + line, *sources[place]);
+        if (sources[place] != no_source)
+          host[line * part.width + place] = factor(first + line, sources[place]);
       }
     }
     device.upload(part.data, host.data(), part.size() * sizeof(T));
@@ -55,14 +56,14 @@ std::vector<double> squared_column_sizes(const DenseMatrix<double>& factor, int 
 
 /// The places worth starting from, the strongest first. One that a ridge has all but wiped out
 /// would take too long to grow back.
-std::vector<std::optional<int>> living_places(const Factors& start, int start_rank, int at_most) {
+std::vector<int> living_places(const Factors& start, int start_rank, int at_most) {
   std::vector<double> strength = squared_column_sizes(start.left, start_rank);
   std::ranges::transform(strength, squared_column_sizes(start.right, start_rank), strength.begin(),
                          std::multiplies{});
   std::vector<int> order(start_rank);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](int place) { return strength[place]; });
-  std::vector<std::optional<int>> places;
+  std::vector<int> places;
   for (const int place : order) {
     if (std::ssize(places) < at_most && strength[place] > 1e-8 * strength[order[0]]) {
       places.emplace_back(place);
@@ -100,7 +101,7 @@ struct Completion<T>::State {
       device_values = Buffer<T>(device, values.values);
       cells.values = device_values.data();
     }
-    shards.emplace(device, cells);
+    shards = std::make_unique<Shards<T>>(device, cells);
   }
 
   Context context;
@@ -108,7 +109,7 @@ struct Completion<T>::State {
   SingleRank ranks;
   std::vector<T> host_values;
   Buffer<T> device_values;
-  std::optional<Shards<T>> shards;
+  std::unique_ptr<Shards<T>> shards;
 };
 
 template <class T>
@@ -117,7 +118,7 @@ Completion<T>::Completion(const Context& context, Device& device, DenseMatrix<T>
   if (suits_dense_layout(values.rows, values.columns, count_known(thread_count(context), values))) {
     state_->hold(std::move(values));
   } else {
-    state_->shards.emplace(device, to_sparse(values));
+    state_->shards = std::make_unique<Shards<T>>(device, to_sparse(values));
   }
 }
 
@@ -127,7 +128,7 @@ Completion<T>::Completion(const Context& context, Device& device, const SparseMa
   if (suits_dense_layout(values.rows, values.columns, std::ssize(values.values))) {
     state_->hold(to_dense<T>(values));
   } else {
-    state_->shards.emplace(device, values);
+    state_->shards = std::make_unique<Shards<T>>(device, values);
   }
 }
 
@@ -150,7 +151,7 @@ LowRankFit Completion<T>::fit(const AlsSettings& settings, const Factors* start)
     const int start_rank = static_cast<int>(start->left.columns) - (settings.offsets ? 2 : 0);
     auto sources = living_places(*start, start_rank, settings.rank);
     const int given_rank = static_cast<int>(sources.size());
-    sources.resize(settings.rank);
+    sources.resize(settings.rank, no_source);
     if (settings.offsets) sources.insert(sources.end(), {start_rank, start_rank + 1});
     upload(device, start->left, sources, als.factor(Side::rows));
     upload(device, start->right, sources, als.factor(Side::columns));
@@ -163,7 +164,7 @@ template <class T>
 Factors Completion<T>::fit_rows(const AlsSettings& settings, const DenseMatrix<double>& right) {
   Device& device = state_->device;
   Als<T> als(state_->context, device, state_->ranks, *state_->shards, settings);
-  std::vector<std::optional<int>> sources(right.columns);
+  std::vector<int> sources(right.columns);
   std::iota(sources.begin(), sources.end(), 0);
   upload(device, right, sources, als.factor(Side::columns));
   als.fit_rows();

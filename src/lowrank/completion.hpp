@@ -35,7 +35,8 @@ class Completion {
 
   [[nodiscard]] bool is_sparse() const;
 
-  /// Starts from `start` if given. It must agree on offsets; ranks it lacks start at random.
+  /// Starts from `start` if given. It must agree on offsets. Ranks that it lacks start at random,
+  /// and if it has too many the strongest are kept.
   LowRankFit fit(const AlsSettings& settings, const Factors* start = nullptr);
 
   /// Finds `left` alone, exactly, for rows that `right` was not fitted on.

@@ -11,12 +11,15 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/progress.hpp"
+
 namespace gapless {
 
 template <class T>
-HalfStep<T>::HalfStep(Device& device, Ranks& ranks, const Shards<T>& shards, Lines<T> left,
-                      Lines<T> right)
-    : device_(device),
+HalfStep<T>::HalfStep(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
+                      Lines<T> left, Lines<T> right)
+    : context_(context),
+      device_(device),
       kernels_(device.low_rank<T>()),
       ranks_(ranks),
       shards_(shards),
@@ -131,6 +134,7 @@ template <class T>
 template <class Add>
 void HalfStep<T>::sum_over_cells(const Group& group, T* sums, std::int64_t count, Add add) {
   const StepPlan& plan = group.plan;
+  check_stop(context_);
   device_.zero(sums, count * sizeof(T));
   for (const Shard<T>& shard : group.shards) {
     const Lines<T> other =

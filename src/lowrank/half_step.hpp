@@ -5,6 +5,7 @@
 #include <span>
 
 #include "comm/ranks.hpp"
+#include "gapless/context.hpp"
 #include "kernels/buffer.hpp"
 #include "kernels/low_rank.hpp"
 #include "shards/shards.hpp"
@@ -35,7 +36,8 @@ struct StepPlan {
 template <class T>
 class HalfStep {
  public:
-  HalfStep(Device& device, Ranks& ranks, const Shards<T>& shards, Lines<T> left, Lines<T> right);
+  HalfStep(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
+           Lines<T> left, Lines<T> right);
 
   StepTotals take(const StepPlan& plan);
 
@@ -59,6 +61,7 @@ class HalfStep {
   template <class Add>
   void sum_over_cells(const Group& group, T* sums, std::int64_t count, Add add);
 
+  const Context& context_;
   Device& device_;
   LowRankKernels<T>& kernels_;
   Ranks& ranks_;

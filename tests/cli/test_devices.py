@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from tables import nmae
 
+CHOICES = ("method", "period", "rank", "ridge")
+
 
 @pytest.fixture
 def gpu(gapless):
@@ -38,7 +40,7 @@ def test_devices_agree(gapless, gpu, example, options):
     cpu = gapless.json(f"fill x.npy -o cpu.npy --device cpu {options}")
     cuda = gapless.json(f"fill x.npy -o cuda.npy --device cuda {options}")
     assert cuda["device"].startswith("cuda:")
-    assert [cuda[key] for key in ("rank", "ridge")] == [cpu[key] for key in ("rank", "ridge")]
+    assert [cuda.get(key) for key in CHOICES] == [cpu.get(key) for key in CHOICES]
     assert nmae(np.load("cpu.npy"), np.load("x.npy"), np.load("cuda.npy")) < 5e-3
     gapless(f"fill x.npy -o again.npy --device cuda --threads 1 {options}")
     assert Path("again.npy").read_bytes() == Path("cuda.npy").read_bytes()

@@ -27,6 +27,15 @@ def test_planetlab_latencies(gapless):
     assert told["holdout"]["nmae"] == pytest.approx(error, rel=0.2)
 
 
+def test_geant_traffic_by_low_rank_alone(gapless):
+    truth = read("geant/traffic.csv.gz")[-2016:]
+    given = with_holes(truth, 0.4)
+    np.save("x.npy", given)
+    gapless("fill x.npy -o y.npy --method als --time-axis 0")
+    holes = np.isnan(given) & ~np.isnan(truth)
+    assert nmae(truth[holes], given[holes], np.nan_to_num(np.load("y.npy"))[holes]) <= 0.2454
+
+
 def coverage(truth, cells_file):
     """The rows and columns must be named as `write_wide` names them."""
     cells = records(cells_file)[1:]

@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include "kernels/workbench.hpp"
 #include "lowrank/layout.hpp"
 #include "shards/shards.hpp"
@@ -12,8 +14,8 @@ struct Shape {
 };
 
 // Single lines, odd sizes, several tiles and segments, and widths on both sides of each limit.
-const std::vector<Shape> shapes{{1, 1, 1},      {1, 70, 3},     {67, 1, 2},     {131, 203, 17},
-                                {1100, 70, 41}, {66, 1030, 64}, {130, 77, 166}, {65, 64, 200}};
+constexpr Shape shapes[]{{1, 1, 1},      {1, 70, 3},     {67, 1, 2},     {131, 203, 17},
+                         {1100, 70, 41}, {66, 1030, 64}, {130, 77, 166}, {65, 64, 200}};
 
 template <class T>
 class Problem {
@@ -139,6 +141,37 @@ TEST_P(ShardKernelsTest, NormalMatricesMatchTheReference) {
       compare_normal_matrices<double>(device(), shape, is_sparse, side);
     }
   });
+}
+
+// Zeros that are never written take no memory on the host, so only the last cell costs any.
+TEST_P(ShardKernelsTest, ReachesTheLastOfMoreThanTwoBillionCells) {
+  constexpr std::int64_t size = 46'400;
+  const bool is_host = device().is_host();
+  if (is_host && GetParam() != name_of(chosen_instructions())) GTEST_SKIP() << "once will do";
+  if (!is_host && list_devices().gpus[0].memory_bytes < 8 * size * size)
+    GTEST_SKIP() << "the GPU is too small";
+  const std::size_t bytes = size * size * sizeof(float);
+  void* mapped = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (mapped == MAP_FAILED) GTEST_SKIP() << "there is too little address space";
+  const std::shared_ptr<void> unmap(mapped, [&](void* memory) { munmap(memory, bytes); });
+  const Buffer<float> on_device = zeros<float>(device(), is_host ? 0 : size * size);
+  float* values = is_host ? static_cast<float*>(mapped) : on_device.data();
+  const float last = 3;
+  device().upload(values + size * size - 1, &last, sizeof last);
+
+  const auto cells = device().low_rank<float>().open(DenseCells<float>{values, size, size});
+  const auto survey = zeros<Survey>(device(), 1);
+  cells->add_survey(survey.data());
+  EXPECT_EQ(survey.download()[0].known, size * size);
+  const RandomLines<float> other(device(), size, 1, 1);
+  const RandomLines<float> gradient(device(), size, 1, 2, 0);
+  const auto totals = zeros<StepTotals>(device(), 1);
+  cells->add_gradient({Side::rows, other.lines(), 1, PassAccuracy::coarse, 1}, {}, gradient.lines(),
+                      totals.data());
+  EXPECT_EQ(totals.download()[0].squared_error, last * last);
+  const std::int64_t last_line = (size - 1) * width_unit;
+  EXPECT_NEAR(gradient.download()[last_line] / other.download()[last_line], last, 0.01);
 }
 
 INSTANTIATE_TEST_SUITE_P(BackEnds, ShardKernelsTest, all_back_ends(), back_end_name);
