@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "complete/als_method.hpp"
+#include "complete/clear_win.hpp"
 #include "complete/host_device.hpp"
 #include "complete/interpolation.hpp"
 #include "complete/low_rank_probe.hpp"
@@ -18,9 +19,7 @@ namespace {
 // Among fewer hidden cells than this the winner owes a part of its score to luck, so its error is
 // measured again on others.
 constexpr std::int64_t luck_free_count = 10'000;
-// The blend holds up better than the others on holes unlike the hidden ones, so they must beat it
-// by a margin.
-constexpr double interpolation_margin = 0.99;
+// The blend holds up better than `als` on holes unlike the hidden ones.
 constexpr double als_margin = 0.95;
 
 Method method_asked(const FillOptions& options, const Table& table) {
@@ -45,7 +44,8 @@ class Contest {
       : job_(job), options_(options), fitted_(fitted), model_(model) {
     const Method asked = method_asked(options, job.table);
     const std::optional<TemporalPlan> plan = plan_for(job, options, asked);
-    trials_ = draw_trials(job, Purpose::choosing, plan ? temporal_trial_size : TrialSize{});
+    trials_ = draw_trials(job, Purpose::choosing, plan ? temporal_trial_size : TrialSize{},
+                          &fitted.summary.warnings);
     baseline_ = baseline_estimates(job, trials_);
     if (plan) {
       temporal_ = std::make_unique<TemporalMethod>(job, asked, options.effort, *plan, trials_);
@@ -81,7 +81,7 @@ class Contest {
     als_ = std::make_unique<AlsMethod>(job_, options_, trials_, rival);
     has_searched_ = als_->has_choice();
     if (rival != nullptr && !als_->beats_rival()) als_.reset();
-    if (als_ && temporal_ && !beats_blend(als_->estimates(), als_margin)) als_.reset();
+    if (als_ && temporal_ && !beats_blend(als_->estimates())) als_.reset();
     if (als_) temporal_.reset();
     fitted_.summary.device = als_ ? als_->device_name() : fitted_.summary.device;
   }
@@ -93,20 +93,21 @@ class Contest {
     if (is_worth_als) try_als(&baseline_);
   }
 
-  [[nodiscard]] bool beats_blend(const TrialEstimates& estimates, double margin) const {
+  [[nodiscard]] bool beats_blend(const TrialEstimates& estimates) const {
     const CheckedCells& checked = temporal_->checked();
     const std::vector<double> scales = column_deviations(job_.profile);
     return loss_of(checked.trials, temporal_->on_checked(estimates), scales) <=
-           margin * loss_of(checked.trials, checked.estimates, scales);
+           als_margin * loss_of(checked.trials, checked.estimates, scales);
   }
 
   [[nodiscard]] bool loses_to_interpolation() const {
-    if (beats_blend(baseline_, interpolation_margin)) return true;
+    const CheckedCells& checked = temporal_->checked();
+    const TrialEstimates baseline = temporal_->on_checked(baseline_);
+    if (!wins_clearly(job_, trials_, checked, baseline)) return true;
     if (options_.effort != Effort::fast) return false;
     // A fast blend has less in hand, so it must not even lose narrowly on the reported error.
-    const CheckedCells& checked = temporal_->checked();
     const std::optional<Holdout> errors =
-        holdout_of(job_, checked.trials, checked.estimates, temporal_->on_checked(baseline_));
+        holdout_of(job_, checked.trials, checked.estimates, baseline);
     return !errors || errors->accuracy.nmae > errors->baseline_accuracy.nmae;
   }
 

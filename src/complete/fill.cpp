@@ -9,6 +9,7 @@
 #include "complete/results.hpp"
 #include "gapless/error.hpp"
 #include "survey/oddities.hpp"
+#include "survey/wild_cells.hpp"
 
 namespace gapless {
 namespace {
@@ -35,6 +36,7 @@ std::pair<Fitted, Model> learn(Job& given, const FillOptions& options) {
   model->ranges = plausible_ranges(given.context, table, given.profile);
   fitted.screening = std::make_unique<Screening>(given, model->ranges, summary.warnings);
   const Job& job = fitted.screening->job();
+  model->ranges.records = records_of(job.profile, model->ranges);
   fitted.screening->set_limits(limits_of(options, table, job.profile));
   for (const Moments& column : job.profile.columns) fitted.column_means.push_back(column.mean());
 

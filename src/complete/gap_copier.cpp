@@ -14,7 +14,8 @@ GapCopier::GapCopier(Series series, const Random& random, double rate)
 
 void GapCopier::add(const RowRange& gap) {
   const std::int64_t span = series_.back().row - series_.front().row;
-  const std::int64_t length = std::clamp<std::int64_t>(span / 4, 1, gap.size());
+  const std::int64_t length =
+      std::clamp<std::int64_t>(span / spans_per_longest_copy, 1, gap.size());
   owed_ += rate_;
   while (owed_ >= 1 && copies_.size() < series_.size()) {
     copies_.push_back({gap.begin, gap.begin + length});

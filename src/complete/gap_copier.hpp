@@ -8,6 +8,9 @@
 
 namespace gapless {
 
+/// A longer copy would leave too little of its series to learn from.
+constexpr std::int64_t spans_per_longest_copy = 4;
+
 /// Copies the gaps of one series to random places in it. A copy lies between two known values that
 /// stay known, so it is as long as its original: runs hidden anywhere would merge with the gaps
 /// beside them and overstate the error.

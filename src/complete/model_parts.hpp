@@ -10,7 +10,7 @@
 #include "complete/spread_model.hpp"
 #include "complete/temporal_part.hpp"
 #include "gapless/fill.hpp"
-#include "survey/corrupt_steps.hpp"
+#include "survey/plausible_ranges.hpp"
 #include "survey/series.hpp"
 
 namespace gapless {

@@ -42,10 +42,11 @@ Limits limits_for(const Model::Parts& model, const Profile& profile) {
   return limits;
 }
 
-PlausibleRanges matched_ranges(const Model::Parts& model, const Table& table, const Match& match) {
-  if (!table.time || model.ranges.centres.empty()) return {};
+PlausibleRanges matched_ranges(const Model::Parts& model, const Match& match) {
+  if (model.ranges.centres.empty()) return {};
   return {in_table_order(model.ranges.centres, match, hole<>),
-          in_table_order(model.ranges.reaches, match, hole<>)};
+          in_table_order(model.ranges.reaches, match, hole<>),
+          in_table_order(model.ranges.records, match, hole<>)};
 }
 
 SpreadModel matched_spreads(SpreadModel spreads, const Match& match) {
@@ -100,8 +101,7 @@ Fitted apply_model(Job& given, const Model::Parts& model) {
   warn_of_empty_rows(table, given.profile, warnings);
   warn_of_zero_runs(given.context, table, given.profile, warnings);
 
-  fitted.screening =
-      std::make_unique<Screening>(given, matched_ranges(model, table, match), warnings);
+  fitted.screening = std::make_unique<Screening>(given, matched_ranges(model, match), warnings);
   const Job& job = fitted.screening->job();
   fitted.screening->set_limits(limits_for(model, job.profile));
   apply_method(job, model, match, fitted);

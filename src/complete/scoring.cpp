@@ -24,18 +24,6 @@ std::vector<double> column_means_without(const Job& job, const Trial& trial) {
   return means;
 }
 
-/// Calls `visit(column, truth, absolute error)` for every hidden cell.
-template <class Visit>
-void for_each_error(const Trials& trials, const TrialEstimates& estimates, const Visit& visit) {
-  for (std::size_t number = 0; number < trials.size(); ++number) {
-    const Trial& trial = trials[number];
-    for (std::size_t index = 0; index < trial.cells.size(); ++index) {
-      const double truth = trial.truths[index];
-      visit(trial.cells[index].column, truth, std::abs(estimates[number][index] - truth));
-    }
-  }
-}
-
 }  // namespace
 
 Accuracy accuracy_of(const Trials& trials, const TrialEstimates& estimates) {

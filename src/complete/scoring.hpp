@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
@@ -13,6 +14,18 @@ namespace gapless {
 
 /// One method's estimates of the hidden cells, for each trial.
 using TrialEstimates = std::vector<std::vector<double>>;
+
+/// Calls `visit(column, truth, absolute error)` for every hidden cell.
+template <class Visit>
+void for_each_error(const Trials& trials, const TrialEstimates& estimates, const Visit& visit) {
+  for (std::size_t number = 0; number < trials.size(); ++number) {
+    const Trial& trial = trials[number];
+    for (std::size_t index = 0; index < trial.cells.size(); ++index) {
+      const double truth = trial.truths[index];
+      visit(trial.cells[index].column, truth, std::abs(estimates[number][index] - truth));
+    }
+  }
+}
 
 Accuracy accuracy_of(const Trials& trials, const TrialEstimates& estimates);
 

@@ -1,5 +1,7 @@
 #include "complete/screening.hpp"
 
+#include "survey/implausible_cells.hpp"
+
 namespace gapless {
 namespace {
 
@@ -31,15 +33,9 @@ Table without_cells(const Table& table, std::span<const Cell> cells) {
 }
 
 Screening::Screening(Job& given, const PlausibleRanges& ranges, Warnings& warnings)
-    : given_(given) {
-  const std::vector<std::int64_t> rows =
-      corrupt_steps(given.context, given.table, given.profile, ranges);
-  if (rows.empty()) return;
-  warn_of_corrupt_steps(given.table, rows, warnings);
-  const KnownCells known(given.table);
-  for (const std::int64_t row : rows) {
-    known.for_row(row, [&](auto column, double /*value*/) { set_aside_.push_back({row, column}); });
-  }
+    : given_(given),
+      set_aside_(implausible_cells(given.context, given.table, given.profile, ranges, warnings)) {
+  if (set_aside_.empty()) return;
   table_ = without_cells(given.table, set_aside_);
   job_.emplace(given.context, table_).level = given.level;
 }

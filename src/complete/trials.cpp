@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "complete/gap_hider.hpp"
 #include "survey/structure.hpp"
 
 namespace gapless {
@@ -43,26 +44,29 @@ Trial trial_of(const Job& job, const std::vector<Cell>& candidates, bool mirrore
 
 }  // namespace
 
-Trials draw_trials(const Job& job, Purpose purpose, const TrialSize& size) {
+Trials draw_trials(const Job& job, Purpose purpose, const TrialSize& size, Warnings* warnings) {
   const double target =
       std::min(size.most, size.share * static_cast<double>(job.profile.all.count()));
+  if (target == 0) return {};
   const bool mirrored = is_symmetric(job.table);
   const auto draw = [&](const auto& hide) {
     Trials trials;
     for (int index = 0; index < most_trials && hidden_count(trials) < enough_hidden; ++index) {
       const Random random(job.context.seed,
                           first_stream + most_trials * static_cast<int>(purpose) + index);
-      Trial trial = trial_of(job, hide(job, random, target), mirrored);
+      Trial trial = trial_of(job, hide(random), mirrored);
       if (!trial.cells.empty()) trials.push_back(std::move(trial));
     }
     return trials;
   };
   if (job.table.time) {
-    Trials trials = draw(hide_gaps);
+    const GapHider hider(job, target);
+    if (warnings != nullptr) hider.open_ends().warn_of_untried(job.table, *warnings);
+    Trials trials = draw([&](const Random& random) { return hider.draw(random); });
     // A table may have no gaps to copy, or no room for the copies.
     if (hidden_count(trials) >= std::min(target, 30.0)) return trials;
   }
-  return draw(hide_scattered);
+  return draw([&](const Random& random) { return hide_scattered(job, random, target); });
 }
 
 std::int64_t hidden_count(const Trials& trials) {

@@ -7,6 +7,7 @@
 
 #include "complete/job.hpp"
 #include "core/random.hpp"
+#include "survey/oddities.hpp"
 
 namespace gapless {
 
@@ -27,15 +28,14 @@ struct TrialSize {
 };
 
 /// One trial for a large table and several for a small one; none if no cell can be spared. Every
-/// column keeps a known cell, and so does every row of a table without time.
-Trials draw_trials(const Job& job, Purpose purpose, const TrialSize& size = {});
+/// column keeps a known cell, and so does every row of a table without time. `warnings` is
+/// told of holes that the trials cannot stand for.
+Trials draw_trials(const Job& job, Purpose purpose, const TrialSize& size = {},
+                   Warnings* warnings = nullptr);
 
 std::int64_t hidden_count(const Trials& trials);
 
 /// About `target` single cells, more of them in rows and columns that have more holes.
 std::vector<Cell> hide_scattered(const Job& job, const Random& random, double target);
-
-/// About `target` cells, in copies of the table's own gaps and outages moved in time.
-std::vector<Cell> hide_gaps(const Job& job, const Random& random, double target);
 
 }  // namespace gapless

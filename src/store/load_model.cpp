@@ -67,7 +67,9 @@ Model load_model(const Context& context, const std::string& path) {
   if (parts->time != TimeKind::none) parts->last_samples = read_last_samples(entries, columns);
   if (entries.has_array("ranges.centres")) {
     parts->ranges = {entries.array("ranges.centres", columns),
-                     entries.array("ranges.reaches", columns)};
+                     entries.array("ranges.reaches", columns),
+                     entries.has_array("ranges.records") ? entries.array("ranges.records", columns)
+                                                         : std::vector<double>(columns)};
   }
   if (entries.has_word("holdout.baseline")) parts->holdout = read_holdout(entries);
   if (is_low_rank) parts->als = read_als(entries, columns);

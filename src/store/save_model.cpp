@@ -57,6 +57,7 @@ void save_model(const Model& model, const std::string& path, Outputs& outputs) {
   if (!parts.ranges.centres.empty()) {
     archive.arrays["ranges.centres"] = parts.ranges.centres;
     archive.arrays["ranges.reaches"] = parts.ranges.reaches;
+    archive.arrays["ranges.records"] = parts.ranges.records;
   }
   if (parts.holdout) add_holdout(*parts.holdout, archive);
   if (parts.als) add_als(*parts.als, archive);

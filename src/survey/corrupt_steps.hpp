@@ -7,20 +7,9 @@
 #include "gapless/context.hpp"
 #include "gapless/table.hpp"
 #include "survey/oddities.hpp"
-#include "survey/profile.hpp"
+#include "survey/plausible_ranges.hpp"
 
 namespace gapless {
-
-/// What each series could hold at all: far more than it ever usually does.
-struct PlausibleRanges {
-  std::vector<double> centres;
-  /// The greatest plausible distance from the centre; NaN for a series that cannot tell.
-  std::vector<double> reaches;
-};
-
-/// From a sample of the rows. Empty without a time axis.
-PlausibleRanges plausible_ranges(const Context& context, const Table& table,
-                                 const Profile& profile);
 
 /// The rows in which several series at once are out of range. There are none if there would be
 /// many, since that is a change of level or the nature of the data.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "survey/corrupt_steps.hpp"
+#include "survey/implausible_cells.hpp"
 #include "survey/oddities.hpp"
 #include "survey/period.hpp"
 #include "survey/profile.hpp"
@@ -61,7 +61,7 @@ Inspection inspect(const Context& context, const Table& table) {
   warn_of_empty_rows(table, profile, found.warnings);
   warn_of_zero_runs(context, table, profile, found.warnings);
   const PlausibleRanges ranges = plausible_ranges(context, table, profile);
-  warn_of_corrupt_steps(table, corrupt_steps(context, table, profile, ranges), found.warnings);
+  implausible_cells(context, table, profile, ranges, found.warnings);
   warn_of_unlinked_blocks(table, profile, found.warnings);
   return found;
 }

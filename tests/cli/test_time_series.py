@@ -49,6 +49,21 @@ def test_a_blend_from_an_earlier_build_still_works(gapless):
     check_predictions(gapless, "x.model")
 
 
+def test_a_saved_model_tells_a_wild_cell_from_a_burst_that_it_has_seen(gapless):
+    old = with_holes(cycles(360), 0.3)
+    old[::60, 0] = 1e6
+    write_wide("old.csv", old)
+    gapless("fill old.csv --method interpolate --save x.model")
+    new = cycles(6, first_row=360)
+    new[1, 0] = new[3, 1] = 1e6
+    new[4, 1] = np.nan
+    write_wide("new.csv", new, first_row=360)
+    told = gapless.json("predict x.model new.csv -o y.csv")
+    assert any("1 wild value" in warning and "'s1'" in warning for warning in told["warnings"])
+    assert values("y.csv")[3, 1] == 1e6
+    assert values("y.csv")[4, 1] < 300
+
+
 def test_a_model_does_not_grow_with_the_history(gapless):
     sizes = []
     for rows in (12_000, 48_000):

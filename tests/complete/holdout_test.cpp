@@ -21,6 +21,43 @@ TEST(Holdout, MatchesScatteredHolesAndLongGaps) {
   }
 }
 
+/// Trends, of which the first `open` lack `length` rows at their start or end.
+void expect_honest_at_edges(std::int64_t open, std::int64_t length, bool starts_late) {
+  const Random random(8, 8);
+  const Dense truth = tabulate(800, 40, [&](std::int64_t row, std::int64_t column) {
+    return 100 + static_cast<double>(row) + random.normal(row * 40 + column);
+  });
+  const Dense scattered = with_holes(truth, 0.05);
+  const Dense given = tabulate(800, 40, [&](std::int64_t row, std::int64_t column) {
+    return column < open && (starts_late ? row : 799 - row) < length ? hole<>
+                                                                     : scattered(row, column);
+  });
+  const FilledTable result = fill(on_cpu(), {.method = Method::interpolate}, in_time(given));
+  const double reported = result.summary.holdout.value_or(Holdout{}).accuracy.rmse;
+  double squares = 0;
+  for_each_known(result.values, [&](std::int64_t row, std::int64_t column, double value) {
+    squares += std::pow(value - truth(row, column), 2);
+  });
+  EXPECT_NEAR(reported / std::sqrt(squares / static_cast<double>(result.summary.filled)), 1, 0.2);
+  EXPECT_FALSE(warns(result.summary, "do not speak for"));
+}
+
+TEST(Holdout, CopiesEdgeGapsToTheEdges) {
+  for (const bool starts_late : {true, false}) {
+    expect_honest_at_edges(4, 100, starts_late);
+    expect_honest_at_edges(40, 30, starts_late);
+  }
+}
+
+TEST(Holdout, WarnsOfEdgeGapsThatAreTooLongToTry) {
+  Dense given = with_holes(random_walks(800, 6), 0.2);
+  for (std::int64_t row = 0; row < 500; ++row) given(row, 1) = hole<>;
+  FillOptions options{.method = Method::interpolate};
+  EXPECT_TRUE(warns(fill(on_cpu(), options, in_time(given)).summary, "last value of column 2:"));
+  options.max_gap_steps = 50;
+  EXPECT_FALSE(warns(fill(on_cpu(), options, in_time(given)).summary, "do not speak for"));
+}
+
 TEST(Holdout, EndsWhereNoGapCanBeCopied) {
   const Dense truth = random_walks(400, 3);
   const Dense given = tabulate(400, 3, [&](std::int64_t row, std::int64_t column) {

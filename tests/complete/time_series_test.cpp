@@ -53,6 +53,26 @@ TEST(TimeSeries, FastIsNoWorseThanInterpolationAtItsBest) {
   EXPECT_LT(error_of(walks, table), 1.01 * error_of(walks, table, {.method = Method::interpolate}));
 }
 
+TEST(TimeSeries, TheBlendLosesTiesOnSmallTables) {
+  for (std::int64_t columns = 1; columns <= 6; ++columns) {
+    const Table table = in_time(with_holes(random_walks(800, columns), 0.2));
+    for (const Effort effort : {Effort::fast, Effort::normal}) {
+      EXPECT_EQ(fill(on_cpu(), {.effort = effort}, table).summary.method, Method::interpolate);
+    }
+  }
+}
+
+TEST(TimeSeries, TheBlendKeepsANarrowWinOnALargeTable) {
+  const Random random(4, 4);
+  const Dense noisy = changed(random_walks(4000, 12), [&](double value, auto row, auto column) {
+    return value + random.normal(row * 12 + column);
+  });
+  const FillSummary summary = fill(on_cpu(), fast, in_time(with_holes(noisy, 0.2))).summary;
+  const Holdout errors = summary.holdout.value_or(Holdout{});
+  EXPECT_EQ(summary.method, Method::blend);
+  EXPECT_GT(errors.accuracy.nmae, 0.95 * errors.baseline_accuracy.nmae);
+}
+
 TEST(TimeSeries, AShortHistoryFallsBack) {
   const FilledTable result = fill(on_cpu(), {}, in_time(with_holes(random_walks(20, 2), 0.2)));
   EXPECT_NE(result.summary.method, Method::blend);

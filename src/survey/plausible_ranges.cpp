@@ -1,0 +1,71 @@
+#include "survey/plausible_ranges.hpp"
+
+#include <algorithm>
+
+#include "core/arithmetic.hpp"
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+#include "survey/known_cells.hpp"
+
+namespace gapless {
+namespace {
+
+// In widths of the middle nine tenths of a series. Real bursts get this far, but one at a time.
+constexpr double plausible_widths = 100;
+constexpr std::int64_t sampled_per_series = 200;
+constexpr std::int64_t fewest_to_tell = 5;
+
+/// One row from each of some equal stretches, at random so that no period is met in one phase.
+std::vector<std::int64_t> sampled_rows(const Profile& profile) {
+  const std::int64_t rows = std::ssize(profile.row_counts);
+  const std::int64_t stride =
+      std::max<std::int64_t>(1, profile.all.count() / profile.used_columns / sampled_per_series);
+  const Random random(0, 0);
+  std::vector<std::int64_t> sampled;
+  for (std::int64_t first = 0; first + stride <= rows; first += stride) {
+    sampled.push_back(first + static_cast<std::int64_t>(random.bits(first) % stride));
+  }
+  return sampled;
+}
+
+void describe(std::vector<double>& values, double& centre, double& reach) {
+  const std::int64_t count = std::ssize(values);
+  if (count < fewest_to_tell) return;
+  const auto ranked = [&](std::int64_t rank) {
+    std::nth_element(values.begin(), values.begin() + rank, values.end());
+    return values[rank];
+  };
+  const std::int64_t tail = ceil_div(count, 20);
+  centre = ranked(count / 2);
+  const double width = ranked(count - 1 - tail) - ranked(tail);
+  // A series that is mostly 0 has no size that its bursts could be held against.
+  const double unit = width > 0 ? width : std::abs(centre);
+  if (unit > 0) reach = plausible_widths * unit;
+}
+
+}  // namespace
+
+PlausibleRanges plausible_ranges(const Context& context, const Table& table,
+                                 const Profile& profile) {
+  if (profile.used_columns == 0) return {};
+  const KnownCells known(table);
+  const std::vector<std::int64_t> rows = sampled_rows(profile);
+  PlausibleRanges ranges{std::vector(known.columns(), hole<>),
+                         std::vector(known.columns(), hole<>)};
+  const auto describe_block = [&](std::int64_t begin, std::int64_t end) {
+    std::vector<std::vector<double>> samples(end - begin);
+    for (const std::int64_t row : rows) {
+      known.for_row(row, begin, end, [&](std::int64_t column, double value) {
+        samples[column - begin].push_back(value);
+      });
+    }
+    for (std::int64_t column = begin; column < end; ++column) {
+      describe(samples[column - begin], ranges.centres[column], ranges.reaches[column]);
+    }
+  };
+  parallel_ranges(thread_count(context), known.columns(), ceil_div(known.columns(), 32),
+                  describe_block);
+  return ranges;
+}
+
+}  // namespace gapless
