@@ -1,7 +1,10 @@
 #include "paths.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <filesystem>
+#include <string_view>
 
 #include "gapless/error.hpp"
 
@@ -42,6 +45,21 @@ void check_output(const std::string& output, const std::vector<std::string>& inp
   }
 }
 
+/// Any unknown ending gets the input's format, but these promise one that is never written.
+void check_table_ending(const std::string& output) {
+  constexpr auto foreign = std::to_array<std::string_view>(
+      {".arrow", ".avro",   ".bz2", ".db",   ".feather", ".h5",  ".hdf5",    ".html",   ".json",
+       ".jsonl", ".mat",    ".nc",  ".npz",  ".ods",     ".orc", ".parquet", ".pickle", ".pkl",
+       ".rds",   ".sqlite", ".xls", ".xlsm", ".xlsx",    ".xml", ".xz",      ".zip",    ".zst"});
+  std::string lower = output;
+  for (char& letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const fs::path path = lower;
+  const std::string ending = (path.extension() == ".gz" ? path.stem() : path).extension();
+  if (std::ranges::count(foreign, ending) == 0) return;
+  reject(output + ": " + ending + " files cannot be written; name a .csv file, and convert that");
+}
+
 std::vector<std::string> named(std::vector<std::string> paths) {
   std::erase(paths, "");
   return paths;
@@ -67,6 +85,8 @@ void settle_paths(Request& request) {
     paths.output = "-";
   }
 
+  for (const std::string& table : {paths.output, paths.cells, paths.truth})
+    check_table_ending(table);
   const std::vector<std::string> inputs = named({paths.table, paths.model, paths.wanted});
   const std::vector<std::string> outputs = output_paths(paths);
   if (std::ranges::count(inputs, "-") > 1) reject("only one input can be standard input");

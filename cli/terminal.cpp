@@ -29,7 +29,7 @@ ProgressBar::~ProgressBar() {
 bool ProgressBar::can_show(bool table_goes_to_stdout) {
   const char* terminal = std::getenv("TERM");
   if (terminal != nullptr && std::string_view(terminal) == "dumb") return false;
-  return isatty(STDERR_FILENO) != 0 && !(table_goes_to_stdout && isatty(STDOUT_FILENO) != 0);
+  return isatty(STDERR_FILENO) != 0 && (!table_goes_to_stdout || isatty(STDOUT_FILENO) == 0);
 }
 
 void ProgressBar::show(const Progress& progress) {

@@ -23,7 +23,6 @@ std::string_view readable_text(const Input& input) {
   if (text.substr(0, 4096).find('\0') != std::string_view::npos) {
     input.reject("is not UTF-8 text, NumPy or Matrix Market; export the table as CSV");
   }
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   if (first == std::string_view::npos) input.reject("is empty");

@@ -11,6 +11,8 @@
 
 namespace gapless {
 
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 struct Dialect {
   char delimiter = ',';
   std::string_view line_end = "\n";

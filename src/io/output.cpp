@@ -94,7 +94,16 @@ void Output::open_temporary() {
   if (replaces) ::fchmod(file_.number(), mode);
 }
 
+void Output::change_delimiter(char from, char to) {
+  if (from != to) delimiter_change_.emplace(from, to);
+}
+
 void Output::write(std::string_view bytes) {
+  if (delimiter_change_) return encode(delimiter_change_->convert(bytes));
+  encode(bytes);
+}
+
+void Output::encode(std::string_view bytes) {
   if (!compressor_) return send(bytes);
   for (std::size_t start = 0; start < bytes.size(); start += block_bytes) {
     compress(bytes.substr(start, block_bytes), Z_NO_FLUSH);
@@ -125,6 +134,7 @@ void Output::send(std::string_view bytes) {
 }
 
 void Output::finish() {
+  if (delimiter_change_) encode(delimiter_change_->finish());
   if (compressor_) compress({}, Z_FINISH);
   if (!file_.close()) fail();
 }

@@ -2,10 +2,12 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "gapless/files.hpp"
+#include "io/delimiter_change.hpp"
 #include "io/descriptor.hpp"
 
 namespace gapless {
@@ -21,6 +23,8 @@ class Output {
 
   /// Unbuffered: hand over large pieces.
   void write(std::string_view bytes);
+  /// What is written from now on is CSV, whose delimiter `from` is to become `to`.
+  void change_delimiter(char from, char to);
 
  private:
   friend class Outputs;
@@ -28,6 +32,7 @@ class Output {
   struct Compressor;
 
   void open_temporary();
+  void encode(std::string_view bytes);
   void compress(std::string_view bytes, int flush);
   void send(std::string_view bytes);
   void finish();
@@ -39,6 +44,7 @@ class Output {
   std::filesystem::path temporary_;  ///< Empty when there is nothing to rename.
   Descriptor file_;
   std::unique_ptr<Compressor> compressor_;
+  std::optional<DelimiterChange> delimiter_change_;
 };
 
 /// Adds a file to `outputs`, which owns it. The same file twice is an error.

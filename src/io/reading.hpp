@@ -32,6 +32,7 @@ using Rewriter = std::function<void(const Context&, const Table&, const Matrix& 
 struct Reading {
   Table table;
   FileFormat format = FileFormat::csv;
+  std::optional<char> delimiter;  ///< Of CSV.
   std::string description;
   std::vector<std::string> warnings;
   CellNaming naming;

@@ -40,10 +40,11 @@ Reading read_any(const Context& context, const Input& input, const ReadOptions& 
   }
   const CsvFile file(input);
   const auto roles = find_roles(file, options);
-  if (const auto* wide = std::get_if<WideRoles>(&roles)) {
-    return read_wide_csv(context, file, *wide, options);
-  }
-  return read_long_csv(context, file, std::get<LongRoles>(roles), options);
+  const auto* wide = std::get_if<WideRoles>(&roles);
+  Reading reading = wide ? read_wide_csv(context, file, *wide, options)
+                         : read_long_csv(context, file, std::get<LongRoles>(roles), options);
+  reading.delimiter = file.dialect().delimiter;
+  return reading;
 }
 
 /// The times that the row labels tell if they are in order, or else even steps.
@@ -104,7 +105,7 @@ void protect_input(const std::string& input, const std::string& output) {
 }
 
 TableFile::TableFile(const Context& context, const std::string& path, const ReadOptions& options) {
-  if (options.step && !(*options.step > 0 && std::isfinite(*options.step))) {
+  if (options.step && (*options.step <= 0 || !std::isfinite(*options.step))) {
     refuse("--step must be greater than zero");
   }
   if (options.time_axis && options.time_axis != 0 && options.time_axis != 1) {
@@ -159,7 +160,11 @@ void TableFile::write_filled(const Context& context, const Matrix& filled, const
   const Reading& reading = source_->reading;
   const Table& read = reading.table;
   if (format_of_path(path).value_or(reading.format) == reading.format) {
-    return reading.rewrite(context, read, fills, open_output(outputs, path));
+    Output& output = open_output(outputs, path);
+    if (const std::optional<char> own = reading.delimiter) {
+      output.change_delimiter(*own, delimiter_of_copy(source_->path, *own, path));
+    }
+    return reading.rewrite(context, read, fills, output);
   }
   // Only CSV has labels, so none can cross from one format to another.
   Table whole{with_fills(read.values, fills)};

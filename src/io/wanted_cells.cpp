@@ -219,11 +219,13 @@ void WantedCells::write_answers(std::span<const Answer> answers, bool with_bound
   }
   for (const std::string& input : source.input_paths) protect_input(input, path);
   Output& output = open_output(outputs, path);
+  const Dialect& dialect = source.list.dialect();
+  output.change_delimiter(dialect.delimiter,
+                          delimiter_of_copy(source.list.input().name(), dialect.delimiter, path));
   if (source.has_header) {
     output.write(with_bounds ? source.list.header_with({"value", "lower", "upper", "status"})
                              : source.list.header_with({"value", "status"}));
   }
-  const Dialect& dialect = source.list.dialect();
   std::string text;
   for (const CsvChunk& chunk : source.chunks) {
     text.clear();

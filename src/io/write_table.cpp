@@ -127,6 +127,14 @@ std::optional<FileFormat> format_of_path(const std::string& path) {
   return std::nullopt;
 }
 
+char delimiter_of_copy(const std::string& input, char delimiter, const std::string& output) {
+  const std::string ending = ending_of(output);
+  if (ending == ending_of(input)) return delimiter;
+  if (ending == ".tsv") return '\t';
+  // Semicolons are usual in a .csv file, so only tabs give way.
+  return ending == ".csv" && delimiter == '\t' ? ',' : delimiter;
+}
+
 void write_table(const Context& context, const Table& table, int first_number,
                  const std::string& path, Outputs& outputs) {
   const std::optional<FileFormat> format = format_of_path(path);

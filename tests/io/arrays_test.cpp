@@ -54,12 +54,14 @@ TEST_F(Npy, RejectsWhatItCannotRead) {
   expect_rejected(npy<std::int64_t>("<i8", "1,", {9007199254740993}), {"exactly"});
 }
 
-const std::string coordinates = "%%MatrixMarket matrix coordinate real general\n";
+std::string coordinates() {
+  return "%%MatrixMarket matrix coordinate real general\n";
+}
 
 TEST_F(MatrixMarket, KeepsEntriesAndAddsFills) {
-  const std::string text = coordinates + "% note\n2 2 3\n2 1 1.50\n1 1 0\n2 1 1.5\n";
+  const std::string text = coordinates() + "% note\n2 2 3\n2 1 1.50\n1 1 0\n2 1 1.5\n";
   EXPECT_EQ(cells(read(text)), "0 _|1.5 _");
-  EXPECT_EQ(filled(text), coordinates + "% note\n2 2 4\n2 1 1.50\n1 1 0\n1 2 99\n2 2 99\n");
+  EXPECT_EQ(filled(text), coordinates() + "% note\n2 2 4\n2 1 1.50\n1 1 0\n1 2 99\n2 2 99\n");
   const std::string array = "%%MatrixMarket matrix array real general\n2 2\n1.0\n";
   EXPECT_EQ(cells(read(array + "nan\n3\n4\n")), "1 3|_ 4");
   EXPECT_EQ(filled(array + "nan\n3\n4\n"), array + "99\n3\n4\n");
@@ -74,7 +76,7 @@ TEST_F(MatrixMarket, SpellsOutSymmetry) {
 }
 
 TEST_F(MatrixMarket, AHugeShapeStaysSparse) {
-  const std::string text = coordinates + "50000 50000 1\n50000 50000 1\n";
+  const std::string text = coordinates() + "50000 50000 1\n50000 50000 1\n";
   const TableFile file = read(text);
   const Matrix& known = file.table().values;
   EXPECT_EQ(rewritten(file, known), text);
@@ -84,10 +86,10 @@ TEST_F(MatrixMarket, AHugeShapeStaysSparse) {
 }
 
 TEST_F(MatrixMarket, RejectsWhatItCannotRead) {
-  expect_rejected(coordinates + "2 2 1\n3 1 1\n", {"line 3", "from 1 to 2"});
-  expect_rejected(coordinates + "2 2 2\n1 1 1\n1 1 2\n", {"line 4", "line 3"});
-  expect_rejected(coordinates + "2 2 9000000000000\n1 1 1\n", {"ends after 1"});
-  expect_rejected(coordinates + "9000000000 2 0\n", {"line 2", "rows"});
+  expect_rejected(coordinates() + "2 2 1\n3 1 1\n", {"line 3", "from 1 to 2"});
+  expect_rejected(coordinates() + "2 2 2\n1 1 1\n1 1 2\n", {"line 4", "line 3"});
+  expect_rejected(coordinates() + "2 2 9000000000000\n1 1 1\n", {"ends after 1"});
+  expect_rejected(coordinates() + "9000000000 2 0\n", {"line 2", "rows"});
   expect_rejected("%%MatrixMarket matrix array real general\n90000000 90000000\n1\n", {"ends"});
 }
 
