@@ -66,7 +66,7 @@ std::vector<double> in_table_units(const Job& job, const Frame& frame, std::span
   for (std::size_t index = 0; index < cells.size(); ++index) {
     double& value = scaled[index];
     if (std::isnan(value)) continue;
-    value = job.limits.bounds.clamp(frame.scaling.unscaled(cells[index].column, value));
+    value = job.limits.bounds.clamp(frame.scaling.unscaled(cells[index], value));
   }
   return scaled;
 }
@@ -116,14 +116,15 @@ void AlsEstimator::shift_rows(std::int64_t first, std::int64_t count, T* scaled)
 }
 
 template <class T>
-void AlsEstimator::fill_row(T* cells, const T* scaled) const {
+void AlsEstimator::fill_row(std::int64_t row, T* cells, const T* scaled) const {
   const Scaling& scaling = frame_.scaling;
   const Bounds finite{std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max()};
   const Bounds bounds{finite.clamp(job_.limits.bounds.min), finite.clamp(job_.limits.bounds.max)};
   for (std::size_t column = 0; column < scaling.scales.size(); ++column) {
     const std::int32_t place = frame_.columns.places[column];
     const double part = place == Selection::left_out ? 0 : scaled[place];
-    const double estimate = bounds.clamp(scaling.unscaled(static_cast<std::int64_t>(column), part));
+    const Cell cell{row, static_cast<std::int64_t>(column)};
+    const double estimate = bounds.clamp(scaling.unscaled(cell, part));
     cells[column] = known_or(cells[column], static_cast<T>(estimate));
   }
 }
@@ -133,7 +134,10 @@ void AlsEstimator::fill_by_bands(DenseMatrix<T>& cells) const {
   const Context& context = job_.context;
   const std::int64_t rows = frame_.rows.size();
   const std::int64_t width = frame_.columns.size();
-  const std::int64_t band = std::min(rows, std::max<std::int64_t>(1, (1 << 23) / cells.columns));
+  // A band is held beside the table and its filled copy, when memory is at its peak.
+  const std::int64_t band_cells = std::max<std::int64_t>(1 << 20, rows * cells.columns / 32);
+  const std::int64_t band = std::min(
+      rows, std::max<std::int64_t>(1, std::min<std::int64_t>(band_cells, 1 << 23) / cells.columns));
   const std::int64_t grain = std::max<std::int64_t>(1, (1 << 16) / cells.columns);
   std::vector<T> scaled(band * width);
   for (std::int64_t first = 0; first < rows; first += band) {
@@ -143,7 +147,8 @@ void AlsEstimator::fill_by_bands(DenseMatrix<T>& cells) const {
     parallel_ranges(thread_count(context), count, grain, [&](std::int64_t begin, std::int64_t end) {
       shift_rows(first + begin, end - begin, scaled.data() + begin * width);
       for (std::int64_t row = begin; row < end; ++row) {
-        fill_row(&cells(frame_.rows.members[first + row], 0), scaled.data() + row * width);
+        const std::int64_t table_row = frame_.rows.members[first + row];
+        fill_row(table_row, &cells(table_row, 0), scaled.data() + row * width);
       }
     });
   }

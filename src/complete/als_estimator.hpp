@@ -41,7 +41,7 @@ class AlsEstimator final : public Estimator {
   template <class T>
   void shift_rows(std::int64_t first, std::int64_t count, T* scaled) const;
   template <class T>
-  void fill_row(T* cells, const T* scaled) const;
+  void fill_row(std::int64_t row, T* cells, const T* scaled) const;
 
   const Job& job_;
   Frame frame_;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "backends/open_device.hpp"
+#include "complete/als_balance.hpp"
 #include "complete/als_estimator.hpp"
 #include "complete/als_refine.hpp"
 #include "complete/als_robust.hpp"
@@ -108,6 +109,7 @@ void AlsMethod::choose() {
   const Trials trials = is_thorough ? with_more_draws(job_, trials_) : trials_;
   AlsTrials held(is_direct() ? job_.context : without_progress(job_.context), setup_, trials);
   AlsCandidate plain = best_plain_model(held);
+  if (!options_.ridge) plain = balance_noise(frame_, held, search_, std::move(plain));
 
   // Among fewer hidden cells, further choices would mostly follow luck.
   constexpr std::int64_t enough_to_refine = 200;

@@ -1,5 +1,8 @@
 #include "complete/als_predict.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <span>
 #include <utility>
 
 #include "backends/open_device.hpp"
@@ -8,7 +11,9 @@
 #include "complete/als_robust.hpp"
 #include "complete/column_match.hpp"
 #include "complete/symmetry.hpp"
+#include "gapless/error.hpp"
 #include "survey/structure.hpp"
+#include "survey/wording.hpp"
 
 namespace gapless {
 namespace {
@@ -76,19 +81,39 @@ Factors fit_new_rows(const AlsSetup& setup, const AlsPart& als,
   return average_of(std::move(fitted));
 }
 
+Scaling matched_scaling(const Job& job, const Scaling& saved, const Match& match) {
+  Scaling scaling{in_table_order(saved.centres, match, hole<>),
+                  in_table_order(saved.scales, match, 0.0), saved.roots};
+  scaling.rows = row_scaling_of(job, saved.rows.treatment, scaling.scales);
+  return scaling;
+}
+
+/// Each row is solved alone against finite factors, so only its own values can overflow.
+void check_rows_fitted(const Job& job, const Frame& frame, const DenseMatrix<double>& left) {
+  const Mentions overflowed(std::ssize(job.profile.row_counts), [&](std::int64_t row) {
+    if (job.profile.row_counts[row] == 0) return false;
+    const std::span factor(&left(frame.rows.places[row], 0), left.columns);
+    return !std::ranges::all_of(factor, [](double value) { return std::isfinite(value); });
+  });
+  if (!overflowed.any()) return;
+  throw Error(ErrorKind::bad_input,
+              "a value is far too large for the model in " +
+                  overflowed.text("row", job.table.row_labels) +
+                  "; correct it, or name it with --missing to read it as a hole");
+}
+
 }  // namespace
 
 std::unique_ptr<Estimator> apply_als(const Job& job, const AlsPart& als, const Match& match,
                                      FillSummary& summary) {
   const Symmetry symmetry =
       als.symmetry.is_used() && has_mirror_images(job.table) ? als.symmetry : Symmetry{};
-  Frame frame(job, {in_table_order(als.scaling.centres, match, hole<>),
-                    in_table_order(als.scaling.scales, match, 0.0), als.scaling.roots});
+  Frame frame(job, matched_scaling(job, als.scaling, match));
   frame.skips_diagonal = symmetry.has_diagonal();
   const std::vector<std::int64_t> lines = saved_lines(als, match, frame);
   const auto device = open_device(job.context, operations_of(job, als));
   Factors factors = fit_new_rows({job, frame, *device, als.precision}, als, lines);
-  check_finite(factors);
+  check_rows_fitted(job, frame, factors.left);
 
   const AlsSettings& best = als.members.front().recipe.settings;
   summary.device = device->name();

@@ -120,8 +120,8 @@ void AlsRefinement::take_roots(Shortlist& list, const AlsRecipe& first) {
     return std::exchange(frame_.scaling, std::move(scaling));
   };
   while (fits_left_ > 0 && frame_.scaling.roots < Scaling::most_roots) {
-    Scaling before =
-        swap_scaling(scaling_of(trials_.setup().job, options_.offsets, frame_.scaling.roots + 1));
+    Scaling before = swap_scaling(scaling_of(trials_.setup().job, options_.offsets,
+                                             frame_.scaling.roots + 1, frame_.scaling.rows));
     Shortlist rooted = robust_fits(before.roots > 0 ? list.front() : first);
     if (!search_.beats(rooted.front(), list.front())) {
       swap_scaling(std::move(before));

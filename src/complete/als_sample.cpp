@@ -47,7 +47,9 @@ std::optional<AlsCandidate> search_on_sample(AlsTrials& trials, const FillOption
   sample.limits = job.limits;
   const Trials hidden = draw_trials(sample, Purpose::choosing);
   if (hidden.empty()) return std::nullopt;
-  const Frame frame(sample, setup.frame.scaling);
+  Scaling scaling = setup.frame.scaling;
+  scaling.rows = row_scaling_of(sample, scaling.rows.treatment, scaling.scales);
+  const Frame frame(sample, std::move(scaling));
   const AlsSetup sample_setup{sample, frame, setup.device, setup.precision};
   AlsTrials held(without_progress(job.context), sample_setup, hidden);
   const AlsCandidate chosen = AlsSearch(sample_setup, options).run(held, unlimited);

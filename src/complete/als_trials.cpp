@@ -6,7 +6,10 @@
 namespace gapless {
 
 AlsTrials::AlsTrials(const Context& context, const AlsSetup& setup, const Trials& trials)
-    : setup_(setup), trials_(trials), loss_scales_(setup.frame.scaling.scales) {
+    : setup_(setup),
+      trials_(trials),
+      loss_scales_(setup.frame.scaling.scales),
+      loss_rows_(setup.frame.scaling.rows) {
   problems_.reserve(trials.size());
   for (const Trial& trial : trials) problems_.emplace_back(context, setup, trial.cells);
 }
@@ -28,8 +31,30 @@ AlsCandidate AlsTrials::evaluate(const AlsRecipe& recipe, const AlsCandidate* st
   return candidate;
 }
 
+double AlsTrials::loss(const TrialEstimates& estimates) const {
+  if (!loss_rows_.is_used()) return loss_of(trials_, estimates, loss_scales_);
+  // In the table's units the small rows would count for nothing.
+  Trials scaled_trials = trials_;
+  TrialEstimates scaled = estimates;
+  for (std::size_t number = 0; number < scaled.size(); ++number) {
+    Trial& trial = scaled_trials[number];
+    for (std::size_t index = 0; index < trial.cells.size(); ++index) {
+      const std::int64_t row = trial.cells[index].row;
+      trial.truths[index] = loss_rows_.scaled(row, trial.truths[index]);
+      scaled[number][index] = loss_rows_.scaled(row, scaled[number][index]);
+    }
+  }
+  return loss_of(scaled_trials, scaled, loss_scales_);
+}
+
 void AlsTrials::rescale() {
   for (AlsProblem& problem : problems_) problem.release();
+}
+
+void AlsTrials::rescale_with_loss() {
+  rescale();
+  loss_scales_ = setup_.frame.scaling.scales;
+  loss_rows_ = setup_.frame.scaling.rows;
 }
 
 }  // namespace gapless

@@ -34,17 +34,18 @@ class AlsTrials {
 
   /// To be called when the frame has a new scaling. Losses stay comparable with the earlier ones.
   void rescale();
+  /// The same, but losses are from now on in the new units.
+  void rescale_with_loss();
 
   [[nodiscard]] const AlsSetup& setup() const { return setup_; }
   [[nodiscard]] const Trials& all() const { return trials_; }
-  [[nodiscard]] double loss(const TrialEstimates& estimates) const {
-    return loss_of(trials_, estimates, loss_scales_);
-  }
+  [[nodiscard]] double loss(const TrialEstimates& estimates) const;
 
  private:
   AlsSetup setup_;
   const Trials& trials_;
   std::vector<double> loss_scales_;
+  RowScaling loss_rows_;
   std::vector<AlsProblem> problems_;
 };
 

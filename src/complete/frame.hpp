@@ -31,7 +31,7 @@ struct Frame {
     known.for_row(rows.members[row], [&](std::int64_t column, double value) {
       const std::int32_t place = columns.places[column];
       if (place != Selection::left_out && column != skipped)
-        visit(place, scaling.scaled(column, value));
+        visit(place, scaling.scaled({rows.members[row], column}, value));
     });
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "complete/limits.hpp"
 #include "core/cells.hpp"
@@ -76,19 +77,20 @@ Pool pool_of(const std::vector<const Moments*>& columns, bool centred) {
   return pool;
 }
 
-std::vector<Moments> moments_of_roots(const Job& job, int roots) {
+std::vector<Moments> column_moments(const Job& job, int roots, const RowScaling& rows) {
+  if (roots == 0 && !rows.is_used()) return job.profile.columns;
   std::vector<Moments> columns(job.profile.columns.size());
-  for_each_known(job.table.values, [&](std::int64_t /*row*/, std::int64_t column, double value) {
-    columns[column].add(signed_root(value, roots));
+  for_each_known(job.table.values, [&](std::int64_t row, std::int64_t column, double value) {
+    columns[column].add(signed_root(rows.scaled(row, value), roots));
   });
   return columns;
 }
 
 }  // namespace
 
-Scaling scaling_of(const Job& job, bool centred, int roots) {
+Scaling scaling_of(const Job& job, bool centred, int roots, RowScaling rows) {
   const Profile& profile = job.profile;
-  const std::vector<Moments> columns = roots == 0 ? profile.columns : moments_of_roots(job, roots);
+  const std::vector<Moments> columns = column_moments(job, roots, rows);
   const auto is_fitted = [&](std::size_t index) {
     const Moments& column = profile.columns[index];
     return column.count() > 0 && !(centred && is_surely_constant(column, profile.used_rows));
@@ -101,7 +103,7 @@ Scaling scaling_of(const Job& job, bool centred, int roots) {
                                         : differ_widely(fitted, false, wide_difference_of_roots);
   const Pool pool = pool_of(fitted, centred);
 
-  Scaling scaling{.roots = roots};
+  Scaling scaling{.roots = roots, .rows = std::move(rows)};
   for (std::size_t index = 0; index < columns.size(); ++index) {
     double centre = profile.columns[index].mean();
     double scale = 0;
@@ -120,6 +122,13 @@ Scaling scaling_of(const Job& job, bool centred, int roots) {
     scaling.scales.push_back(scale);
   }
   return scaling;
+}
+
+Scaling scaling_of(const Job& job, bool centred) {
+  Scaling of_columns = scaling_of(job, centred, 0, {});
+  const RowTreatment treatment = row_treatment_for(job, centred);
+  if (treatment == RowTreatment::none) return of_columns;
+  return scaling_of(job, centred, 0, row_scaling_of(job, treatment, of_columns.scales));
 }
 
 }  // namespace gapless

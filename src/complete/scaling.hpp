@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "complete/job.hpp"
+#include "complete/row_scaling.hpp"
 
 namespace gapless {
 
@@ -22,22 +23,28 @@ struct Scaling {
 
   std::vector<double> centres;
   std::vector<double> scales;
-  int roots = 0;  ///< Each one halves the power, and draws in a long tail further.
+  int roots = 0;    ///< Each one halves the power, and draws in a long tail further.
+  RowScaling rows;  ///< Comes before all else. A model keeps only its treatment.
 
-  [[nodiscard]] double scaled(std::int64_t column, double value) const {
-    return (signed_root(value, roots) - centres[column]) / scales[column];
+  [[nodiscard]] double scaled(const Cell& cell, double value) const {
+    const double root = signed_root(rows.scaled(cell.row, value), roots);
+    return (root - centres[cell.column]) / scales[cell.column];
   }
 
-  [[nodiscard]] double unscaled(std::int64_t column, double scaled_value) const {
+  [[nodiscard]] double unscaled(const Cell& cell, double scaled_value) const {
+    const std::int64_t column = cell.column;
     if (scales[column] == 0) return centres[column];
     double value = centres[column] + scales[column] * scaled_value;
     for (int root = 0; root < roots; ++root) value *= std::abs(value);
-    return value;
+    return rows.unscaled(cell.row, value);
   }
 };
 
 /// One scale for all columns, unless they differ widely. Without `centred`, the centres are 0, so
 /// that a table of low rank keeps its rank. The same columns have scale 0 for any `roots`.
-Scaling scaling_of(const Job& job, bool centred, int roots = 0);
+Scaling scaling_of(const Job& job, bool centred, int roots, RowScaling rows);
+
+/// The same without roots, and with the rows scaled if they need it.
+Scaling scaling_of(const Job& job, bool centred);
 
 }  // namespace gapless

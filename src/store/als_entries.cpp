@@ -42,6 +42,12 @@ AlsMember read_member(Entries& entries, const std::string& prefix, const Scaling
   return {{settings, read_clip(entries, prefix + "clip")}, std::move(right)};
 }
 
+RowTreatment read_row_treatment(Entries& entries) {
+  const double number = entries.number_or("als.rows", 0);
+  entries.require(number == 0 || number == 1 || number == 2, "als.rows");
+  return static_cast<RowTreatment>(static_cast<int>(number));
+}
+
 void add_blend(const AlsPart& als, Archive& archive) {
   archive.numbers["als.members"] = static_cast<double>(als.members.size());
   archive.numbers["als.roots"] = als.scaling.roots;
@@ -77,6 +83,9 @@ void add_als(const AlsPart& als, Archive& archive) {
   for (std::size_t member = 0; member < als.members.size(); ++member) {
     add_member(als.members[member], prefix_of(member), archive);
   }
+  if (als.scaling.rows.is_used()) {
+    archive.numbers["als.rows"] = static_cast<int>(als.scaling.rows.treatment);
+  }
   if (!als.is_plain()) add_blend(als, archive);
 }
 
@@ -84,6 +93,7 @@ AlsPart read_als(Entries& entries, int columns) {
   AlsPart als{
       .precision = entries.choice("als.precision", precision_spellings),
       .scaling = {entries.array("als.centres", columns), entries.array("als.scales", columns)}};
+  als.scaling.rows.treatment = read_row_treatment(entries);
   als.members.push_back(read_member(entries, prefix_of(0), als.scaling));
   if (entries.number_or("als.members", 0) > 0) read_blend(entries, als);
   return als;
