@@ -84,7 +84,7 @@ class FusedWorker {
         load_cells(tile, weights);
       }
       add_weighted(tile, weights, sums);
-      if (threadIdx.x % warp_size == 0) emptied(tile).arrive();
+      emptied(tile).arrive();
     }
     store(sums);
     return squares_;
@@ -109,7 +109,7 @@ class FusedWorker {
   __device__ void start_ring() const {
     for (int tile = 0; tile < stages; ++tile) {
       filled(tile).create(1);
-      emptied(tile).create(fused_threads / warp_size);
+      emptied(tile).create(fused_threads);
       if (tile < tiles_) fetch(tile);
     }
   }
