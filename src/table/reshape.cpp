@@ -109,7 +109,8 @@ Matrix with_fills(const Matrix& known, const Matrix& filled) {
                                                            : overlay_dense<double>(known, filled);
 }
 
-Answer answer_at(const Matrix& filled, const std::optional<Intervals>& intervals, const Cell& hole_cell) {
+Answer answer_at(const Matrix& filled, const std::optional<Intervals>& intervals,
+                 const Cell& hole_cell) {
   const auto [row, column] = hole_cell;
   Answer answer{value_at(filled, row, column)};
   if (std::isnan(answer.value)) return answer;

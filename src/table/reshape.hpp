@@ -32,7 +32,8 @@ void for_fills_in_row(const Matrix& known, const Matrix& filled, std::int64_t ro
 }
 
 /// The fill for a hole, with its interval if there is one.
-Answer answer_at(const Matrix& filled, const std::optional<Intervals>& intervals, const Cell& hole_cell);
+Answer answer_at(const Matrix& filled, const std::optional<Intervals>& intervals,
+                 const Cell& hole_cell);
 
 /// The given rows of a dense matrix, in the given order.
 DenseMatrix<double> pick_rows(const DenseMatrix<double>& matrix,
