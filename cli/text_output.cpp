@@ -22,18 +22,11 @@ std::string source(const Request& request, const std::string& format) {
   return (request.paths.table == "-" ? "standard input" : request.paths.table) + ", " + format;
 }
 
-/// An error has no upper limit, and its column is narrow.
-std::string nmae_text(const Accuracy& accuracy) {
-  constexpr double huge = 1e4;
-  return accuracy.nmae < huge ? percent(accuracy.nmae)
-                              : fmt::format("{:.1e}%", 100 * accuracy.nmae);
-}
-
 std::string errors(const Request& request, const FillSummary& summary) {
   if (!summary.holdout) return line("Error", "not measured: too few known cells to hide any");
   const Holdout& holdout = *summary.holdout;
   const auto row = [](std::string_view name, const Accuracy& accuracy) {
-    return line("", fmt::format("  {:<15}NMAE {:<10}RMSE {}", name, nmae_text(accuracy),
+    return line("", fmt::format("  {:<15}NMAE {:<10}RMSE {}", name, percent(accuracy.nmae),
                                 figure(accuracy.rmse)));
   };
   const bool is_from_model = request.command == Command::predict;
@@ -76,10 +69,10 @@ std::string text_of(const Request& request, const CompareOutcome& outcome) {
   text += row("method", "NMAE", "RMSE", "   seconds  device");
   if (comparison.baseline != Baseline::interpolation) {
     const Accuracy& accuracy = comparison.baseline_accuracy;
-    text += row(name(comparison.baseline), nmae_text(accuracy), figure(accuracy.rmse), "");
+    text += row(name(comparison.baseline), percent(accuracy.nmae), figure(accuracy.rmse), "");
   }
   for (const MethodScore& score : comparison.scores) {
-    text += row(name(score), nmae_text(score.accuracy), figure(score.accuracy.rmse),
+    text += row(name(score), percent(score.accuracy.nmae), figure(score.accuracy.rmse),
                 fmt::format("{:>10.2f}  {}", score.seconds, score.device));
   }
   return text;

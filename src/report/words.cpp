@@ -81,6 +81,7 @@ std::string counted(std::int64_t count, std::string_view noun) {
 std::string percent(double share) {
   const bool would_round_to_all = share >= 0.9995 && share < 1;
   if (would_round_to_all) return fmt::format("{:.6g}%", 100 * share);
+  if (share >= 1e4) return fmt::format("{:.1e}%", 100 * share);  // An error has no upper limit.
   return share >= 1 ? fmt::format("{:.0f}%", 100 * share) : fmt::format("{:.3g}%", 100 * share);
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "io/file_fixture.hpp"
+#include "support/public_data.hpp"
 
 namespace gapless {
 namespace {
@@ -94,7 +95,7 @@ TEST_F(MatrixMarket, RejectsWhatItCannotRead) {
 }
 
 TEST_F(MatrixMarket, AgreesWithThePublicTestFiles) {
-  const std::filesystem::path suite = PUBLIC_DATA "/matrix-market";
+  const std::filesystem::path suite = gapless::testing::public_data() / "matrix-market";
   if (!std::filesystem::exists(suite)) GTEST_SKIP() << "no files at " << suite;
   const ReadOptions options{.duplicates = Duplicates::sum};
   for (const auto& entry : std::filesystem::recursive_directory_iterator(suite)) {

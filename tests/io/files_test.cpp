@@ -7,6 +7,7 @@
 #include "io/descriptor.hpp"
 #include "io/file_fixture.hpp"
 #include "io/output.hpp"
+#include "support/public_data.hpp"
 
 namespace gapless {
 namespace {
@@ -70,11 +71,11 @@ TEST_F(Files, DashIsStandardInputAndOutput) {
   const TableFile file(context, "-");
   ::dup2(saved.number(), STDIN_FILENO);
 
-  testing::internal::CaptureStdout();
+  ::testing::internal::CaptureStdout();
   Outputs outputs;
   file.write_filled(context, everywhere(file, 2), "-", outputs);
   outputs.commit();
-  EXPECT_EQ(testing::internal::GetCapturedStdout(), "1,2\n");
+  EXPECT_EQ(::testing::internal::GetCapturedStdout(), "1,2\n");
 }
 
 TEST_F(Files, RefusesPathsThatCannotWork) {
@@ -125,7 +126,7 @@ TEST_F(Files, WrittenTablesReadBack) {
 }
 
 TEST_F(Files, PublicTablesComeBackUnchanged) {
-  const fs::path data = PUBLIC_DATA;
+  const fs::path data = gapless::testing::public_data();
   if (!fs::exists(data / "aqi36")) GTEST_SKIP() << "no files at " << data;
   for (const auto& [name, has_time] : {std::pair{"aqi36/pm25_missing.csv.gz", true},
                                        {"hangzhou/passengers.csv.gz", true},
