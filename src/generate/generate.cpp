@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "gapless/error.hpp"
+#include "core/require.hpp"
 #include "generate/examples.hpp"
 
 namespace gapless {
@@ -17,21 +17,19 @@ Recipe defaults_of(Example example) {
   return {2000, 500, 5, 0.1, 0.3};
 }
 
-void require(bool holds, const char* message) {
-  if (!holds) throw Error(ErrorKind::bad_option, message);
-}
-
 Recipe recipe_of(const GenerateOptions& options) {
   const Recipe usual = defaults_of(options.example);
   const Recipe recipe{options.rows.value_or(usual.rows),   options.columns.value_or(usual.columns),
                       options.rank.value_or(usual.rank),   options.known.value_or(usual.known),
                       options.noise.value_or(usual.noise), options.with_truth};
-  require(std::min(recipe.rows, recipe.columns) >= 1 &&
-              std::max(recipe.rows, recipe.columns) <= std::numeric_limits<std::int32_t>::max(),
-          "--rows and --columns must lie between 1 and 2147483647");
-  require(recipe.rank >= 1, "--rank must be at least 1");
-  require(recipe.known > 0 && recipe.known <= 1, "--known must be a share above 0 and at most 1");
-  require(std::isfinite(recipe.noise) && recipe.noise >= 0, "--noise must not be negative");
+  require_option(
+      std::min(recipe.rows, recipe.columns) >= 1 &&
+          std::max(recipe.rows, recipe.columns) <= std::numeric_limits<std::int32_t>::max(),
+      "--rows and --columns must lie between 1 and 2147483647");
+  require_option(recipe.rank >= 1, "--rank must be at least 1");
+  require_option(recipe.known > 0 && recipe.known <= 1,
+                 "--known must be a share above 0 and at most 1");
+  require_option(std::isfinite(recipe.noise) && recipe.noise >= 0, "--noise must not be negative");
   return recipe;
 }
 

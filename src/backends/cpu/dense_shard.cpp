@@ -27,15 +27,6 @@ class DenseShard final : public CpuShard<T, DenseCells<T>> {
     this->add_survey_of(cells().values, cells().rows * cells().columns, survey);
   }
 
-  void add_gradient(const Pass<T>& pass, Lines<T> own, Lines<T> gradient,
-                    StepTotals* totals) override {
-    totals->squared_error += add_weighted(pass, own, gradient, true);
-  }
-
-  void add_curvature(const Pass<T>& pass, Lines<T> direction, Lines<T> product) override {
-    add_weighted(pass, direction, product, false);
-  }
-
  private:
   static constexpr std::int64_t strip_rows = 8;
   static constexpr std::int64_t tile_rows = 48;
@@ -53,7 +44,7 @@ class DenseShard final : public CpuShard<T, DenseCells<T>> {
 
   // A task takes a block of own lines. Where those are few, the other side is cut into segments
   // too, each with partial sums of its own.
-  double add_weighted(const Pass<T>& pass, Lines<T> own, Lines<T> sums, bool is_residual) {
+  double add_weighted(const Pass<T>& pass, Lines<T> own, Lines<T> sums, bool is_residual) override {
     constexpr std::int64_t wanted_tasks = 64;
     const bool by_row = pass.side == Side::rows;
     const int depth = own.data ? pass.used : 0;

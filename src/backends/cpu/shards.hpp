@@ -21,6 +21,15 @@ class CpuShard : public ShardKernels<T> {
  public:
   CpuShard(const Engine& engine, const Cells& cells) : engine_(engine), cells_(cells) {}
 
+  void add_gradient(const Pass<T>& pass, Lines<T> own, Lines<T> gradient,
+                    StepTotals* totals) final {
+    totals->squared_error += add_weighted(pass, own, gradient, true);
+  }
+
+  void add_curvature(const Pass<T>& pass, Lines<T> direction, Lines<T> product) final {
+    add_weighted(pass, direction, product, false);
+  }
+
   // Gathers the vectors of a line's known cells, a handful at a time, and multiplies the handful
   // by its own transpose.
   void add_normal_matrices(const Pass<T>& pass, std::int64_t first, std::int64_t count,
@@ -65,6 +74,11 @@ class CpuShard : public ShardKernels<T> {
   Cells cells_;
 
  private:
+  /// sums += weights other, where a known cell weighs its residual or else its estimate. Returns
+  /// the sum of squared weights.
+  virtual double add_weighted(const Pass<T>& pass, Lines<T> own, Lines<T> sums,
+                              bool is_residual) = 0;
+
   void add_upper_gram(Lines<T> lines, int used, T* matrix) const {
     const int width = lines.width;
     for (int corner = 0; corner < used; corner += width_unit) {

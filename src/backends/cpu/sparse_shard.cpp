@@ -14,17 +14,8 @@ class SparseShard final : public CpuShard<T, SparseCells<T>> {
     this->add_survey_of(this->cells_.by_row.values, this->cells_.known, survey);
   }
 
-  void add_gradient(const Pass<T>& pass, Lines<T> own, Lines<T> gradient,
-                    StepTotals* totals) override {
-    totals->squared_error += add_weighted(pass, own, gradient, true);
-  }
-
-  void add_curvature(const Pass<T>& pass, Lines<T> direction, Lines<T> product) override {
-    add_weighted(pass, direction, product, false);
-  }
-
  private:
-  double add_weighted(const Pass<T>& pass, Lines<T> own, Lines<T> sums, bool is_residual) {
+  double add_weighted(const Pass<T>& pass, Lines<T> own, Lines<T> sums, bool is_residual) override {
     const CompressedLines<T>& lines = this->cells_.along(pass.side);
     const auto add_range = [&](std::int64_t begin, std::int64_t end) {
       double squares = 0;

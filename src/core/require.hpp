@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "gapless/error.hpp"
+
+namespace gapless {
+
+/// Refuses an option, with `message`, unless `holds`.
+inline void require_option(bool holds, const std::string& message) {
+  if (!holds) throw Error(ErrorKind::bad_option, message);
+}
+
+}  // namespace gapless
