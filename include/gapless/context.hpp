@@ -25,6 +25,8 @@ struct Context {
   std::vector<int> gpus;  ///< CUDA ordinals; empty means the first GPU.
   int threads = 0;        ///< 0 means every core this process may use.
   std::uint64_t seed = 0;
+  /// A cap on working memory on the device, in bytes; 0 means what is free.
+  std::int64_t memory = 0;
   std::function<void(const Progress&)> progress;
   std::function<bool()> should_stop;
 };

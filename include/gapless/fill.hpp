@@ -21,6 +21,22 @@ enum class Method {
   tensor,       ///< A low-rank tensor of series x period x point of the period.
   gaussian,     ///< A stationary Gaussian model of all series, fitted in the frequency domain.
   blend,        ///< The methods for time series, combined as the hidden cells suggest.
+  sgd,          ///< The model of `als`, fitted by stochastic gradient descent.
+  lsh_sgd,      ///< Similar series grouped by hashing, and each group factored by SGD.
+  srmf,         ///< Low rank, with penalties on change in time and between similar series.
+  nmf,          ///< Low rank, with factors that are not negative.
+  lmafit,       ///< Low rank, by nonlinear successive over-relaxation.
+  svt,          ///< The least nuclear norm, by singular value thresholding.
+};
+
+/// How a table is split into parts that are completed each on its own: the series of a table with
+/// a time axis, and else the rows.
+enum class Partition {
+  hash,  ///< Buckets of a random projection, merged with their neighbours.
+  even,  ///< Runs along that projection, with equal numbers of known cells.
+  kmeans,
+  mixture,
+  random,
 };
 
 enum class Precision {
