@@ -5,7 +5,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(g++ cmake ninja-build libeigen3-dev libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
+packages=(g++ cmake ninja-build libeigen3-dev libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
+  libopenmpi-dev openmpi-bin)
 if [[ ${1:-} == develop ]]; then
   packages+=(git libgtest-dev python3 python3-venv)
 fi

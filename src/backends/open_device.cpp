@@ -15,15 +15,12 @@ namespace {
 constexpr double gpu_start_seconds = 0.6;
 constexpr double operations_per_core_second = 4e10;
 
-std::unique_ptr<Device> open_gpu(const Context& context) {
-  if (context.gpus.size() > 1) {
-    throw Error(ErrorKind::bad_option, "a fill runs on one GPU; name just one, as in cuda:0");
-  }
+std::unique_ptr<Device> open_gpu(const Context& context, std::size_t entry = 0) {
   const Devices devices = list_devices();
   if (devices.gpus.empty()) {
     throw Error(ErrorKind::bad_option, "cannot use CUDA: " + devices.why_no_gpu);
   }
-  const int ordinal = context.gpus.empty() ? devices.gpus[0].ordinal : context.gpus[0];
+  const int ordinal = context.gpus.empty() ? devices.gpus[0].ordinal : context.gpus[entry];
   if (std::ranges::count(devices.gpus, ordinal, &GpuInfo::ordinal) == 0) {
     throw Error(ErrorKind::bad_option, "there is no usable GPU cuda:" + std::to_string(ordinal) +
                                            "; `gapless devices` lists those there are");
@@ -54,6 +51,14 @@ std::unique_ptr<Device> open_device(const Context& context, double operations) {
   } catch (const Error&) {
     return open_cpu();  // Left to choose, a GPU that is absent or taken is no error.
   }
+}
+
+Team open_team(const Context& context, double operations) {
+  Team team;
+  team.push_back(open_device(context, operations));
+  if (team[0]->is_host()) return team;
+  while (team.size() < context.gpus.size()) team.push_back(open_gpu(context, team.size()));
+  return team;
 }
 
 }  // namespace gapless

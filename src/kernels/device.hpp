@@ -9,6 +9,7 @@ namespace gapless {
 template <class T>
 class LowRankKernels;
 class ArrayKernels;
+class Transfers;
 
 /// A place to compute: its memory and its kernels. Calls take effect in the order they are made,
 /// and may return before they have; `download` waits. One thread uses a device at a time.
@@ -28,6 +29,8 @@ class Device {
   virtual void download(void* host, const void* from, std::size_t bytes) = 0;
   /// The most bytes that were allocated at one time.
   [[nodiscard]] virtual std::size_t peak_bytes() const = 0;
+  /// Null for a device whose memory is the host's.
+  virtual Transfers* transfers() { return nullptr; }
 
   virtual ArrayKernels& arrays() = 0;
 

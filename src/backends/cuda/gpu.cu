@@ -10,6 +10,7 @@
 #include "backends/cuda/low_rank.cuh"
 #include "backends/cuda_library.hpp"
 #include "gapless/error.hpp"
+#include "kernels/transfers.hpp"
 
 namespace gapless::cuda {
 namespace {

@@ -73,6 +73,7 @@ class Gpu final : public Device {
   void upload(void* to, const void* host, std::size_t bytes) override;
   void download(void* host, const void* from, std::size_t bytes) override;
   [[nodiscard]] std::size_t peak_bytes() const override;
+  Transfers* transfers() override { return transfers_.get(); }
   ArrayKernels& arrays() override { return *arrays_; }
 
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
@@ -136,6 +137,7 @@ class Gpu final : public Device {
   std::unique_ptr<LowRankKernels<float>> float_kernels_;
   std::unique_ptr<LowRankKernels<double>> double_kernels_;
   std::unique_ptr<ArrayKernels> arrays_;
+  std::unique_ptr<Transfers> transfers_;
 };
 
 }  // namespace gapless::cuda

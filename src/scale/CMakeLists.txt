@@ -1,0 +1,1 @@
+gapless_layer(scale USES gapless_backends gapless_lowrank)
