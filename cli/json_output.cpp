@@ -43,7 +43,7 @@ Json json_of(const FillOutcome& outcome) {
                  {"ridge", als.ridge},
                  {"offsets", als.offsets},
                  {"precision", name_of(als.precision)},
-                 {"als_step", name_of(als.solver_step)},
+                 {"als_step", als.solver_step ? Json(name_of(*als.solver_step)) : Json()},
                  {"sweeps", als.sweeps},
                  {"converged", als.converged}});
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,10 @@ struct MethodScore {
   Method method = Method::automatic;  ///< As `FillOptions` would ask for it.
   Method used = Method::als;          ///< What that came to; it differs only for `automatic`.
   Accuracy accuracy;
+  // The root of the squared errors over that of the squared values: on the cells that the method
+  // was given, if it makes estimates of those, and on the hidden ones.
+  std::optional<double> sampled_error;
+  double unsampled_error = 0;
   double seconds = 0;  ///< Of the whole fit, with its own trials.
   std::string device;
 };

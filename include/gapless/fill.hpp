@@ -61,13 +61,24 @@ struct FillOptions {
   std::optional<double> period_steps;
   std::optional<double> period_seconds;
 
-  // For `als`. A rank or ridge that is not given is searched for; giving one selects the method.
+  // For the low-rank methods. A rank or ridge that is not given is searched for; giving one keeps
+  // `automatic` to `als` and `sgd`.
   std::optional<int> rank;
   std::optional<double> ridge;  ///< Acts on values scaled to order 1, so it has no unit.
   bool offsets = true;          ///< A constant for each row and for each column.
   Precision precision = Precision::automatic;
   double tolerance = 1e-4;
   SolverStep solver_step = SolverStep::automatic;
+
+  // Splits the table for a low-rank method. Where a partition is named or the method is `lsh_sgd`,
+  // a number of parts that is not given is searched for.
+  std::optional<int> parts;
+  std::optional<Partition> partition;  ///< `hash` by default.
+  std::optional<int> hashes;           ///< The number of hash functions; 1 by default.
+
+  // For `lsh_sgd`.
+  std::optional<int> batch;   ///< Cells of a row or column in each update; 1 by default.
+  std::optional<int> epochs;  ///< The most passes over the cells; 100 by default.
 
   // Limits on fills. Without `min`, data with no negative value gets no negative fill.
   std::optional<double> min;
@@ -101,14 +112,23 @@ struct Holdout {
   std::vector<Coverage> coverage;
 };
 
+/// Of any low-rank method.
 struct AlsSummary {
   int rank = 0;
   double ridge = 0;
   bool offsets = false;
   Precision precision = Precision::float32;
-  SolverStep solver_step = SolverStep::exact;
-  int sweeps = 0;  ///< Of the last fit.
+  std::optional<SolverStep> solver_step;  ///< Only where `als` made the fit.
+  int sweeps = 0;                         ///< Of the last fit.
   bool converged = true;
+};
+
+/// How a table was split. Distances are between series or rows, in the table's units.
+struct PartsSummary {
+  Partition partition = Partition::hash;
+  std::vector<std::int64_t> sizes;  ///< The number of series or rows in each part.
+  double compactness = 0;           ///< The mean distance to the centre of one's part.
+  double separation = 0;            ///< The mean distance between two centres.
 };
 
 struct FillSummary {
@@ -124,7 +144,8 @@ struct FillSummary {
   std::string device;           ///< "cpu" or "cuda:0".
   std::int64_t period = 0;      ///< In steps; 0 if the method used none.
   std::optional<AlsSummary> als;
-  std::optional<Holdout> holdout;  ///< Absent when too few cells are known to hide any.
+  std::optional<PartsSummary> parts;  ///< Absent where the table was fitted whole.
+  std::optional<Holdout> holdout;     ///< Absent when too few cells are known to hide any.
   std::vector<std::string> warnings;
 };
 

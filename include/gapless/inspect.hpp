@@ -36,4 +36,13 @@ struct Inspection {
 /// Describes a table without filling it.
 Inspection inspect(const Context& context, const Table& table);
 
+/// The fewest singular values that hold 99% of the sum of a table's squared values.
+struct OmegaRank {
+  int rank = 0;
+  bool is_lower_bound = false;  ///< The known cells, or the time allowed, can show no higher one.
+};
+
+/// Estimated from the known cells alone, on a sample of a large table. Nothing if none is known.
+std::optional<OmegaRank> omega_rank(const Context& context, const Table& table);
+
 }  // namespace gapless

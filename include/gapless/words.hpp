@@ -33,12 +33,16 @@ std::string shape(std::int64_t rows, std::int64_t columns, std::int64_t known);
 /// What `--method` calls it.
 std::string_view name(Method method);
 std::string_view name(Baseline baseline);
+/// What `--partition` calls it.
+std::string_view name(Partition partition);
 /// Such as "auto (blend)", where the method that was asked for came to another.
 std::string name(const MethodScore& score);
 /// What it does, in a few words.
 std::string_view description(Method method);
 /// The description of the method that was used, with the settings that it chose.
 std::string details(const FillSummary& summary);
+/// Such as "4 by kmeans, of 10 to 19 each; compactness 1.2, separation 3.4".
+std::string details(const PartsSummary& parts);
 
 /// The coverage to quote for `level`: that of the nearest level that was checked.
 std::optional<Coverage> coverage_near(const Holdout& holdout, double level);

@@ -117,8 +117,11 @@ std::unique_ptr<Estimator> apply_als(const Job& job, const AlsPart& als, const M
 
   const AlsSettings& best = als.members.front().recipe.settings;
   summary.device = device->name();
-  summary.als = {
-      .rank = best.rank, .ridge = best.ridge, .offsets = best.offsets, .precision = als.precision};
+  summary.als = {.rank = best.rank,
+                 .ridge = best.ridge,
+                 .offsets = best.offsets,
+                 .precision = als.precision,
+                 .solver_step = SolverStep::exact};
   warn_of_thin_rows(job, best.rank, summary.warnings);
 
   // A model holds no rows, so only columns can be near.

@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <variant>
 
 #include "core/random.hpp"
 
@@ -246,9 +245,5 @@ struct Reconcile {
     return 0;
   }
 };
-
-using Any =
-    std::variant<Scale, AddScaled, Square, WhiteNoise, Reveal, Whitening, Multiply, BeginConjugate,
-                 Dot, AdvanceConjugate, TurnConjugate, ShrinkBasis, ShareOutside, Reconcile>;
 
 }  // namespace gapless::steps

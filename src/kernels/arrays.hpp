@@ -3,10 +3,22 @@
 
 #include <cstdint>
 #include <span>
+#include <variant>
 
 #include "kernels/array_steps.hpp"
+#include "kernels/factor_steps.hpp"
 
 namespace gapless {
+namespace steps {
+
+template <class... T>
+using AnyIn = std::variant<Scale, AddScaled, Square, WhiteNoise, Reveal, Whitening, Multiply,
+                           BeginConjugate, Dot, AdvanceConjugate, TurnConjugate, ShrinkBasis,
+                           ShareOutside, Reconcile, Mix<T>..., InnerProduct<T>..., CopyPlaces<T>...,
+                           MultiplySparse<T>..., DescendAboveZero<T>..., AscendResiduals<T>...>;
+using Any = AnyIn<float, double>;
+
+}  // namespace steps
 
 /// Stored row after row, with a multiple of 16 columns.
 struct Array {

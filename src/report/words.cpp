@@ -46,6 +46,18 @@ MethodWords words_for(Method method) {
       return {"gaussian", "a Gaussian model of all series"};
     case Method::blend:
       return {"blend", "several methods combined"};
+    case Method::sgd:
+      return {"sgd", "low rank, by stochastic gradient descent"};
+    case Method::lsh_sgd:
+      return {"lsh-sgd", "low rank in hashed parts, by mini-batch descent"};
+    case Method::srmf:
+      return {"srmf", "low rank, smooth in time and across similar series"};
+    case Method::nmf:
+      return {"nmf", "low rank, with no negative factor"};
+    case Method::lmafit:
+      return {"lmafit", "low rank, by successive over-relaxation"};
+    case Method::svt:
+      return {"svt", "singular value thresholding"};
     case Method::automatic:
       break;
   }
@@ -120,6 +132,22 @@ std::string_view name(Baseline baseline) {
   return baseline == Baseline::interpolation ? "interpolation" : "column mean";
 }
 
+std::string_view name(Partition partition) {
+  switch (partition) {
+    case Partition::even:
+      return "even";
+    case Partition::kmeans:
+      return "kmeans";
+    case Partition::mixture:
+      return "mixture";
+    case Partition::random:
+      return "random";
+    case Partition::hash:
+      break;
+  }
+  return "hash";
+}
+
 std::string name(const MethodScore& score) {
   if (score.used == score.method) return std::string(name(score.method));
   return fmt::format("{} ({})", name(score.method), name(score.used));
@@ -132,11 +160,20 @@ std::string_view description(Method method) {
 std::string details(const FillSummary& summary) {
   std::string text(description(summary.method));
   if (summary.als) {
-    text += fmt::format("; rank {}, ridge {:g}{}", summary.als->rank, summary.als->ridge,
-                        summary.als->offsets ? "" : ", no offsets");
+    const bool has_ridge = summary.method != Method::lmafit && summary.method != Method::svt;
+    text += fmt::format("; rank {}", summary.als->rank);
+    if (has_ridge) text += fmt::format(", ridge {:g}", summary.als->ridge);
+    if (!summary.als->offsets) text += ", no offsets";
   }
   if (summary.period > 0) text += "; period of " + counted(summary.period, "step");
   return text;
+}
+
+std::string details(const PartsSummary& parts) {
+  const auto [least, most] = std::ranges::minmax(parts.sizes);
+  return fmt::format("{} by {}, of {}{} each; compactness {}, separation {}", parts.sizes.size(),
+                     name(parts.partition), least < most ? grouped(least) + " to " : "",
+                     grouped(most), figure(parts.compactness), figure(parts.separation));
 }
 
 std::optional<Coverage> coverage_near(const Holdout& holdout, double level) {
