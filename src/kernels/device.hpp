@@ -9,6 +9,7 @@ namespace gapless {
 template <class T>
 class LowRankKernels;
 class ArrayKernels;
+class HashedKernels;
 class Transfers;
 
 /// A place to compute: its memory and its kernels. Calls take effect in the order they are made,
@@ -33,6 +34,7 @@ class Device {
   virtual Transfers* transfers() { return nullptr; }
 
   virtual ArrayKernels& arrays() = 0;
+  virtual HashedKernels& hashed() = 0;
 
   template <class T>
   LowRankKernels<T>& low_rank() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/cpu/arrays.hpp"
+#include "backends/cpu/hashed.hpp"
 #include "backends/cpu/shards.hpp"
 #include "backends/reference/host_device.hpp"
 #include "backends/reference/reference.hpp"
@@ -144,7 +145,7 @@ class CpuLowRank final : public ReferenceLowRank<T> {
 }  // namespace
 
 std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) {
-  return std::make_unique<HostDevice<CpuLowRank, CpuArrays>>(
+  return std::make_unique<HostDevice<CpuLowRank, CpuArrays, CpuHashed>>(
       "cpu", Engine{threads, &routines_for(instructions)});
 }
 

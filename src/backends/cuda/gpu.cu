@@ -7,6 +7,7 @@
 #include <string>
 
 #include "backends/cuda/arrays.cuh"
+#include "backends/cuda/hashed.cuh"
 #include "backends/cuda/low_rank.cuh"
 #include "backends/cuda_library.hpp"
 #include "gapless/error.hpp"
@@ -105,6 +106,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   float_kernels_ = make_low_rank<float>(*this);
   double_kernels_ = make_low_rank<double>(*this);
   arrays_ = make_arrays(*this);
+  hashed_ = make_hashed(*this);
 }
 
 Gpu::~Gpu() {

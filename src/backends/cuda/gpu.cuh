@@ -75,6 +75,7 @@ class Gpu final : public Device {
   [[nodiscard]] std::size_t peak_bytes() const override;
   Transfers* transfers() override { return transfers_.get(); }
   ArrayKernels& arrays() override { return *arrays_; }
+  HashedKernels& hashed() override { return *hashed_; }
 
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
   [[nodiscard]] std::size_t most_shared_bytes() const { return most_shared_bytes_; }
@@ -137,6 +138,7 @@ class Gpu final : public Device {
   std::unique_ptr<LowRankKernels<float>> float_kernels_;
   std::unique_ptr<LowRankKernels<double>> double_kernels_;
   std::unique_ptr<ArrayKernels> arrays_;
+  std::unique_ptr<HashedKernels> hashed_;
   std::unique_ptr<Transfers> transfers_;
 };
 

@@ -10,7 +10,7 @@
 namespace gapless {
 
 /// A device whose memory is the host's.
-template <template <class> class LowRank, class Arrays>
+template <template <class> class LowRank, class Arrays, class Hashed>
 class HostDevice final : public Device {
  public:
   template <class... Settings>
@@ -18,13 +18,15 @@ class HostDevice final : public Device {
       : name_(std::move(name)),
         float_kernels_(settings...),
         double_kernels_(settings...),
-        arrays_(settings...) {}
+        arrays_(settings...),
+        hashed_(settings...) {}
 
   [[nodiscard]] std::string name() const override { return name_; }
   [[nodiscard]] bool is_host() const override { return true; }
   [[nodiscard]] std::size_t peak_bytes() const override { return peak_bytes_; }
 
   ArrayKernels& arrays() override { return arrays_; }
+  HashedKernels& hashed() override { return hashed_; }
 
   void* allocate(std::size_t bytes) override {
     void* memory = ::operator new(bytes, cache_line);
@@ -59,6 +61,7 @@ class HostDevice final : public Device {
   LowRank<float> float_kernels_;
   LowRank<double> double_kernels_;
   Arrays arrays_;
+  Hashed hashed_;
   std::unordered_map<void*, std::size_t> sizes_;
   std::size_t held_bytes_ = 0;
   std::size_t peak_bytes_ = 0;

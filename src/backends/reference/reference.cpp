@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/reference/arrays.hpp"
+#include "backends/reference/hashed.hpp"
 #include "backends/reference/host_device.hpp"
 #include "backends/reference/shard.hpp"
 
@@ -46,7 +47,8 @@ void add_multiple(T* line, double scale, const T* addend, int count) {
 }  // namespace
 
 std::unique_ptr<Device> open_reference_device() {
-  return std::make_unique<HostDevice<ReferenceLowRank, ReferenceArrays>>("reference");
+  return std::make_unique<HostDevice<ReferenceLowRank, ReferenceArrays, ReferenceHashed>>(
+      "reference");
 }
 
 template <class T>

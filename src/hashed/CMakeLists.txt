@@ -1,0 +1,1 @@
+gapless_layer(hashed USES gapless_lowrank gapless_parts)

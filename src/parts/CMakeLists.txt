@@ -1,0 +1,1 @@
+gapless_layer(parts USES gapless_kernels)
