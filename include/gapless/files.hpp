@@ -74,9 +74,12 @@ class TableFile {
                    const std::optional<Intervals>& intervals, const std::string& path,
                    Outputs& outputs) const;
 
+  struct Source;
+  explicit TableFile(std::unique_ptr<Source> source);
+  [[nodiscard]] const Source& source() const { return *source_; }
+
  private:
   friend class WantedCells;
-  struct Source;
   std::unique_ptr<Source> source_;
 };
 
@@ -98,6 +101,28 @@ class WantedCells {
   struct Source;
   std::unique_ptr<Source> source_;
 };
+
+/// The files of one fill. Those that are not wanted are empty.
+struct FillPaths {
+  std::string table;
+  std::string wanted;  ///< A list of cells. `filled` then gets their answers.
+  std::string filled;
+  std::string cells;
+  std::string model;
+};
+
+struct FilledFile {
+  std::string format;
+  FillSummary summary;  ///< With the warnings of the reading too.
+};
+
+/// Fills from file to file, so that neither the table nor its fills need fit in memory. Under
+/// `mpirun` every process makes the same call, and only the first has results.
+FilledFile fill_file(const Context& context, const ReadOptions& reading, const FillOptions& options,
+                     const FillPaths& paths, Outputs& outputs);
+
+/// False in all but one of the processes that `mpirun` started.
+bool is_first_process();
 
 /// Writes a table that came from no file, in the format that the ending of `path` names. As CSV,
 /// a dense table is wide and a sparse one is long.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -50,6 +51,23 @@ enum class SolverStep { automatic, exact, iterative };
 
 enum class Effort { fast, normal };
 
+/// Where the cells wait while the device works on others.
+enum class Streaming {
+  none,  ///< They are all resident on the device.
+  host,
+  disk,
+};
+
+/// How a fill uses the memory and the devices that it has.
+struct Plan {
+  Streaming streaming = Streaming::none;
+  std::int64_t shards = 1;
+  int ranks = 1;  ///< The devices of all processes.
+  // Where each shard is filled on its own, these multiply to their number. Otherwise both are 0.
+  std::int64_t row_groups = 0;
+  std::int64_t column_groups = 0;
+};
+
 struct FillOptions {
   Method method = Method::automatic;
   Effort effort = Effort::normal;
@@ -86,6 +104,11 @@ struct FillOptions {
   // Longer gaps in time stay empty.
   std::optional<double> max_gap_steps;
   std::optional<double> max_gap_seconds;
+
+  /// A file that keeps the progress. A fill that finds its own there goes on from it.
+  std::string checkpoint;
+  /// Told before the long work starts, unless the fill is simply resident on one device.
+  std::function<void(const Plan&)> on_plan;
 };
 
 struct Accuracy {
@@ -146,6 +169,9 @@ struct FillSummary {
   std::optional<AlsSummary> als;
   std::optional<PartsSummary> parts;  ///< Absent where the table was fitted whole.
   std::optional<Holdout> holdout;     ///< Absent when too few cells are known to hide any.
+  Plan plan;
+  std::int64_t sampled = 0;  ///< The known cells that settings were chosen on, if not on all.
+  std::int64_t resumed = 0;  ///< The sweeps, or the finished shards, that a checkpoint held.
   std::vector<std::string> warnings;
 };
 
@@ -170,6 +196,7 @@ struct FilledCells {
   Model model;
 };
 
+/// Where a fill would take more than `Context::memory`, the table is streamed and never copied.
 FilledTable fill(const Context& context, const FillOptions& options, const Table& table);
 
 /// Answers for the wanted cells alone; a sparse table is never made dense.

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/row_range.hpp"
 #include "gapless/context.hpp"
 #include "survey/known_cells.hpp"
 
@@ -21,13 +22,6 @@ struct Sample {
 };
 
 using Series = std::span<const Sample>;
-
-struct RowRange {
-  std::int64_t begin = 0;
-  std::int64_t end = 0;
-
-  [[nodiscard]] std::int64_t size() const { return end - begin; }
-};
 
 /// A run of holes in one series. At an end of the table, that neighbour does not exist.
 struct Gap {
