@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(gapless VERSION 0.1.0 LANGUAGES CXX)
 
 option(GAPLESS_CUDA "Build the CUDA back end where nvcc is found" ON)
+option(GAPLESS_MPI "Build the MPI module where Open MPI is found" ON)
 option(GAPLESS_TESTS "Build the tests" OFF)
 option(GAPLESS_BENCH "Build the benchmarks" ON)
 option(GAPLESS_WERROR "Treat compiler warnings as errors" OFF)
@@ -15,7 +16,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Programs look for the CUDA back end beside themselves.
+# Programs look for the CUDA back end and the MPI module beside themselves.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -4,9 +4,7 @@ gapless_layer(backends
     reference/arrays.cpp reference/reference.cpp
     cpu/arrays.cpp cpu/dense_shard.cpp cpu/estimates.cpp cpu/instructions.cpp cpu/low_rank.cpp
     cpu/sparse_shard.cpp
-  USES gapless_kernels
-  PRIVATE ${CMAKE_DL_LIBS})
-target_compile_definitions(gapless_backends PRIVATE GAPLESS_VERSION="${PROJECT_VERSION}")
+  USES gapless_kernels)
 target_compile_options(gapless_backends PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math)
 
 function(add_routines instructions)

@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <new>
 
+#include "core/descriptor.hpp"
 #include "core/progress.hpp"
 #include "gapless/error.hpp"
-#include "io/descriptor.hpp"
 
 namespace gapless {
 namespace {

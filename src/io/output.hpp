@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "core/descriptor.hpp"
 #include "gapless/files.hpp"
 #include "io/delimiter_change.hpp"
-#include "io/descriptor.hpp"
 
 namespace gapless {
 

@@ -1,1 +1,3 @@
-gapless_layer(scale USES gapless_backends gapless_lowrank)
+gapless_layer(scale
+  SOURCES free_memory.cpp room.cpp
+  USES gapless_backends gapless_lowrank)

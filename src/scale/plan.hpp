@@ -19,11 +19,13 @@ struct Room {
   std::vector<std::int64_t> gpu_bytes;  ///< For each rank; empty if they compute on the host.
   std::int64_t host_bytes = 0;
   std::int64_t disk_bytes = 0;
+  std::int64_t cache_bytes = 0;  ///< What the machine could cache of files, whatever the cap.
   int processes = 1;
 };
 
 /// What is free, within `Context::memory` and the limits of the process's control group. Ranks and
-/// processes that share a machine or a GPU share what is free there. Collective.
+/// processes that share a machine or a GPU share what is free there; the cap is for each process.
+/// Collective.
 Room measure_room(const Context& context, World& world, const Team& team);
 
 /// What this process could still take of the machine's memory, within its control group's limit.

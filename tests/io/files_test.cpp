@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "io/descriptor.hpp"
+#include "core/descriptor.hpp"
 #include "io/file_fixture.hpp"
 #include "io/output.hpp"
 #include "support/public_data.hpp"

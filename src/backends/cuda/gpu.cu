@@ -9,9 +9,9 @@
 #include "backends/cuda/arrays.cuh"
 #include "backends/cuda/hashed.cuh"
 #include "backends/cuda/low_rank.cuh"
+#include "backends/cuda/transfers.cuh"
 #include "backends/cuda_library.hpp"
 #include "gapless/error.hpp"
-#include "kernels/transfers.hpp"
 
 namespace gapless::cuda {
 namespace {
@@ -106,6 +106,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   float_kernels_ = make_low_rank<float>(*this);
   double_kernels_ = make_low_rank<double>(*this);
   arrays_ = make_arrays(*this);
+  transfers_ = make_transfers(ordinal, stream);
   hashed_ = make_hashed(*this);
 }
 
