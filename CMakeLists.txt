@@ -30,7 +30,8 @@ find_package(CLI11 REQUIRED)
 include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
-foreach(layer core kernels comm shards backends lowrank scale temporal table survey complete io store generate report)
+foreach(layer core kernels comm shards backends lowrank scale parts hashed
+              temporal table survey complete io store generate report)
   add_subdirectory(src/${layer})
 endforeach()
 

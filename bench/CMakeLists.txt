@@ -3,3 +3,7 @@ target_link_libraries(gapless_time_fit PRIVATE gapless_backends gapless_io gaple
 
 add_executable(gapless_time_read time_read.cpp)
 target_link_libraries(gapless_time_read PRIVATE gapless_io fmt::fmt)
+
+add_executable(gapless_time_lsh_sgd time_lsh_sgd.cpp)
+target_link_libraries(gapless_time_lsh_sgd
+  PRIVATE gapless_backends gapless_hashed gapless_io fmt::fmt)

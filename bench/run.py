@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import dense_completion
+import hashed_sgd
 import read_csv
 
 WORKLOADS = {
     "dense-gpu": dense_completion.run_on_gpu,
     "dense-cpu": dense_completion.run_on_cpu,
+    "lsh-sgd-gpu": hashed_sgd.run_on_gpu,
     "read-csv": read_csv.run,
 }
 COLUMNS = ["Workload", "Baseline", "Its time", "Gapless", "Ratio", "Check", "Notes"]
@@ -25,7 +27,7 @@ def duration(seconds: float) -> str:
 
 
 def table_row(result: dict[str, Any]) -> list[str]:
-    notes = ""
+    notes = result.get("notes", "")
     if "first_seconds" in result:
         notes = (
             f"first call {duration(result['first_seconds'])}, "

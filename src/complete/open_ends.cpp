@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "complete/gap_copier.hpp"
+#include "core/shuffle.hpp"
 #include "survey/wording.hpp"
 
 namespace gapless {
@@ -22,13 +23,6 @@ struct GapCensus {
   double inner_squares = 0;
   std::vector<RowRange> at_edges;
 };
-
-template <class T>
-void shuffle(std::vector<T>& items, const Random& random) {
-  for (auto left = items.size(); left > 1; --left) {
-    std::swap(items[random.bits(left) % left], items[left - 1]);
-  }
-}
 
 }  // namespace
 

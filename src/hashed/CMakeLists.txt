@@ -1,1 +1,3 @@
-gapless_layer(hashed USES gapless_lowrank gapless_parts)
+gapless_layer(hashed
+  SOURCES bold_driver.cpp lsh_sgd.cpp part_descent.cpp schedule.cpp tile_cutter.cpp
+  USES gapless_lowrank gapless_parts)

@@ -19,6 +19,8 @@ struct RowGroups {
 
   /// The rows of each group, rising.
   [[nodiscard]] std::vector<std::vector<std::int64_t>> members() const;
+  /// Throws unless just this many rows are each in a group.
+  void require_rows(std::int64_t rows) const;
 };
 
 struct PartitionSettings {

@@ -221,6 +221,7 @@ struct Loops {
 
 }  // namespace
 
-const RoutineSet routine_set{Loops<float>::routines, Loops<double>::routines, transform_strip};
+const RoutineSet routine_set{Loops<float>::routines, Loops<double>::routines, transform_strip,
+                             &sample_routines};
 
 }  // namespace gapless::GAPLESS_INSTRUCTIONS

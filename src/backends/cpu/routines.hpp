@@ -78,10 +78,13 @@ struct Routines {
   void (*invert_triangle)(const T* matrix, int size, T* inverse);
 };
 
+struct SampleRoutines;
+
 struct RoutineSet {
   Routines<float> floats;
   Routines<double> doubles;
   void (*transform_strip)(const HartleyStrip& strip);
+  const SampleRoutines* samples;
 };
 
 namespace baseline {

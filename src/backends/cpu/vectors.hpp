@@ -29,5 +29,6 @@ struct Vectors {
 };
 
 void transform_strip(const HartleyStrip& strip);
+extern const SampleRoutines sample_routines;
 
 }  // namespace gapless::GAPLESS_INSTRUCTIONS

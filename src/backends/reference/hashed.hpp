@@ -1,9 +1,44 @@
 #pragma once
 
+#include <algorithm>
+#include <vector>
+
 #include "kernels/hashed.hpp"
 
 namespace gapless {
 
-class ReferenceHashed : public HashedKernels {};
+class ReferenceHashed : public HashedKernels {
+ public:
+  void project(const RowProjection& projection) override;
+  void hash(const RowHashing& hashing) override;
+  void merge(const BucketMerge& merge) override { merge(); }
+  void descend(const Epoch& epoch) override;
+  void measure(const Epoch& epoch, double* slice_losses) override;
+
+ protected:
+  static void project_row(const RowProjection& projection, std::int64_t row);
+
+  /// Takes one part's rounds. `step(batch, moved)` writes where the batch's line is to go; `room`
+  /// holds two lines for each sample of the widest round.
+  template <class Step>
+  static void descend_in_two_phases(const Epoch& epoch, int part, float* room, Step step) {
+    const int width = epoch.lines.width;
+    std::vector<std::int32_t> numbers;
+    for (const SampleTile& tile : epoch.tiles_of(part)) {
+      for (int round = 0; round < tile.rounds; ++round) {
+        const std::int32_t* start = epoch.round_starts + tile.first_round + round;
+        numbers.clear();
+        for (int end = 2 * start[0]; end < 2 * start[1]; ++end) {
+          const MiniBatch batch = epoch.batch_at(tile, end);
+          step(batch, room + numbers.size() * width);
+          numbers.push_back(batch.line);
+        }
+        for (std::size_t index = 0; index < numbers.size(); ++index) {
+          std::copy_n(room + index * width, width, epoch.line(numbers[index]));
+        }
+      }
+    }
+  }
+};
 
 }  // namespace gapless
