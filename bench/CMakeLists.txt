@@ -7,3 +7,6 @@ target_link_libraries(gapless_time_read PRIVATE gapless_io fmt::fmt)
 add_executable(gapless_time_lsh_sgd time_lsh_sgd.cpp)
 target_link_libraries(gapless_time_lsh_sgd
   PRIVATE gapless_backends gapless_hashed gapless_io fmt::fmt)
+
+add_executable(gapless_time_sparse time_sparse.cpp)
+target_link_libraries(gapless_time_sparse PRIVATE gapless_backends gapless_lowrank fmt::fmt)

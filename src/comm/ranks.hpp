@@ -17,6 +17,7 @@ class Ranks {
   virtual void sum(Device& device, float* values, std::int64_t count) = 0;
   virtual void sum(Device& device, double* values, std::int64_t count) = 0;
   virtual void sum_on_host(std::span<double> values) = 0;
+  [[nodiscard]] virtual bool is_alone() const { return false; }
 };
 
 /// A worker that has every row.
@@ -25,6 +26,7 @@ class SingleRank final : public Ranks {
   void sum(Device& /*device*/, float* /*values*/, std::int64_t /*count*/) override {}
   void sum(Device& /*device*/, double* /*values*/, std::int64_t /*count*/) override {}
   void sum_on_host(std::span<double> /*values*/) override {}
+  [[nodiscard]] bool is_alone() const override { return true; }
 };
 
 }  // namespace gapless

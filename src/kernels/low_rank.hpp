@@ -7,6 +7,7 @@
 
 #include "core/random.hpp"
 #include "kernels/low_rank_types.hpp"
+#include "kernels/sgd.hpp"
 
 namespace gapless {
 
@@ -30,6 +31,11 @@ class ShardKernels {
   /// `used` rows of `width` numbers, and only its upper triangle is defined.
   virtual void add_normal_matrices(const Pass<T>& pass, std::int64_t first, std::int64_t count,
                                    T* matrices) = 0;
+
+  /// A coarse iterative step in one visit, for sparse lines that have no cell outside this shard.
+  /// It uses none of the descent's work arrays. Only where `LowRankKernels::steps_whole_lines`.
+  virtual void step_whole_lines(Side /*side*/, Lines<T> /*other*/, const Descent<T>& /*descent*/,
+                                StepTotals* /*totals*/) {}
 };
 
 /// Uniform noise for some places of every line.
@@ -55,6 +61,14 @@ class LowRankKernels {
   /// The cells must outlive the result.
   virtual std::unique_ptr<ShardKernels<T>> open(const DenseCells<T>& cells) = 0;
   virtual std::unique_ptr<ShardKernels<T>> open(const SparseCells<T>& cells) = 0;
+  virtual std::unique_ptr<SgdKernel<T>> open_sgd(const CompressedLines<T>& rows,
+                                                 std::int64_t columns) = 0;
+
+  /// Both keep the order of the entries that end in one line.
+  virtual void sort_into_lines(const Triplets<T>& entries, const LineStore<T>& store) = 0;
+  virtual void transpose(const CompressedLines<T>& lines, const LineStore<T>& store) = 0;
+  /// Whether `ShardKernels::step_whole_lines` is offered at this width.
+  [[nodiscard]] virtual bool steps_whole_lines(int /*width*/) const { return false; }
 
   virtual void set_noise(Lines<T> lines, const Noise& noise) = 0;
   /// lines += scale * addend

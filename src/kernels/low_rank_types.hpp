@@ -10,6 +10,8 @@ namespace gapless {
 /// has one vector for each line of its side; the factor that is held is called `other`.
 enum class Side { rows, columns };
 
+constexpr Side sides[]{Side::rows, Side::columns};
+
 constexpr Side opposite(Side side) {
   return side == Side::rows ? Side::columns : Side::rows;
 }
@@ -78,10 +80,33 @@ struct DenseCells {
   std::int64_t columns = 0;
 };
 
+/// A line's entries are those from its start up to that of the next.
 template <class T>
 struct CompressedLines {
   std::int64_t count = 0;
   const std::int64_t* starts = nullptr;
+  const std::int32_t* indices = nullptr;
+  const T* values = nullptr;
+  std::int64_t known = 0;
+  std::int64_t first_entry = 0;  ///< The first start, which is not 0 in a slice of other lines.
+
+  [[nodiscard]] constexpr std::int64_t end_entry() const { return first_entry + known; }
+};
+
+/// Room for compressed lines.
+template <class T>
+struct LineStore {
+  std::int64_t count = 0;
+  std::int64_t* starts = nullptr;
+  std::int32_t* indices = nullptr;
+  T* values = nullptr;
+};
+
+/// Known cells in any order. A cell that is listed twice counts twice.
+template <class T>
+struct Triplets {
+  std::int64_t known = 0;
+  const std::int32_t* lines = nullptr;
   const std::int32_t* indices = nullptr;
   const T* values = nullptr;
 };
@@ -91,7 +116,6 @@ template <class T>
 struct SparseCells {
   CompressedLines<T> by_row;
   CompressedLines<T> by_column;
-  std::int64_t known = 0;
 
   [[nodiscard]] constexpr const CompressedLines<T>& along(Side side) const {
     return side == Side::rows ? by_row : by_column;

@@ -10,7 +10,6 @@
 #include <cmath>
 #include <limits>
 
-#include "core/arithmetic.hpp"
 #include "core/progress.hpp"
 #include "lowrank/balance.hpp"
 #include "lowrank/pace.hpp"
@@ -19,31 +18,28 @@ namespace gapless {
 namespace {
 
 constexpr std::uint64_t start_stream = 0x616c73;
-constexpr std::array sides{Side::rows, Side::columns};
 
 }  // namespace
 
 template <class T>
 Als<T>::Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
             const AlsSettings& settings)
+    : Als(context, device, ranks, shards, settings,
+          {device, shards.rows(), shards.columns(), settings}) {}
+
+template <class T>
+Als<T>::Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
+            const AlsSettings& settings, FactorPair<T> factors)
     : context_(context),
       device_(device),
       ranks_(ranks),
       shards_(shards),
       settings_(settings),
-      used_(settings.rank + (settings.offsets ? 2 : 0)),
-      width_(static_cast<int>(round_up(std::max(used_, 1), width_unit))),
-      left_(device, shards.rows() * width_),
-      right_(device, shards.columns() * width_),
+      used_(places_for(settings)),
+      width_(width_for(settings)),
+      factors_(std::move(factors)),
       half_step_(context, device, ranks, shards, factor(Side::rows), factor(Side::columns)) {
-  for (const Side side : sides) clear(side);
   survey();
-}
-
-template <class T>
-Lines<T> Als<T>::factor(Side side) const {
-  const Buffer<T>& buffer = side == Side::rows ? left_ : right_;
-  return {buffer.data(), buffer.size() / width_, width_};
 }
 
 template <class T>
@@ -54,7 +50,7 @@ AlsOutcome Als<T>::fit() {
     StepPlan power = plan(side, StepMethod::power);
     // The first products are small, and a ridge would wipe them out.
     power.unknowns.ridge = 0;
-    if (side == Side::columns) clear(side);
+    if (side == Side::columns) factors_.clear(side);
     half_step_.take(power);
   }
   return alternate();
@@ -63,7 +59,7 @@ AlsOutcome Als<T>::fit() {
 template <class T>
 AlsOutcome Als<T>::resume(int given_rank) {
   if (survey_.squares == 0 || used_ == 0) {
-    for (const Side side : sides) clear(side);
+    for (const Side side : sides) factors_.clear(side);
     return {.converged = true};
   }
   add_random_places(given_rank);
@@ -105,30 +101,27 @@ AlsOutcome Als<T>::alternate() {
 
 template <class T>
 StepPlan Als<T>::plan(Side side, StepMethod method) const {
-  const int rank = settings_.rank;
-  const int constant = !settings_.offsets ? -1 : side == Side::rows ? rank + 1 : rank;
   const bool is_exact = method == StepMethod::exact || chosen_method() == StepMethod::exact;
   return {.side = side,
           .method = method,
-          .unknowns = {rank, used_, constant, settings_.ridge,
-                       settings_.offsets ? settings_.offset_ridge : 0},
+          .unknowns = factors_.unknowns(side),
           .density = survey_.known / (all_rows_ * shards_.columns()),
           .accuracy = is_exact ? PassAccuracy::full : PassAccuracy::coarse,
           .magnitude = std::sqrt(survey_.squares / survey_.known)};
 }
 
-// The choice is the same on every device, so that they give the same fills.
 template <class T>
 StepMethod Als<T>::chosen_method() const {
-  if (settings_.step != AlsStep::automatic) {
+  if (settings_.step == AlsStep::exact || settings_.step == AlsStep::iterative) {
     return settings_.step == AlsStep::exact ? StepMethod::exact : StepMethod::iterative;
   }
   constexpr double always_affordable = 1e9;
   const double size = used_;
   const double lines = all_rows_ + shards_.columns();
   const double exact = (survey_.known + lines * size / 6) * size * size;
+  const double per_cell = device_.low_rank<T>().steps_whole_lines(width_) ? 0 : 32;
   const double iterative =
-      shards_.is_sparse() ? 32 * survey_.known * size : 4 * all_rows_ * shards_.columns() * size;
+      size * (shards_.is_sparse() ? per_cell * survey_.known : 4 * all_rows_ * shards_.columns());
   return exact <= std::max(always_affordable, iterative) ? StepMethod::exact
                                                          : StepMethod::iterative;
 }
@@ -146,21 +139,11 @@ void Als<T>::survey() {
 }
 
 template <class T>
-void Als<T>::clear(Side side) {
-  (side == Side::rows ? left_ : right_).zero();
-  if (!settings_.offsets) return;
-  const int constant = settings_.rank + (side == Side::rows ? 1 : 0);
-  device_.low_rank<T>().set_noise(factor(side), {Random(0, 0), constant, constant + 1, 1, 0});
-}
-
-template <class T>
 void Als<T>::add_random_places(int first_place) {
   if (first_place == settings_.rank) return;
   // The size that balanced factors of equal singular values would have.
   const double amplitude = std::pow(9 * survey_.squares / (survey_.known * settings_.rank), 0.25);
-  device_.low_rank<T>().set_noise(
-      factor(Side::columns),
-      {Random(context_.seed, start_stream), first_place, settings_.rank, 0, amplitude});
+  factors_.randomise(Side::columns, Random(context_.seed, start_stream), first_place, amplitude);
 }
 
 template <class T>
@@ -170,8 +153,8 @@ bool Als<T>::balance() {
   const std::vector<double> left_gram = half_step_.gram(Side::rows).download();
   const std::vector<double> right_gram = half_step_.gram(Side::columns).download();
   const Balance transforms =
-      balance_factors({left_gram, plan(Side::rows, StepMethod::exact).unknowns},
-                      {right_gram, plan(Side::columns, StepMethod::exact).unknowns}, width_);
+      balance_factors({left_gram, factors_.unknowns(Side::rows)},
+                      {right_gram, factors_.unknowns(Side::columns)}, width_);
   half_step_.transform(Side::rows, transforms.left);
   half_step_.transform(Side::columns, transforms.right);
   return true;

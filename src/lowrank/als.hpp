@@ -1,8 +1,10 @@
 #pragma once
 
+#include <utility>
+
 #include "comm/ranks.hpp"
 #include "gapless/context.hpp"
-#include "kernels/buffer.hpp"
+#include "lowrank/factor_pair.hpp"
 #include "lowrank/half_step.hpp"
 #include "lowrank/settings.hpp"
 #include "shards/shards.hpp"
@@ -17,8 +19,11 @@ class Als {
   /// Both factors start as zero, but for the constants that go with offsets.
   Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
       const AlsSettings& settings);
+  Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
+      const AlsSettings& settings, FactorPair<T> factors);
 
-  [[nodiscard]] Lines<T> factor(Side side) const;
+  [[nodiscard]] Lines<T> factor(Side side) const { return factors_[side]; }
+  FactorPair<T> factors() && { return std::move(factors_); }
 
   /// Fits from nothing.
   AlsOutcome fit();
@@ -31,7 +36,6 @@ class Als {
   [[nodiscard]] StepPlan plan(Side side, StepMethod method) const;
   [[nodiscard]] StepMethod chosen_method() const;
   void survey();
-  void clear(Side side);
   void add_random_places(int first_place);
   /// Returns whether there was any call to.
   bool balance();
@@ -44,8 +48,7 @@ class Als {
   AlsSettings settings_;
   int used_;
   int width_;
-  Buffer<T> left_;
-  Buffer<T> right_;
+  FactorPair<T> factors_;
   HalfStep<T> half_step_;
   Survey survey_;
   double all_rows_ = 0;  ///< Over all ranks.

@@ -5,8 +5,8 @@
 
 #include "backends/cpu/estimates.hpp"
 #include "core/parallel.hpp"
-#include "lowrank/als.hpp"
 #include "lowrank/layout.hpp"
+#include "lowrank/solver.hpp"
 
 namespace gapless {
 namespace {
@@ -72,13 +72,6 @@ std::vector<int> living_places(const Factors& start, int start_rank, int at_most
   return places;
 }
 
-template <class T>
-Factors download_factors(Device& device, const Als<T>& als, const AlsSettings& settings) {
-  const int used = settings.rank + (settings.offsets ? 2 : 0);
-  return {download(device, als.factor(Side::rows), used),
-          download(device, als.factor(Side::columns), used)};
-}
-
 }  // namespace
 
 double Factors::estimate(std::int64_t row, std::int64_t column) const {
@@ -101,15 +94,19 @@ struct Completion<T>::State {
       device_values = Buffer<T>(device, values.values);
       cells.values = device_values.data();
     }
-    shards = std::make_unique<Shards<T>>(device, cells);
+    solver = std::make_unique<Solver<T>>(context, device, cells);
+  }
+
+  void hold(const SparseMatrix& values) {
+    solver = std::make_unique<Solver<T>>(context, device, StoredLines<T>(device, values),
+                                         values.columns);
   }
 
   Context context;
   Device& device;
-  SingleRank ranks;
   std::vector<T> host_values;
   Buffer<T> device_values;
-  std::unique_ptr<Shards<T>> shards;
+  std::unique_ptr<Solver<T>> solver;
 };
 
 template <class T>
@@ -118,7 +115,7 @@ Completion<T>::Completion(const Context& context, Device& device, DenseMatrix<T>
   if (suits_dense_layout(values.rows, values.columns, count_known(thread_count(context), values))) {
     state_->hold(std::move(values));
   } else {
-    state_->shards = std::make_unique<Shards<T>>(device, to_sparse(values));
+    state_->hold(to_sparse(values));
   }
 }
 
@@ -128,7 +125,7 @@ Completion<T>::Completion(const Context& context, Device& device, const SparseMa
   if (suits_dense_layout(values.rows, values.columns, std::ssize(values.values))) {
     state_->hold(to_dense<T>(values));
   } else {
-    state_->shards = std::make_unique<Shards<T>>(device, values);
+    state_->hold(values);
   }
 }
 
@@ -137,38 +134,41 @@ Completion<T>::~Completion() = default;
 
 template <class T>
 bool Completion<T>::is_sparse() const {
-  return state_->shards->is_sparse();
+  return state_->solver->is_sparse();
 }
 
 template <class T>
 LowRankFit Completion<T>::fit(const AlsSettings& settings, const Factors* start) {
   Device& device = state_->device;
-  Als<T> als(state_->context, device, state_->ranks, *state_->shards, settings);
+  FactorPair<T> factors = state_->solver->new_factors(settings);
   AlsOutcome outcome;
   if (start == nullptr) {
-    outcome = als.fit();
+    outcome = state_->solver->fit(settings, factors);
   } else {
     const int start_rank = static_cast<int>(start->left.columns) - (settings.offsets ? 2 : 0);
     auto sources = living_places(*start, start_rank, settings.rank);
     const int given_rank = static_cast<int>(sources.size());
     sources.resize(settings.rank, no_source);
     if (settings.offsets) sources.insert(sources.end(), {start_rank, start_rank + 1});
-    upload(device, start->left, sources, als.factor(Side::rows));
-    upload(device, start->right, sources, als.factor(Side::columns));
-    outcome = als.resume(given_rank);
+    upload(device, start->left, sources, factors[Side::rows]);
+    upload(device, start->right, sources, factors[Side::columns]);
+    outcome = state_->solver->fit(settings, factors, given_rank);
   }
-  return {download_factors(device, als, settings), outcome};
+  const int used = places_for(settings);
+  return {
+      {download(device, factors[Side::rows], used), download(device, factors[Side::columns], used)},
+      outcome};
 }
 
 template <class T>
 Factors Completion<T>::fit_rows(const AlsSettings& settings, const DenseMatrix<double>& right) {
   Device& device = state_->device;
-  Als<T> als(state_->context, device, state_->ranks, *state_->shards, settings);
+  FactorPair<T> factors = state_->solver->new_factors(settings);
   std::vector<int> sources(right.columns);
   std::iota(sources.begin(), sources.end(), 0);
-  upload(device, right, sources, als.factor(Side::columns));
-  als.fit_rows();
-  return {download(device, als.factor(Side::rows), static_cast<int>(right.columns)), right};
+  upload(device, right, sources, factors[Side::columns]);
+  state_->solver->fit_rows(settings, factors);
+  return {download(device, factors[Side::rows], static_cast<int>(right.columns)), right};
 }
 
 template <class T>

@@ -35,7 +35,10 @@ HalfStep<T>::HalfStep(const Context& context, Device& device, Ranks& ranks, cons
 template <class T>
 StepTotals HalfStep<T>::take(const StepPlan& plan) {
   totals_.zero();
-  if (plan.method != StepMethod::exact && !plan.keeps_preconditioner) {
+  bool& has_preconditioner = has_preconditioners_[plan.side == Side::rows ? 0 : 1];
+  if (!plan.keeps_preconditioner) has_preconditioner = false;
+  if (plan.method != StepMethod::exact && !has_preconditioner && !takes_whole_lines(plan)) {
+    has_preconditioner = true;
     Unknowns per_density = plan.unknowns;
     per_density.ridge /= plan.density;
     per_density.offset_ridge /= plan.density;
@@ -58,6 +61,14 @@ StepTotals HalfStep<T>::take(const StepPlan& plan) {
 }
 
 template <class T>
+bool HalfStep<T>::takes_whole_lines(const StepPlan& plan) const {
+  const bool are_whole =
+      plan.side == Side::rows || (shards_.all().size() == 1 && ranks_.is_alone());
+  return are_whole && shards_.is_sparse() && plan.method == StepMethod::iterative &&
+         plan.accuracy == PassAccuracy::coarse && kernels_.steps_whole_lines(left_.width);
+}
+
+template <class T>
 T* HalfStep<T>::preconditioner(Side side) const {
   return preconditioners_[side == Side::rows ? 0 : 1].data();
 }
@@ -72,6 +83,11 @@ void HalfStep<T>::solve(const StepPlan& plan, std::span<const Shard<T>> shards, 
       shards,
       {own, work(0), work(1), work(2), searches_.data(), plan.unknowns, plan.relaxation}};
   const Descent<T>& descent = group.descent;
+  if (takes_whole_lines(plan)) {
+    check_stop(context_);
+    const Lines<T> other = plan.side == Side::rows ? right_ : left_;
+    return shards[0].cells->step_whole_lines(plan.side, other, descent, totals_.data());
+  }
 
   const bool is_zero = plan.method == StepMethod::power && plan.unknowns.constant < 0;
   sum_over_cells(group, descent.gradient.data, own.size(), [&](auto& cells, const Pass<T>& pass) {

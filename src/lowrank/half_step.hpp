@@ -54,6 +54,7 @@ class HalfStep {
     Descent<T> descent;
   };
 
+  [[nodiscard]] bool takes_whole_lines(const StepPlan& plan) const;
   [[nodiscard]] T* preconditioner(Side side) const;
   void solve(const StepPlan& plan, std::span<const Shard<T>> shards, Lines<T> own);
   void step_exactly(const Group& group);
@@ -73,6 +74,7 @@ class HalfStep {
   Buffer<LineSearch> searches_;
   Buffer<double> gram_;
   std::array<Buffer<T>, 2> preconditioners_;
+  std::array<bool, 2> has_preconditioners_{};
   Buffer<T> normal_matrices_;
   Buffer<StepTotals> totals_;
 };

@@ -110,7 +110,7 @@ void Pace::choose_iterations(const StepTotals& step) {
   constexpr int most = 8;
   if (step.leftover > 0.04 * step.gain) {
     iterations_ = std::min(most, iterations_ + 1);
-  } else if (step.leftover < 0.004 * step.gain) {
+  } else if (step.leftover > 0 && step.leftover < 0.004 * step.gain) {  // Whole lines tell nothing.
     iterations_ = std::max(1, iterations_ - 1);
   }
 }

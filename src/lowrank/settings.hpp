@@ -4,11 +4,13 @@
 
 namespace gapless {
 
-/// How one factor is found while the other is held.
+/// How the factors are moved.
 enum class AlsStep {
-  automatic,  ///< Exact while that is cheap.
-  exact,      ///< The normal equations of every row, by Cholesky.
-  iterative,  ///< A few preconditioned conjugate gradient steps.
+  automatic,      ///< As `least_squares`, but stochastic where that is much the faster.
+  least_squares,  ///< Exact while that is cheap, else iterative.
+  exact,          ///< The normal equations of every row, by Cholesky.
+  iterative,      ///< A few preconditioned conjugate gradient steps.
+  stochastic,     ///< Both factors at once, cell by cell. `Solver` offers it, and `Als` does not.
 };
 
 /// The problem is: minimise the squared error on known cells plus `ridge` times the squared size
@@ -24,6 +26,11 @@ struct AlsSettings {
   int max_sweeps = 200;
   AlsStep step = AlsStep::automatic;
 };
+
+/// The places in a line's vector, before any padding.
+constexpr int places_for(const AlsSettings& settings) {
+  return settings.rank + (settings.offsets ? 2 : 0);
+}
 
 struct AlsOutcome {
   AlsStep step = AlsStep::exact;  ///< The one that was used.

@@ -1,1 +1,1 @@
-gapless_layer(shards SOURCES shards.cpp spool.cpp USES gapless_kernels)
+gapless_layer(shards SOURCES shards.cpp spool.cpp stored_lines.cpp USES gapless_kernels)

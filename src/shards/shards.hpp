@@ -28,6 +28,9 @@ class Shards {
 
   /// Over cells that are in the device's memory already, and stay there while this lives.
   Shards(Device& device, const DenseCells<T>& cells, std::int64_t shard_rows = default_rows);
+  /// Likewise. Adds a copy in the order of the columns.
+  Shards(Device& device, const CompressedLines<T>& rows, std::int64_t columns,
+         std::int64_t shard_rows = default_rows);
   /// Copies the cells to the device.
   Shards(Device& device, const SparseMatrix& cells, std::int64_t shard_rows = default_rows);
 
@@ -38,9 +41,10 @@ class Shards {
   [[nodiscard]] std::span<const Shard<T>> all() const { return shards_; }
 
  private:
-  std::int64_t rows_;
-  std::int64_t columns_;
-  bool is_sparse_;
+  std::int64_t rows_ = 0;
+  std::int64_t columns_ = 0;
+  bool is_sparse_ = false;
+  std::shared_ptr<void> storage_;
   std::vector<Shard<T>> shards_;
 };
 

@@ -4,7 +4,9 @@
 
 #include "backends/cpu/arrays.hpp"
 #include "backends/cpu/hashed.hpp"
+#include "backends/cpu/sgd.hpp"
 #include "backends/cpu/shards.hpp"
+#include "backends/reference/counting_sort.hpp"
 #include "backends/reference/host_device.hpp"
 #include "backends/reference/reference.hpp"
 
@@ -34,6 +36,19 @@ class CpuLowRank final : public ReferenceLowRank<T> {
 
   std::unique_ptr<ShardKernels<T>> open(const SparseCells<T>& cells) override {
     return open_cpu_shard(engine_, cells);
+  }
+
+  std::unique_ptr<SgdKernel<T>> open_sgd(const CompressedLines<T>& rows,
+                                         std::int64_t columns) override {
+    return open_cpu_sgd(engine_, rows, columns);
+  }
+
+  void sort_into_lines(const Triplets<T>& entries, const LineStore<T>& store) override {
+    counting_sort(engine_.threads, entries, store);
+  }
+
+  void transpose(const CompressedLines<T>& lines, const LineStore<T>& store) override {
+    counting_sort(engine_.threads, lines, store);
   }
 
   void add_gram(Lines<T> lines, double* gram) override {

@@ -16,16 +16,7 @@ struct Loops {
 
   static Vector load(const T* from) { return Vectors<T>::load(from); }
   static void store(T* to, Vector vector) { Vectors<T>::store(to, vector); }
-
-  static T total(Vector vector) {
-    T parts[lanes];
-    store(parts, vector);
-#pragma GCC unroll 4
-    for (int half = lanes / 2; half > 0; half /= 2) {
-      for (int lane = 0; lane < half; ++lane) parts[lane] += parts[lane + half];
-    }
-    return parts[0];
-  }
+  static T total(Vector vector) { return Vectors<T>::total(vector); }
 
   static auto is_known(Vector values) {
     return values == values;  // NOLINT(misc-redundant-expression): false for NaN alone
@@ -121,23 +112,6 @@ struct Loops {
     }
   }
 
-  static double add_weighted(const SparseLine<T>& given, T* sum) {
-    const SparseLine<T> line = given;
-    constexpr int ahead = 8;
-    double squares = 0;
-    for (std::int64_t entry = 0; entry < line.known; ++entry) {
-      if (entry + ahead < line.known) {
-        __builtin_prefetch(line.other + std::int64_t{line.indices[entry + ahead]} * line.width);
-      }
-      const T* other = line.other + std::int64_t{line.indices[entry]} * line.width;
-      const T estimate = line.own ? dot(line.own, other, 0, line.width) : 0;
-      const T weight = line.values ? line.values[entry] - estimate : estimate;
-      add_multiple(sum, weight, other, 0, line.width);
-      squares += weight * weight;
-    }
-    return squares;
-  }
-
   static void survey(const T* values, std::int64_t count, double* known, double* squares) {
     constexpr std::int64_t run = 64 * lanes;  // Short enough to sum in single precision.
     std::int64_t index = 0;
@@ -215,7 +189,7 @@ struct Loops {
     }
   }
 
-  static constexpr Routines<T> routines{multiply,  weigh,      add_weighted,   survey,
+  static constexpr Routines<T> routines{multiply,  weigh,      &Sparse<T>::routines, survey,
                                         factorise, substitute, invert_triangle};
 };
 

@@ -45,6 +45,33 @@ struct SparseLine {
   int width;
 };
 
+template <class T>
+struct ListedCell {
+  std::int32_t row, column;
+  T value;
+};
+
+/// Cells to take a stochastic step on, one after another; see kernels/sgd.hpp.
+template <class T>
+struct CellRun {
+  std::int64_t count;
+  const ListedCell<T>* samples;
+  T* left;
+  T* right;
+  int width;
+  int left_constant, right_constant;  ///< The places that stay 1, or -1.
+  T inverse_rate;
+};
+
+template <class T>
+struct SparseRoutines {
+  /// Adds the other side's vectors times their weights to `sum`. Returns the sum of squared
+  /// weights.
+  double (*add_weighted)(const SparseLine<T>& line, T* sum);
+  /// Returns the sum of squared residuals, each from before its step.
+  double (*descend)(const CellRun<T>& run);
+};
+
 /// Some columns of a `Hartley` transform.
 struct HartleyStrip {
   static constexpr int columns = 32;
@@ -65,8 +92,7 @@ struct Routines {
   void (*multiply)(const Product<T>& product);
   /// Holes weigh zero. Returns the sum of squared weights.
   double (*weigh)(const Weighing<T>& block);
-  /// Adds the other side's vectors times their weights to `sum`; returns as `weigh` does.
-  double (*add_weighted)(const SparseLine<T>& line, T* sum);
+  const SparseRoutines<T>* sparse;
   /// Adds the count and the sum of squares of the values that are not NaN.
   void (*survey)(const T* values, std::int64_t count, double* known, double* squares);
   /// Cholesky factorisation of an upper triangle, in place. The diagonal is left holding

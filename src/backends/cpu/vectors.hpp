@@ -26,7 +26,30 @@ struct Vectors {
   }
 
   static void store(T* to, Vector vector) { __builtin_memcpy(to, &vector, sizeof vector); }
+
+  static T total(Vector vector) { return fold<vector_bytes>(vector); }
+
+ private:
+  template <int Bytes, class Whole>
+  static T fold(Whole whole) {
+    if constexpr (Bytes == 2 * sizeof(T)) {
+      return whole[0] + whole[1];
+    } else {
+      using Half [[gnu::vector_size(Bytes / 2)]] = T;
+      Half halves[2];
+      __builtin_memcpy(halves, &whole, sizeof whole);
+      return fold<Bytes / 2>(halves[0] + halves[1]);
+    }
+  }
 };
+
+template <class T>
+struct Sparse {
+  static const SparseRoutines<T> routines;
+};
+
+extern template struct Sparse<float>;
+extern template struct Sparse<double>;
 
 void transform_strip(const HartleyStrip& strip);
 extern const SampleRoutines sample_routines;

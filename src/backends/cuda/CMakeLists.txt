@@ -5,7 +5,8 @@ set(GAPLESS_CUDA_CODE
 
 add_library(gapless_cuda MODULE
   arrays.cu dense_shard.cu exact_step.cu gpu.cu half_pass.cu hartley.cu inverse_roots.cu invert.cu
-  batch_descent.cu hashed.cu staged_descent.cu low_rank.cu nccl.cu sparse_shard.cu transfers.cu)
+  batch_descent.cu hashed.cu staged_descent.cu low_rank.cu nccl.cu sparse_shard.cu transfers.cu
+  sgd.cu sort.cu whole_lines.cu)
 set_target_properties(gapless_cuda PROPERTIES
   CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED OFF
   CUDA_ARCHITECTURES OFF CUDA_VISIBILITY_PRESET hidden CUDA_RUNTIME_LIBRARY Static)

@@ -77,6 +77,11 @@ class Gpu final : public Device {
   ArrayKernels& arrays() override { return *arrays_; }
   HashedKernels& hashed() override { return *hashed_; }
 
+  /// For libraries that launch kernels themselves.
+  [[nodiscard]] cudaStream_t stream() const {
+    select();
+    return stream_.get();
+  }
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
   [[nodiscard]] std::size_t most_shared_bytes() const { return most_shared_bytes_; }
   /// Whether the code that runs here was compiled for Hopper's warpgroup instructions.

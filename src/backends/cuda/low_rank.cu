@@ -121,6 +121,23 @@ class GpuLowRank final : public LowRankKernels<T> {
     return open_shard(gpu_, cells);
   }
 
+  std::unique_ptr<SgdKernel<T>> open_sgd(const CompressedLines<T>& rows,
+                                         std::int64_t columns) override {
+    return cuda::open_sgd(gpu_, rows, columns);
+  }
+
+  void sort_into_lines(const Triplets<T>& entries, const LineStore<T>& store) override {
+    cuda::sort_into_lines(gpu_, entries, store);
+  }
+
+  void transpose(const CompressedLines<T>& lines, const LineStore<T>& store) override {
+    cuda::transpose(gpu_, lines, store);
+  }
+
+  [[nodiscard]] bool steps_whole_lines(int width) const override {
+    return std::is_same_v<T, float> && width <= widest_whole_line;
+  }
+
   void set_noise(Lines<T> lines, const Noise& noise) override {
     gpu_.launch(set_noise_kernel<T>, teams_for(lines), lines, noise);
   }

@@ -1,6 +1,8 @@
-// Passes over sparse cells. A block takes a line, and a warp takes 32 of its cells at a time:
-// first each lane finds the weight of one cell, then the lanes share out the places of the sum.
+// Passes over sparse cells at full precision. A warp splits into teams that are just wide enough
+// for a line's vector, and each team has four cells in flight.
+#include "backends/cuda/line_walk.cuh"
 #include "backends/cuda/shard.cuh"
+#include "backends/cuda/team.cuh"
 
 namespace gapless::cuda {
 namespace {
@@ -26,65 +28,142 @@ struct GatheredVectors {
   }
 };
 
-template <class T>
-__device__ T dot(const T* left, const T* right, int used) {
-  struct alignas(16) Run {
-    T values[16 / sizeof(T)];
-  };
-  T sum = 0;
-  for (int run = 0; run * std::size(Run{}.values) < used; ++run) {
-    const Run from_left = reinterpret_cast<const Run*>(left)[run];
-    const Run from_right = reinterpret_cast<const Run*>(right)[run];
-    for (int place = 0; place < std::size(from_left.values); ++place) {
-      sum += from_left.values[place] * from_right.values[place];
-    }
-  }
-  return sum;
-}
+/// Adds to `sums` the other side's vectors times the cells' residuals, or else their estimates.
+template <class T, int Lanes>
+struct WeightedSum {
+  static constexpr int least_warps = 24;
+  static constexpr int teams = warp_size / Lanes;
+  static constexpr int in_flight = 4;
+  static constexpr int held = 4 * Lanes;  ///< Places in registers; the rest are in shared memory.
 
-/// With `totals` a cell weighs its residual, and without, its estimate.
-template <class T>
-__global__ void __launch_bounds__(256)
-    add_weighted(CompressedLines<T> lines, Pass<T> pass, Lines<T> own, Lines<T> sums,
-                 Meeting meeting, StepTotals* totals) {
-  extern __shared__ double memory[];
-  await_turn();
-  const int lane = threadIdx.x % warp_size;
-  const Lines<T> of_warp{reinterpret_cast<T*>(memory), blockDim.x / warp_size, sums.width};
-  T* const sum = of_warp[threadIdx.x / warp_size];
-  double squares[1] = {};
-  for (std::int64_t line = blockIdx.x; line < lines.count; line += gridDim.x) {
-    for (int place = lane; place < pass.used; place += warp_size) sum[place] = 0;
-    const std::int64_t end = lines.starts[line + 1];
-    for (auto entry = lines.starts[line] + threadIdx.x; entry - lane < end; entry += blockDim.x) {
-      int index = 0;
-      T weight = 0;
-      if (entry < end) {
-        index = lines.indices[entry];
-        if (own.data != nullptr) weight = dot(own[line], pass.other[index], pass.used);
-        if (totals != nullptr) weight = lines.values[entry] - weight;
-        squares[0] += weight * weight;
-      }
-      const int cells = min(std::int64_t{warp_size}, end - (entry - lane));
-      for (int place = lane; place - lane < pass.used; place += warp_size) {
-        T part = 0;
-#pragma unroll 8
-        for (int cell = 0; cell < cells; ++cell) {
-          const T* other = pass.other[__shfl_sync(whole_warp, index, cell)];
-          part += __shfl_sync(whole_warp, weight, cell) * (place < pass.used ? other[place] : 0);
-        }
-        if (place < pass.used) sum[place] += part;
-      }
-    }
-    __syncthreads();
-    for (int place = threadIdx.x; place < pass.used; place += blockDim.x) {
-      T total = sums[line][place];
-      for (int warp = 0; warp < of_warp.count; ++warp) total += of_warp[warp][place];
-      sums[line][place] = total;
-    }
-    __syncthreads();
+  CompressedLines<T> lines;
+  Lines<T> other;
+  Lines<T> own;
+  Lines<T> sums;
+  bool is_residual;
+
+  [[nodiscard]] constexpr int piece_numbers() const { return sums.width; }
+  [[nodiscard]] std::size_t shared_bytes() const {
+    return sums.width > held ? sums.width * sizeof(T) : 0;
   }
-  if (totals != nullptr && across_grid(meeting, squares)) totals->squared_error += squares[0];
+
+  struct State {
+    __device__ State(const WeightedSum& given, std::int64_t given_line)
+        : walk(given), line(given_line) {
+      if (walk.own.data != nullptr && place < width()) own = four(walk.own[line], place);
+      for_rest([&](int at) { rest(at) = {}; });
+    }
+
+    __device__ void add(std::int64_t begin, std::int64_t end) {
+      for (; begin < end; begin += warp_size) {
+        const std::int64_t entry = min(begin + lane_of_warp(), end - 1);
+        const int index = walk.lines.indices[entry];
+        const T value = walk.is_residual ? walk.lines.values[entry] : 0;
+        const int cells = static_cast<int>(min(std::int64_t{warp_size}, end - begin));
+        for (int first = 0; first < cells; first += in_flight * teams) {
+          add_cells(first + lane_of_warp() / Lanes, cells, index, value);
+        }
+      }
+      for (T& number : sum.at) {
+        for (int distance = Lanes; distance < warp_size; distance *= 2) {
+          number += __shfl_xor_sync(whole_warp, number, distance);
+        }
+      }
+    }
+
+    __device__ void save(T* piece) const {
+      if (stores()) four(piece, place) = sum;
+      for_rest([&](int at) { four(piece, at) = rest(at); });
+    }
+
+    __device__ void merge(const T* piece) {
+      if (stores()) sum = sum.plus(1, four(piece, place));
+      for_rest([&](int at) { rest(at) = rest(at).plus(1, four(piece, at)); });
+    }
+
+    __device__ double finish() {
+      merge(walk.sums[line]);
+      save(walk.sums[line]);
+      return 0;
+    }
+
+    const WeightedSum& walk;
+    std::int64_t line;
+    int place = lane_of_warp() % Lanes * 4;
+    Four<T> own{};
+    Four<T> sum{};
+    double squares = 0;
+
+   private:
+    static __device__ Four<T>& four(T* from, int at) {
+      return *reinterpret_cast<Four<T>*>(from + at);
+    }
+    static __device__ Four<T> four(const T* from, int at) { return four(const_cast<T*>(from), at); }
+    static __device__ Four<T>& rest(int at) {
+      extern __shared__ __align__(16) double memory[];
+      return four(reinterpret_cast<T*>(memory), at);
+    }
+    static __device__ T dot(const Four<T> left, const Four<T> right) {
+      T product = 0;
+      for (int index = 0; index < 4; ++index) product += left.at[index] * right.at[index];
+      return product;
+    }
+
+    [[nodiscard]] __device__ int width() const { return walk.sums.width; }
+    [[nodiscard]] __device__ bool stores() const {
+      return lane_of_warp() < Lanes && place < width();
+    }
+
+    template <class Visit>
+    __device__ void for_rest(Visit visit) const {
+      if constexpr (teams == 1) {
+#pragma unroll 1
+        for (int at = place + held; at < width(); at += held) visit(at);
+      }
+    }
+
+    __device__ void add_cells(int first, int cells, int index, T value) {
+      const T* others[in_flight];
+      Four<T> fronts[in_flight];
+#pragma unroll
+      for (int step = 0; step < in_flight; ++step) {
+        others[step] = walk.other[__shfl_sync(whole_warp, index, first + step * teams)];
+        fronts[step] = place < width() ? four(others[step], place) : Four<T>{};
+      }
+      T part = 0;
+#pragma unroll
+      for (int step = 0; step < in_flight; ++step) {
+        const int cell = first + step * teams;
+        T estimate = dot(own, fronts[step]);
+        if (walk.own.data != nullptr) {
+          for_rest(
+              [&](int at) { estimate += dot(four(walk.own[line], at), four(others[step], at)); });
+        }
+        for (int distance = Lanes / 2; distance > 0; distance /= 2) {
+          estimate += __shfl_xor_sync(whole_warp, estimate, distance);
+        }
+        const T residual = __shfl_sync(whole_warp, value, cell) - estimate;
+        const T weight = cell >= cells ? 0 : walk.is_residual ? residual : estimate;
+        sum = sum.plus(weight, fronts[step]);
+        for_rest([&](int at) { rest(at) = rest(at).plus(weight, four(others[step], at)); });
+        part += weight * weight;
+      }
+      if (place == 0) squares += part;
+    }
+  };
+};
+
+__global__ void add_warp_totals_kernel(const WarpTotals* parts, std::int64_t count, Meeting meeting,
+                                       double* squares, double* gain) {
+  await_turn();
+  double sums[2] = {};
+  for (auto index = thread_in_grid(); index < count; index += threads_in_grid()) {
+    sums[0] += parts[index].squares;
+    sums[1] += parts[index].gain;
+  }
+  if (!across_grid(meeting, sums)) return;
+  *squares += sums[0];
+  if (gain != nullptr) *gain += sums[1];
 }
 
 template <class T>
@@ -93,7 +172,8 @@ class SparseShard final : public ShardKernels<T> {
   SparseShard(Gpu& gpu, const SparseCells<T>& cells) : gpu_(gpu), cells_(cells) {}
 
   void add_survey(Survey* survey) override {
-    add_survey_of(gpu_, cells_.by_row.values, cells_.known, survey);
+    const CompressedLines<T>& rows = cells_.by_row;
+    add_survey_of(gpu_, rows.values + rows.first_entry, rows.known, survey);
   }
 
   void add_gradient(const Pass<T>& pass, Lines<T> own, Lines<T> gradient,
@@ -111,18 +191,22 @@ class SparseShard final : public ShardKernels<T> {
                            first, count, matrices);
   }
 
+  void step_whole_lines(Side side, Lines<T> other, const Descent<T>& descent,
+                        StepTotals* totals) override {
+    if constexpr (std::is_same_v<T, float>) {
+      cuda::step_whole_lines(gpu_, cells_.along(side), other, descent, totals);
+    }
+  }
+
  private:
+  template <int Lanes = 4>
   void run(const Pass<T>& pass, Lines<T> own, Lines<T> sums, StepTotals* totals) {
+    if constexpr (Lanes < warp_size) {
+      if (sums.width > 4 * Lanes) return run<2 * Lanes>(pass, own, sums, totals);
+    }
     const CompressedLines<T>& lines = cells_.along(pass.side);
-    const std::size_t warp_bytes = sums.width * sizeof(T);
-    const std::int64_t most_warps = std::clamp<std::int64_t>((32 << 10) / warp_bytes, 1, 8);
-    const std::int64_t usual_length =
-        ceil_div(cells_.known, std::max<std::int64_t>(1, lines.count));
-    const int warps =
-        std::clamp<std::int64_t>(ceil_div(usual_length, 2 * warp_size), 1, most_warps);
-    Grid grid = gpu_.striding(lines.count * warps * warp_size, warps * warp_size);
-    grid.shared_bytes = warps * warp_bytes;
-    gpu_.launch(add_weighted<T>, grid, lines, pass, own, sums, gpu_.meeting(grid.blocks), totals);
+    walk_lines(gpu_, WeightedSum<T, Lanes>{lines, pass.other, own, sums, totals != nullptr}, lines,
+               totals);
   }
 
   Gpu& gpu_;
@@ -130,6 +214,12 @@ class SparseShard final : public ShardKernels<T> {
 };
 
 }  // namespace
+
+void add_warp_totals(Gpu& gpu, const WarpTotals* parts, std::int64_t count, double* squares,
+                     double* gain) {
+  const Grid grid = gpu.striding(ceil_div(count, 4));
+  gpu.launch(add_warp_totals_kernel, grid, parts, count, gpu.meeting(grid.blocks), squares, gain);
+}
 
 template <class T>
 std::unique_ptr<ShardKernels<T>> open_shard(Gpu& gpu, const SparseCells<T>& cells) {

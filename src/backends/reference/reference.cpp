@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "backends/reference/arrays.hpp"
+#include "backends/reference/counting_sort.hpp"
 #include "backends/reference/hashed.hpp"
 #include "backends/reference/host_device.hpp"
+#include "backends/reference/sgd.hpp"
 #include "backends/reference/shard.hpp"
 
 namespace gapless {
@@ -59,6 +61,22 @@ std::unique_ptr<ShardKernels<T>> ReferenceLowRank<T>::open(const DenseCells<T>& 
 template <class T>
 std::unique_ptr<ShardKernels<T>> ReferenceLowRank<T>::open(const SparseCells<T>& cells) {
   return std::make_unique<ReferenceShard<T, SparseCells<T>>>(cells);
+}
+
+template <class T>
+std::unique_ptr<SgdKernel<T>> ReferenceLowRank<T>::open_sgd(const CompressedLines<T>& rows,
+                                                            std::int64_t columns) {
+  return std::make_unique<ReferenceSgd<T>>(rows, columns);
+}
+
+template <class T>
+void ReferenceLowRank<T>::sort_into_lines(const Triplets<T>& entries, const LineStore<T>& store) {
+  counting_sort(1, entries, store);
+}
+
+template <class T>
+void ReferenceLowRank<T>::transpose(const CompressedLines<T>& lines, const LineStore<T>& store) {
+  counting_sort(1, lines, store);
 }
 
 template <class T>

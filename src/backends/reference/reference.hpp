@@ -16,6 +16,11 @@ class ReferenceLowRank : public LowRankKernels<T> {
  public:
   std::unique_ptr<ShardKernels<T>> open(const DenseCells<T>& cells) override;
   std::unique_ptr<ShardKernels<T>> open(const SparseCells<T>& cells) override;
+  std::unique_ptr<SgdKernel<T>> open_sgd(const CompressedLines<T>& rows,
+                                         std::int64_t columns) override;
+
+  void sort_into_lines(const Triplets<T>& entries, const LineStore<T>& store) override;
+  void transpose(const CompressedLines<T>& lines, const LineStore<T>& store) override;
 
   void set_noise(Lines<T> lines, const Noise& noise) override;
   void add_scaled(Lines<T> lines, double scale, Lines<T> addend) override;

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "kernels/buffer.hpp"
+#include "kernels/low_rank.hpp"
+#include "lowrank/settings.hpp"
+
+namespace gapless {
+
+constexpr int width_for(const AlsSettings& settings) {
+  return static_cast<int>(round_up(std::max(places_for(settings), 1), width_unit));
+}
+
+/// The two factors of a fit, in a device's memory.
+template <class T>
+class FactorPair {
+ public:
+  /// Both start as zero, but for the constants that go with offsets.
+  FactorPair(Device& device, std::int64_t rows, std::int64_t columns, const AlsSettings& settings)
+      : device_(&device),
+        settings_(settings),
+        left_(device, rows * width_for(settings)),
+        right_(device, columns * width_for(settings)) {
+    clear(Side::rows);
+    clear(Side::columns);
+  }
+
+  [[nodiscard]] Lines<T> operator[](Side side) const {
+    const Buffer<T>& buffer = side == Side::rows ? left_ : right_;
+    return {buffer.data(), buffer.size() / width_for(settings_), width_for(settings_)};
+  }
+
+  [[nodiscard]] Unknowns unknowns(Side side) const {
+    const int rank = settings_.rank;
+    if (!settings_.offsets) return {rank, rank, -1, settings_.ridge, 0};
+    return {rank, places_for(settings_), side == Side::rows ? rank + 1 : rank, settings_.ridge,
+            settings_.offset_ridge};
+  }
+
+  void clear(Side side) {
+    (side == Side::rows ? left_ : right_).zero();
+    const int constant = unknowns(side).constant;
+    if (constant >= 0) set(side, {Random(0, 0), constant, constant + 1, 1, 0});
+  }
+
+  /// Fills the places from `first_place` up to the rank.
+  void randomise(Side side, const Random& random, int first_place, double amplitude) {
+    if (first_place < settings_.rank)
+      set(side, {random, first_place, settings_.rank, 0, amplitude});
+  }
+
+ private:
+  void set(Side side, const Noise& noise) {
+    device_->low_rank<T>().set_noise((*this)[side], noise);
+  }
+
+  Device* device_;
+  AlsSettings settings_;
+  Buffer<T> left_;
+  Buffer<T> right_;
+};
+
+}  // namespace gapless
