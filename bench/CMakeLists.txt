@@ -10,3 +10,6 @@ target_link_libraries(gapless_time_lsh_sgd
 
 add_executable(gapless_time_sparse time_sparse.cpp)
 target_link_libraries(gapless_time_sparse PRIVATE gapless_backends gapless_lowrank fmt::fmt)
+
+add_executable(gapless_time_scale time_scale.cpp)
+target_link_libraries(gapless_time_scale PRIVATE gapless_scale fmt::fmt)

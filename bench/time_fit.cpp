@@ -13,7 +13,7 @@
 #include "backends/open_device.hpp"
 #include "gapless/error.hpp"
 #include "gapless/files.hpp"
-#include "lowrank/als.hpp"
+#include "lowrank/solver.hpp"
 
 namespace gapless {
 namespace {
@@ -38,15 +38,15 @@ void time_fit(const Context& context, const DenseMatrix<T>& matrix,
   AlsOutcome outcome;
   for (int run = 1; run <= runs; ++run) {
     const auto start = std::chrono::steady_clock::now();
-    SingleRank ranks;
-    const Shards<T> shards(*device, DenseCells<T>{values.data(), matrix.rows, matrix.columns});
-    Als<T> als(context, *device, ranks, shards, settings);
-    outcome = als.fit();  // It ends by reading a result back, so the device has finished.
+    Solver<T> solver(context, *device, DenseCells<T>{values.data(), matrix.rows, matrix.columns});
+    FactorPair<T> factors = solver.new_factors(settings);
+    // It ends by reading a result back, so the device has finished.
+    outcome = solver.fit(settings, factors);
     seconds.push_back(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     if (run < runs) continue;
-    save(context, *device, als.factor(Side::rows), arguments[6]);
-    save(context, *device, als.factor(Side::columns), arguments[7]);
+    save(context, *device, factors[Side::rows], arguments[6]);
+    save(context, *device, factors[Side::columns], arguments[7]);
   }
   fmt::print("{{\"seconds\": {}, \"sweeps\": {}, \"peak_bytes\": {}}}\n", seconds, outcome.sweeps,
              device->peak_bytes());

@@ -1,5 +1,5 @@
 gapless_layer(comm
-  SOURCES launched_world.cpp thread_world.cpp world.cpp
+  SOURCES launched_world.cpp ranks.cpp thread_world.cpp world.cpp
   USES gapless_kernels)
 
 if(GAPLESS_MPI)

@@ -12,7 +12,6 @@
 
 #include "core/progress.hpp"
 #include "lowrank/balance.hpp"
-#include "lowrank/pace.hpp"
 
 namespace gapless {
 namespace {
@@ -22,25 +21,19 @@ constexpr std::uint64_t start_stream = 0x616c73;
 }  // namespace
 
 template <class T>
-Als<T>::Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
-            const AlsSettings& settings)
-    : Als(context, device, ranks, shards, settings,
-          {device, shards.rows(), shards.columns(), settings}) {}
-
-template <class T>
-Als<T>::Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
-            const AlsSettings& settings, FactorPair<T> factors)
+Als<T>::Als(const Context& context, Device& device, Ranks& ranks, Tour<T>& tour,
+            const AlsSettings& settings, FactorPair<T>& factors, const Schedule& schedule)
     : context_(context),
       device_(device),
       ranks_(ranks),
-      shards_(shards),
+      tour_(tour),
       settings_(settings),
       used_(places_for(settings)),
       width_(width_for(settings)),
-      factors_(std::move(factors)),
-      half_step_(context, device, ranks, shards, factor(Side::rows), factor(Side::columns)) {
-  survey();
-}
+      factors_(factors),
+      shares_visits_(schedule.shares_visits),
+      half_step_(context, device, ranks, tour, factors[Side::columns], schedule),
+      pace_(survey()) {}
 
 template <class T>
 AlsOutcome Als<T>::fit() {
@@ -76,27 +69,55 @@ void Als<T>::fit_rows() {
 }
 
 template <class T>
+std::vector<double> Als<T>::record() {
+  Record record;
+  keep(record);
+  return record.numbers();
+}
+
+template <class T>
+AlsOutcome Als<T>::go_on(const std::vector<double>& record) {
+  Record past(record);
+  keep(past);
+  return alternate();
+}
+
+template <class T>
+void Als<T>::keep(Record& record) {
+  record.keep(sweeps_);
+  pace_.keep(record);
+  half_step_.keep(record);
+}
+
+template <class T>
 AlsOutcome Als<T>::alternate() {
   const StepMethod method = chosen_method();
-  Pace pace(survey_, settings_.tolerance, std::numeric_limits<T>::epsilon(),
-            plan(Side::rows, method).accuracy);
-  int sweeps = 0;
-  while (!pace.converged() && sweeps < settings_.max_sweeps) {
-    const bool was_balanced = std::has_single_bit(static_cast<unsigned>(++sweeps)) && balance();
-    for (const Side side : sides) {
-      report_progress(context_, "fitting", pace.progress());
-      StepPlan step = plan(side, method);
-      step.accuracy = pace.accuracy();
-      step.magnitude = pace.magnitude();
-      step.relaxation = pace.relaxation();
-      step.iterations = pace.iterations();
-      step.keeps_preconditioner = !was_balanced && pace.trusts_preconditioner();
-      pace.record(half_step_.take(step));
-      if (pace.converged()) break;
-    }
+  while (true) {
+    const AlsOutcome so_far{method == StepMethod::exact ? AlsStep::exact : AlsStep::iterative,
+                            sweeps_, pace_.converged(), pace_.residual()};
+    if (watch_) watch_(so_far);
+    if (pace_.converged() || sweeps_ >= settings_.max_sweeps) return so_far;
+    sweep(method);
   }
-  return {method == StepMethod::exact ? AlsStep::exact : AlsStep::iterative, sweeps,
-          pace.converged(), pace.residual()};
+}
+
+template <class T>
+void Als<T>::sweep(StepMethod method) {
+  const bool was_balanced = std::has_single_bit(static_cast<unsigned>(++sweeps_)) && balance();
+  StepPlan last;
+  for (const Side side : sides) {
+    report_progress(context_, "fitting", pace_.progress());
+    const bool was_begun = side == Side::columns && shares_visits_;
+    StepPlan step = plan(side, method);
+    step.accuracy = was_begun ? last.accuracy : pace_.accuracy();
+    step.magnitude = was_begun ? last.magnitude : pace_.magnitude();
+    step.relaxation = pace_.relaxation();
+    step.iterations = pace_.iterations();
+    step.keeps_preconditioner = !was_balanced && pace_.trusts_preconditioner();
+    pace_.record(half_step_.take(step), step.accuracy);
+    if (pace_.converged()) return;
+    last = step;
+  }
 }
 
 template <class T>
@@ -105,7 +126,7 @@ StepPlan Als<T>::plan(Side side, StepMethod method) const {
   return {.side = side,
           .method = method,
           .unknowns = factors_.unknowns(side),
-          .density = survey_.known / (all_rows_ * shards_.columns()),
+          .density = survey_.known / (all_rows_ * tour_.shape().columns),
           .accuracy = is_exact ? PassAccuracy::full : PassAccuracy::coarse,
           .magnitude = std::sqrt(survey_.squares / survey_.known)};
 }
@@ -117,25 +138,32 @@ StepMethod Als<T>::chosen_method() const {
   }
   constexpr double always_affordable = 1e9;
   const double size = used_;
-  const double lines = all_rows_ + shards_.columns();
+  const double lines = all_rows_ + tour_.shape().columns;
   const double exact = (survey_.known + lines * size / 6) * size * size;
-  const double per_cell = device_.low_rank<T>().steps_whole_lines(width_) ? 0 : 32;
-  const double iterative =
-      size * (shards_.is_sparse() ? per_cell * survey_.known : 4 * all_rows_ * shards_.columns());
+  const double per_cell = half_step_.steps_whole_lines() ? 0 : 32;
+  const double iterative = size * (tour_.shape().is_sparse ? per_cell * survey_.known
+                                                           : 4 * all_rows_ * tour_.shape().columns);
   return exact <= std::max(always_affordable, iterative) ? StepMethod::exact
                                                          : StepMethod::iterative;
 }
 
 template <class T>
-void Als<T>::survey() {
+Pace Als<T>::survey() {
   Buffer<Survey> parts(device_, 1);
   parts.zero();
-  for (const Shard<T>& shard : shards_.all()) shard.cells->add_survey(parts.data());
+  double rows = 0;
+  tour_.pass({}, [&](const Stop<T>& stop) {
+    check_stop(context_);
+    stop.cells->add_survey(parts.data());
+    rows += static_cast<double>(stop.left.count);
+  });
   const Survey own = parts.download()[0];
-  std::array sums{own.known, own.squares, static_cast<double>(shards_.rows())};
+  std::array sums{own.known, own.squares, rows};
   ranks_.sum_on_host(sums);
   survey_ = {sums[0], sums[1]};
   all_rows_ = sums[2];
+  return {survey_, settings_.tolerance, std::numeric_limits<T>::epsilon(),
+          plan(Side::rows, chosen_method()).accuracy};
 }
 
 template <class T>

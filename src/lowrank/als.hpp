@@ -1,31 +1,38 @@
 #pragma once
 
+#include <functional>
 #include <utility>
+#include <vector>
 
 #include "comm/ranks.hpp"
 #include "gapless/context.hpp"
 #include "lowrank/factor_pair.hpp"
 #include "lowrank/half_step.hpp"
+#include "lowrank/pace.hpp"
 #include "lowrank/settings.hpp"
-#include "shards/shards.hpp"
+#include "shards/tour.hpp"
 
 namespace gapless {
 
-/// Low-rank completion by alternating least squares, on cells and factors in a device's memory.
-/// Every rank makes one, over its own rows, and makes the same calls.
+/// Low-rank completion by alternating least squares. Every rank makes one, over its own tour, and
+/// makes the same calls. It cannot tell where the shards are kept, nor what the other ranks are.
 template <class T>
 class Als {
  public:
-  /// Both factors start as zero, but for the constants that go with offsets.
-  Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
-      const AlsSettings& settings);
-  Als(const Context& context, Device& device, Ranks& ranks, const Shards<T>& shards,
-      const AlsSettings& settings, FactorPair<T> factors);
+  /// Called before the first sweep of a fit, and after each.
+  using Watch = std::function<void(const AlsOutcome& so_far)>;
 
-  [[nodiscard]] Lines<T> factor(Side side) const { return factors_[side]; }
-  FactorPair<T> factors() && { return std::move(factors_); }
+  /// The left factor is that of the tour.
+  Als(const Context& context, Device& device, Ranks& ranks, Tour<T>& tour,
+      const AlsSettings& settings, FactorPair<T>& factors, const Schedule& schedule = {});
 
-  /// Fits from nothing.
+  void watch(Watch watch) { watch_ = std::move(watch); }
+  /// During a watch, what `go_on` needs beside the factors.
+  [[nodiscard]] std::vector<double> record();
+  /// Fits on from where a record was taken.
+  AlsOutcome go_on(const std::vector<double>& record);
+
+  /// Fits from clear factors.
   AlsOutcome fit();
   /// Fits on from the caller's factors, of which the places before `given_rank` are set.
   AlsOutcome resume(int given_rank);
@@ -35,23 +42,30 @@ class Als {
  private:
   [[nodiscard]] StepPlan plan(Side side, StepMethod method) const;
   [[nodiscard]] StepMethod chosen_method() const;
-  void survey();
+  /// Counts the cells, and gives the pace to start at.
+  Pace survey();
   void add_random_places(int first_place);
   /// Returns whether there was any call to.
   bool balance();
   AlsOutcome alternate();
+  void sweep(StepMethod method);
+  void keep(Record& record);
 
   const Context& context_;
   Device& device_;
   Ranks& ranks_;
-  const Shards<T>& shards_;
+  Tour<T>& tour_;
   AlsSettings settings_;
   int used_;
   int width_;
-  FactorPair<T> factors_;
+  FactorPair<T>& factors_;
+  bool shares_visits_;
   HalfStep<T> half_step_;
   Survey survey_;
   double all_rows_ = 0;  ///< Over all ranks.
+  Pace pace_;
+  int sweeps_ = 0;
+  Watch watch_;
 };
 
 }  // namespace gapless

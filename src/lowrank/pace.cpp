@@ -30,9 +30,9 @@ bool Pace::trusts_preconditioner() const {
   return steps_ >= std::ssize(changes_) && changes_[0] < 0.02 && iterations_ == 1 && rate() < 0.5;
 }
 
-void Pace::record(const StepTotals& step) {
+void Pace::record(const StepTotals& step, PassAccuracy taken_at) {
   if (!std::isfinite(step.squared_error + step.gain + step.leftover)) {
-    if (accuracy_ == PassAccuracy::full) {
+    if (taken_at == PassAccuracy::full) {
       throw Error(ErrorKind::bad_input,
                   "the low-rank fit overflowed; use a larger ridge or double precision");
     }
@@ -43,9 +43,14 @@ void Pace::record(const StepTotals& step) {
   residual_ = std::sqrt(step.squared_error / survey_.squares);
   choose_iterations(step);
   if (++steps_ < std::ssize(changes_)) return;
-  judge_convergence();
-  choose_accuracy();
+  judge_convergence(taken_at);
+  if (taken_at == accuracy_) choose_accuracy();
   choose_relaxation();
+}
+
+void Pace::keep(Record& record) {
+  record.keep(changes_[0], changes_[1], changes_[2], steps_, last_sweep_rate_, residual_, accuracy_,
+              relaxation_, iterations_, progress_, converged_);
 }
 
 /// The factor by which steps shrink: the worse of the last two, as the sides may differ.
@@ -54,7 +59,7 @@ double Pace::rate() const {
   return std::max(changes_[0] / changes_[1], changes_[1] / changes_[2]);
 }
 
-void Pace::judge_convergence() {
+void Pace::judge_convergence(PassAccuracy taken_at) {
   const double change = changes_[0];
   // Sides with few lines take small steps by turns with large ones, so judge by whole sweeps too.
   const double sweep_rate = changes_[2] > 0 ? change / changes_[2] : 1;
@@ -66,7 +71,7 @@ void Pace::judge_convergence() {
   const bool is_rounding =
       sweep_change < 2 * epsilon_ || (sweep_change < 100 * epsilon_ && sweep_rate > 0.7);
   // Rounding hides whatever remains below its own size.
-  const double hidden = accuracy_ == PassAccuracy::coarse ? 4 * half_precision_noise : 0;
+  const double hidden = taken_at == PassAccuracy::coarse ? 4 * half_precision_noise : 0;
   const double distance = std::min(std::max(remaining, hidden), share_gained);
   converged_ = distance <= tolerance_ || is_rounding;
   if (distance > 0) {

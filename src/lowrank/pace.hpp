@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/low_rank_types.hpp"
+#include "lowrank/record.hpp"
 
 namespace gapless {
 
@@ -13,7 +14,9 @@ class Pace {
   /// `epsilon` is that of the working precision; `start` the accuracy of the first steps.
   Pace(const Survey& survey, double tolerance, double epsilon, PassAccuracy start);
 
-  void record(const StepTotals& step);
+  /// `taken_at` lags behind `accuracy` for a step that was begun with the one before it.
+  void record(const StepTotals& step, PassAccuracy taken_at);
+  void keep(Record& record);
 
   [[nodiscard]] bool converged() const { return converged_; }
   [[nodiscard]] PassAccuracy accuracy() const { return accuracy_; }
@@ -31,7 +34,7 @@ class Pace {
 
  private:
   [[nodiscard]] double rate() const;
-  void judge_convergence();
+  void judge_convergence(PassAccuracy taken_at);
   void choose_accuracy();
   void choose_relaxation();
   void choose_iterations(const StepTotals& step);

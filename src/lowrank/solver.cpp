@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "lowrank/layout.hpp"
+#include "shards/resident_tour.hpp"
 
 namespace gapless {
 
@@ -33,19 +34,17 @@ AlsOutcome Solver<T>::fit(const AlsSettings& settings, FactorPair<T>& factors,
   if (settings.step == AlsStep::stochastic) {
     return sgd().fit(settings, factors, given_rank.value_or(0), Sgd<T>::Goal::settled);
   }
-  SingleRank alone;
-  Als<T> als(context_, device_, alone, shards(), settings, std::move(factors));
-  const AlsOutcome outcome = given_rank ? als.resume(*given_rank) : als.fit();
-  factors = std::move(als).factors();
-  return outcome;
+  Ranks alone;
+  ResidentTour<T> tour(shards(), factors[Side::rows]);
+  Als<T> als(context_, device_, alone, tour, settings, factors);
+  return given_rank ? als.resume(*given_rank) : als.fit();
 }
 
 template <class T>
 void Solver<T>::fit_rows(const AlsSettings& settings, FactorPair<T>& factors) {
-  SingleRank alone;
-  Als<T> als(context_, device_, alone, shards(), settings, std::move(factors));
-  als.fit_rows();
-  factors = std::move(als).factors();
+  Ranks alone;
+  ResidentTour<T> tour(shards(), factors[Side::rows]);
+  Als<T>(context_, device_, alone, tour, settings, factors).fit_rows();
 }
 
 template <class T>

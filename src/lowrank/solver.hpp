@@ -5,6 +5,7 @@
 
 #include "lowrank/als.hpp"
 #include "lowrank/sgd.hpp"
+#include "shards/shards.hpp"
 #include "shards/stored_lines.hpp"
 
 namespace gapless {

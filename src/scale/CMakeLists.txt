@@ -1,3 +1,6 @@
 gapless_layer(scale
-  SOURCES free_memory.cpp room.cpp
-  USES gapless_backends gapless_lowrank)
+  SOURCES
+    checkpoint.cpp checkpoint_file.cpp fit_source.cpp footprint.cpp free_memory.cpp plan.cpp room.cpp
+    shares.cpp source_run.cpp
+  USES gapless_backends gapless_lowrank
+  PRIVATE ZLIB::ZLIB)

@@ -41,10 +41,12 @@ struct MemoryPlan {
   Residence residence = Residence::device;
   bool rereads_source = false;    ///< Streams from the source itself, and keeps no copy.
   bool spools_left = false;       ///< The left factor is too large for the host's memory too.
+  bool bypasses_cache = false;    ///< The spooled cells would only flush the page cache.
+  int slots = 0;                  ///< The streamed shards that a rank has in hand at once.
   std::int64_t shard_rows = 0;    ///< At most.
   std::int64_t shard_values = 0;  ///< At most.
   std::int64_t shards = 0;        ///< Sparse rows of uneven lengths may make a few more.
-  std::int64_t normal_bytes = 0;  ///< For the normal matrices of exact steps.
+  std::int64_t normal_bytes = 0;  ///< For a batch of normal matrices; 0 rules out exact steps.
   /// When resident, the largest share of the cells that each rank has room for.
   std::vector<double> largest_shares;
 

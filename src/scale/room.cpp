@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "kernels/transfers.hpp"
+#include "comm/ranks.hpp"
 #include "scale/free_memory.hpp"
 #include "scale/plan.hpp"
 #include "shards/spool.hpp"
@@ -27,14 +27,10 @@ std::int64_t free_host_bytes() {
 }
 
 Room measure_room(const Context& context, World& world, const Team& team) {
-  std::vector<double> own_gpus;
-  for (const auto& device : team) {
-    const Transfers* transfers = device->transfers();
-    // A double holds that much of it exactly.
-    own_gpus.push_back(transfers != nullptr ? static_cast<double>(transfers->identity() >> 12)
-                                            : -1);
-  }
-  const std::vector<double> all_gpus = world.collect(own_gpus);
+  std::vector<Device*> devices;
+  for (const auto& device : team) devices.push_back(device.get());
+  const std::vector<double> all_gpus = collect_gpus(world, devices);
+  const auto own_gpus = std::span(all_gpus).subspan(world.place().index * team.size(), team.size());
 
   const int neighbours = world.local_place().size;
   Room room{.ranks = static_cast<int>(team.size()),

@@ -1,1 +1,5 @@
-gapless_layer(shards SOURCES shards.cpp spool.cpp stored_lines.cpp USES gapless_kernels)
+gapless_layer(shards
+  SOURCES
+    depot.cpp load_shards.cpp packed_rows.cpp pages.cpp shards.cpp spool.cpp stored_lines.cpp
+    streamed_tour.cpp
+  USES gapless_comm)

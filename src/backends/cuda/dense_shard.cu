@@ -51,7 +51,7 @@ class DenseShard final : public ShardKernels<T> {
                     StepTotals* totals) override {
     if (!uses_half(pass)) return add_in_panels(pass, own, gradient, totals);
     const bool is_coarse = pass.accuracy == PassAccuracy::coarse;
-    pack(pass, is_coarse ? Lines<T>{} : own);
+    pack(pass, is_coarse ? Lines<T>{} : own, scale_for(pass.magnitude));
     half_pass_.prepare(pass);
     half_pass_.add(packed_, is_coarse && own.data ? Weights::residuals : Weights::cells, own,
                    gradient, totals);
@@ -59,6 +59,10 @@ class DenseShard final : public ShardKernels<T> {
 
   void add_curvature(const Pass<T>& pass, Lines<T> direction, Lines<T> product) override {
     if (!uses_half(pass)) return add_in_panels(pass, direction, product, nullptr);
+    if (halves_.size() == 0) {  // The shard has come anew since the gradient. Only holes matter.
+      pack(pass, {}, 0);
+      half_pass_.prepare(pass);
+    }
     half_pass_.add(packed_, Weights::estimates, direction, product, nullptr);
   }
 
@@ -88,8 +92,7 @@ class DenseShard final : public ShardKernels<T> {
   }
 
   /// Packs the residuals of `own`, or the values if it has no data.
-  void pack(const Pass<T>& pass, Lines<T> own) {
-    const double scale = scale_for(pass.magnitude);
+  void pack(const Pass<T>& pass, Lines<T> own, double scale) {
     if (own.data == nullptr && holds_values_ && packed_.scale == scale) return;
     const std::int64_t blocks = blocks_in(cells_.rows);
     if (halves_.size() == 0) halves_ = Buffer<__half>(gpu_, blocks * block * block);

@@ -1,0 +1,51 @@
+// A checkpoint is the same whatever ranks, processes and shards made it. It has two sections:
+//
+//   7 numbers of 8 bytes: the fingerprint, a hash of the settings and seed, the bytes of a value,
+//   the rows, the columns, the places of a line, and the length of the record
+//
+//   the record, in doubles; the right factor; the left factor
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scale/checkpoint_file.hpp"
+#include "scale/fit_source.hpp"
+#include "scale/fit_state.hpp"
+
+namespace gapless {
+
+/// Its calls are collective. Only the first process opens the file, so no disk need be shared.
+template <class T>
+class Checkpoint {
+ public:
+  /// `rows` are those of each process.
+  Checkpoint(World& world, const SourceJob& job, std::uint64_t seed, std::vector<std::int64_t> rows,
+             std::int64_t columns);
+
+  /// Leaves `state` alone if there is no file yet. Throws if the file is not this job's, or if
+  /// none could be written.
+  void restore(FitState<T>& state) const;
+  void save(const FitState<T>& state) const;
+
+ private:
+  struct Header {
+    std::uint64_t fingerprint;
+    std::uint64_t settings;
+    std::int64_t value_bytes;
+    std::int64_t rows;
+    std::int64_t columns;
+    std::int64_t used;
+    std::int64_t record;
+  };
+
+  Header read_header(CheckpointReader& file) const;
+
+  World& world_;
+  std::string path_;
+  std::vector<std::int64_t> rows_;
+  Header header_;
+};
+
+}  // namespace gapless

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "kernels/low_rank.hpp"
+
+namespace gapless {
+
+/// What a pass over the shards is for.
+struct Errand {
+  bool reads_cells = true;
+  bool moves_left = false;
+};
+
+/// A shard, while it is in the device.
+template <class T>
+struct Stop {
+  ShardKernels<T>* cells;  ///< May be null for an errand that does not read them.
+  Lines<T> left;           ///< The left factor of its rows.
+};
+
+struct TourShape {
+  std::int64_t columns = 0;
+  std::int64_t largest_rows = 0;  ///< Of one shard.
+  bool is_sparse = false;
+  bool is_one_resident_shard = false;
+};
+
+struct Traffic {
+  int passes = 0;  ///< Over the cells.
+  std::int64_t rows = 0;
+  std::int64_t bytes_streamed = 0;
+};
+
+/// One rank's way round its shards and their left factor, wherever those are kept between passes.
+template <class T>
+class Tour {
+ public:
+  using Visit = std::function<void(const Stop<T>&)>;
+
+  explicit Tour(const TourShape& shape) : shape_(shape) {}
+  virtual ~Tour() = default;
+
+  /// The ranks make a pass together, in which each shard is visited by one of them.
+  virtual void pass(const Errand& errand, const Visit& visit) = 0;
+
+  [[nodiscard]] const TourShape& shape() const { return shape_; }
+  /// So far.
+  [[nodiscard]] const Traffic& traffic() const { return traffic_; }
+
+ protected:
+  Traffic traffic_;
+
+ private:
+  TourShape shape_;
+};
+
+}  // namespace gapless

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <chrono>
+#include <cstring>
+#include <thread>
+
+#include "backends/cpu/cpu.hpp"
+#include "gapless/error.hpp"
+#include "kernels/device.hpp"
+#include "kernels/transfers.hpp"
+
+namespace gapless::testing {
+
+/// The CPU, passed off as a device with memory of its own, which may be slow or may break.
+class StandIn final : public Device, Transfers {
+ public:
+  struct Faults {
+    std::chrono::milliseconds delay{};  ///< Whenever somebody waits for it.
+    int waits_until_broken = -1;
+  };
+
+  explicit StandIn(Faults faults) : faults_(faults) {}
+  StandIn() : StandIn(Faults{}) {}
+
+  [[nodiscard]] std::string name() const override { return "stand-in"; }
+  [[nodiscard]] bool is_host() const override { return false; }
+  [[nodiscard]] std::size_t peak_bytes() const override { return cpu_->peak_bytes(); }
+  Transfers* transfers() override { return this; }
+  ArrayKernels& arrays() override { return cpu_->arrays(); }
+  HashedKernels& hashed() override { return cpu_->hashed(); }
+
+  void* allocate(std::size_t bytes) override {
+    return std::memset(cpu_->allocate(bytes), 0xff, bytes);  // NaN, until it is written.
+  }
+  void release(void* memory) noexcept override { cpu_->release(memory); }
+  void zero(void* memory, std::size_t bytes) override { cpu_->zero(memory, bytes); }
+  void upload(void* to, const void* host, std::size_t bytes) override {
+    cpu_->upload(to, host, bytes);
+  }
+  void download(void* host, const void* from, std::size_t bytes) override {
+    finish();
+    cpu_->download(host, from, bytes);
+  }
+
+ private:
+  struct PlainLane final : Lane {
+    void upload(void* to, const void* host, std::size_t bytes) override {
+      std::memcpy(to, host, bytes);
+    }
+    void download(void* host, const void* from, std::size_t bytes) override {
+      std::memcpy(host, from, bytes);
+    }
+  };
+
+  void finish() override {
+    std::this_thread::sleep_for(faults_.delay);
+    if (faults_.waits_until_broken-- == 0) throw Error(ErrorKind::system, "the device broke");
+  }
+
+  [[nodiscard]] std::int64_t free_bytes() const override { return std::int64_t{1} << 34; }
+  std::unique_ptr<Lane> open_lane() override { return std::make_unique<PlainLane>(); }
+  std::shared_ptr<void> pin(std::span<std::byte> /*host*/) override { return nullptr; }
+  [[nodiscard]] std::uint64_t identity() const override {
+    return reinterpret_cast<std::uintptr_t>(this) << 12;
+  }
+  [[nodiscard]] bool offers_fabric() const override { return false; }
+  std::vector<std::byte> invite() override { return {}; }
+  std::unique_ptr<Fabric> join(std::span<const std::byte> /*invitation*/, int /*index*/,
+                               int /*size*/, std::function<void()> /*check*/) override {
+    return nullptr;
+  }
+
+  LowRankKernels<float>& low_rank_float() override { return cpu_->low_rank<float>(); }
+  LowRankKernels<double>& low_rank_double() override { return cpu_->low_rank<double>(); }
+
+  Faults faults_;
+  std::unique_ptr<Device> cpu_ = open_cpu_device(1, chosen_instructions());
+};
+
+}  // namespace gapless::testing
