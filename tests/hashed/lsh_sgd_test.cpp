@@ -40,7 +40,7 @@ TEST_P(LshSgd, AgreesWithTheReference) {
   for (const auto [rows, columns, rank, batch, known] :
        {Case{40, 1100, 10, 1, 0.3}, Case{512, 300, 16, 1, 0.1}, Case{600, 40, 3, 1, 0.5},
         Case{60, 70, 20, 1, 0.5}, Case{60, 70, 40, 1, 0.5}, Case{70, 110, 128, 1, 0.3},
-        Case{70, 30, 150, 1, 0.5}, Case{512, 300, 5, 6, 0.05}, Case{50, 40, 33, 2, 0.5},
+        Case{70, 30, 150, 1, 0.5}, Case{512, 300, 5, 6, 0.05}, Case{50, 40, 33, 14, 0.5},
         Case{30, 20, 140, 3, 0.5}}) {
     SCOPED_TRACE("rank " + std::to_string(rank));
     const Matrix values = with_holes<float>(planted(rows, columns, 3), known);

@@ -51,6 +51,10 @@ void CpuHashed::descend(const Epoch& epoch) {
 // The samples of a round touch nothing in common, so one after another is the same as all at once.
 void CpuHashed::descend_singly(const Epoch& epoch, int part) const {
   for (const SampleTile& tile : epoch.tiles_of(part)) {
+    // Another core has just read the lines for the loss; fetch them all at once.
+    for (const std::int32_t line : std::span(epoch.tile_lines + tile.first_line, tile.lines)) {
+      __builtin_prefetch(epoch.line(line), 1);
+    }
     engine_.set->samples->descend(run_of(epoch, tile, 0, tile.samples), epoch.rates[part]);
   }
 }

@@ -2,6 +2,8 @@
 // twice: for lines of 16 places, which stay in registers, and for any width.
 #include "backends/cpu/sample_routines.hpp"
 
+#include <utility>
+
 #include "backends/cpu/vectors.hpp"
 
 namespace gapless::GAPLESS_INSTRUCTIONS {
@@ -13,15 +15,18 @@ constexpr int lanes = Floats::lanes;
 constexpr int narrow = 16;
 constexpr int any_width = 0;
 
+template <int Distance, int... Lane>
+Vector swapped(Vector vector, std::integer_sequence<int, Lane...> /*all*/) {
+  return __builtin_shufflevector(vector, vector, (Lane ^ Distance)...);
+}
+
 template <int Distance = lanes / 2>
-Vector total_in_each_lane(Vector vector) {
-  Vector swapped;
-#pragma GCC unroll 16
-  for (int lane = 0; lane < lanes; ++lane) swapped[lane] = vector[lane ^ Distance];
-  if constexpr (Distance == 1) {
-    return vector + swapped;
+[[gnu::always_inline]] inline Vector total_in_each_lane(Vector vector) {
+  if constexpr (Distance == 0) {
+    return vector;
   } else {
-    return total_in_each_lane<Distance / 2>(vector + swapped);
+    return total_in_each_lane<Distance / 2>(
+        vector + swapped<Distance>(vector, std::make_integer_sequence<int, lanes>()));
   }
 }
 

@@ -6,41 +6,77 @@ namespace gapless::cuda {
 namespace {
 
 constexpr int most_threads = 1024;
-constexpr int in_flight = 4;  // Members of a batch whose loads overlap.
+// So many members of a batch are drawn at once, and so many of their lines loaded at once.
+constexpr int drawn_at_once = 12;
+constexpr int loaded_at_once = 4;
+
+/// Some members of a batch. The threads that share its line each draw a few, and trade them.
+template <int Lanes>
+class Drawn {
+ public:
+  __device__ Drawn(const MiniBatch& batch, int first, int end) {
+#pragma unroll
+    for (int turn = 0; turn < turns; ++turn) {
+      const int member = first + turn * Lanes + threadIdx.x % Lanes;
+      cells_[turn] = batch[member < min(end, first + drawn_at_once) ? member : 0];
+    }
+  }
+
+  [[nodiscard]] __device__ std::int32_t line(int index) const {
+    return __shfl_sync(whole_warp, cells_[index / Lanes].line, index % Lanes, Lanes);
+  }
+
+  [[nodiscard]] __device__ float value(int index) const {
+    return __shfl_sync(whole_warp, cells_[index / Lanes].value, index % Lanes, Lanes);
+  }
+
+ private:
+  static constexpr int turns = ceil_div(drawn_at_once, Lanes);
+  CrossingLine cells_[turns];
+};
+
+__device__ float4 quad_or_zero(const Epoch& epoch, std::int32_t line, int quad) {
+  return 4 * quad < epoch.lines.rank ? quad_at(epoch.line(line), quad) : float4{};
+}
+
+/// This thread's share of a dot product, apart from `quad`. Only very wide lines have any.
+template <int Lanes>
+__device__ float rest_of_dot(const Epoch& epoch, std::int32_t one, std::int32_t other, int quad) {
+  float sum = 0;
+  if constexpr (Lanes == warp_size) {
+    for (int at = quad % Lanes; 4 * at < epoch.lines.rank; at += Lanes) {
+      if (at != quad) sum += dot(quad_at(epoch.line(one), at), quad_at(epoch.line(other), at));
+    }
+  }
+  return sum;
+}
 
 /// Four places of where the batch's line is to go. The whole warp calls it.
 template <int Lanes>
 __device__ float4 moved_quad(const Epoch& epoch, const MiniBatch& batch, float rate, int quad) {
-  const int quads = epoch.lines.width / 4;
-  const auto read = [&](std::int32_t line, int at) {
-    return at < quads ? quad_at(epoch.line(line), at) : float4{};
-  };
-  const float4 own = read(batch.line, quad);
+  const float4 own = quad_or_zero(epoch, batch.line, quad);
+  const float kept = epoch.kept(batch.line, rate);
   float4 pull{};
-  for (int first = 0; first < epoch.batch; first += in_flight) {
-    CrossingLine cells[in_flight];
-    float4 others[in_flight];
+  for (int first = 0; first < epoch.batch; first += drawn_at_once) {
+    const Drawn<Lanes> drawn(batch, first, epoch.batch);
 #pragma unroll
-    for (int member = 0; member < in_flight; ++member) {
-      cells[member] = batch[first + member < epoch.batch ? first + member : 0];
-    }
+    for (int group = 0; group < drawn_at_once; group += loaded_at_once) {
+      if (first + group >= epoch.batch) break;
+      float4 others[loaded_at_once];
 #pragma unroll
-    for (int member = 0; member < in_flight; ++member) {
-      others[member] = read(cells[member].line, quad);
-    }
-#pragma unroll
-    for (int member = 0; member < in_flight; ++member) {
-      if (first + member >= epoch.batch) break;
-      float estimate = dot(own, others[member]);
-      if constexpr (Lanes == warp_size) {
-        for (int at = quad % Lanes; at < quads; at += Lanes) {
-          if (at != quad) estimate += dot(read(batch.line, at), read(cells[member].line, at));
-        }
+      for (int index = 0; index < loaded_at_once; ++index) {
+        others[index] = quad_or_zero(epoch, drawn.line(group + index), quad);
       }
-      pull = mix(1, pull, cells[member].value - across_lanes<Lanes>(estimate), others[member]);
+#pragma unroll
+      for (int index = 0; index < loaded_at_once; ++index) {
+        const float share = dot(own, others[index]) +
+                            rest_of_dot<Lanes>(epoch, batch.line, drawn.line(group + index), quad);
+        const float error = drawn.value(group + index) - across_lanes<Lanes>(share);
+        if (first + group + index < epoch.batch) pull = mix(1, pull, error, others[index]);
+      }
     }
   }
-  return mix(epoch.kept(batch.line, rate), own, rate, pull);
+  return mix(kept, own, rate, pull);
 }
 
 /// `aside` holds a line for each end of the round, and `numbers` says which it is.
