@@ -19,7 +19,7 @@ constexpr std::uint64_t weight_stream = 0x5041'0002;
 constexpr std::uint64_t deal_stream = 0x5041'0003;
 constexpr int most_hashes = 1024;
 constexpr int most_buckets = 1 << 24;
-// Random directions keep the distances between longer rows to about a tenth.
+// Longer rows are clustered along this many random directions, which keep distances to about 10%.
 constexpr int clustered_dimensions = 64;
 
 /// Numbers the labels that are in use from 0, in their order.

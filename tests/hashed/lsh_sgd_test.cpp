@@ -59,6 +59,15 @@ TEST_P(LshSgd, AgreesWithTheReference) {
   }
 }
 
+TEST_P(LshSgd, RepeatsItsBytes) {
+  const DenseMatrix<double> values = with_holes<double>(planted(300, 900, 3), 0.2);
+  for (const int batch : {1, 3}) {
+    const LshSgdSettings settings{.batch = batch, .most_epochs = 3};
+    EXPECT_EQ(estimates_of(fit(values, 2, settings), 300, 900).values,
+              estimates_of(fit(values, 2, settings), 300, 900).values);
+  }
+}
+
 TEST_P(LshSgd, RecoversAPlantedMatrixOfTwoFamilies) {
   const DenseMatrix<double> truth = planted(160, 60, 3, 2);
   for (const int batch : {1, 10}) {

@@ -63,12 +63,19 @@ void CpuHashed::descend_in_batches(const Epoch& epoch, int part) const {
   const float rate = epoch.rates[part];
   Scratch<float> scratch;
   float* room = scratch.reserve(2 * epoch.widest_round * epoch.lines.width);
-  std::vector<CrossingLine> cells(epoch.batch);
-  descend_in_two_phases(epoch, part, room, [&](const MiniBatch& batch, float* moved) {
-    for (int member = 0; member < epoch.batch; ++member) cells[member] = batch[member];
-    engine_.set->samples->step_line(
-        {epoch.line(batch.line), epoch.kept(batch.line, rate), rate, cells.data(), epoch.batch},
-        epoch.lines, moved);
+  std::vector<CrossingLine> cells(std::size_t{2} * epoch.widest_round * epoch.batch);
+  descend_in_two_phases(epoch, part, room, [&](std::span<const MiniBatch> batches) {
+    // Most draws miss the cache. In a loop of their own, the misses overlap.
+    CrossingLine* cell = cells.data();
+    for (const MiniBatch batch : batches) {
+      for (int member = 0; member < epoch.batch; ++member) *cell++ = batch[member];
+    }
+    for (std::size_t index = 0; index < batches.size(); ++index) {
+      const std::int32_t line = batches[index].line;
+      const BatchStep step{epoch.line(line), epoch.kept(line, rate), rate,
+                           &cells[index * epoch.batch], epoch.batch};
+      engine_.set->samples->step_line(step, epoch.lines, room + index * epoch.lines.width);
+    }
   });
 }
 

@@ -38,29 +38,44 @@ Vector products(const float* left, const float* right, int width) {
   return sum;
 }
 
+[[gnu::always_inline]] inline void step_sample(const PartLines& lines, std::int64_t width,
+                                               std::int32_t row, std::int32_t column, float value,
+                                               float rate) {
+  float* left = lines.values + row * width;
+  float* right = lines.values + column * width;
+  const float left_kept = 1 - rate * lines.penalties[row];
+  const float right_kept = 1 - rate * lines.penalties[column];
+  const Vector length = rate * (value - total_in_each_lane(products(left, right, width)));
+  for (int place = 0; place < width; place += lanes) {
+    const Vector of_left = Floats::load(left + place);
+    const Vector of_right = Floats::load(right + place);
+    Floats::store(left + place, left_kept * of_left + length * of_right);
+    Floats::store(right + place, right_kept * of_right + length * of_left);
+  }
+}
+
 template <int Width>
 void descend_at(const SampleRun run, float rate) {
+  constexpr int block = 64;
   const std::int64_t width = Width == any_width ? run.lines.width : Width;
-  for (int index = 0; index < run.count; ++index) {
-    const TileSample& sample = run.samples[index];
-    const std::int32_t row = run.tile_lines[sample.row];
-    const std::int32_t column = run.tile_lines[sample.column];
-    float* left = run.lines.values + row * width;
-    float* right = run.lines.values + column * width;
-    const float left_kept = 1 - rate * run.lines.penalties[row];
-    const float right_kept = 1 - rate * run.lines.penalties[column];
-    const Vector step = rate * (sample.value - total_in_each_lane(products(left, right, width)));
-    for (int place = 0; place < width; place += lanes) {
-      const Vector of_left = Floats::load(left + place);
-      const Vector of_right = Floats::load(right + place);
-      Floats::store(left + place, left_kept * of_left + step * of_right);
-      Floats::store(right + place, right_kept * of_right + step * of_left);
+  for (int first = 0; first < run.count; first += block) {
+    // With the lines looked up first, no load waits to learn where an earlier store goes.
+    const TileSample* samples = run.samples + first;
+    const int count = run.count - first < block ? run.count - first : block;
+    std::int32_t rows[block];
+    std::int32_t columns[block];
+    for (int index = 0; index < count; ++index) {
+      rows[index] = run.tile_lines[samples[index].row];
+      columns[index] = run.tile_lines[samples[index].column];
+    }
+    for (int index = 0; index < count; ++index) {
+      step_sample(run.lines, width, rows[index], columns[index], samples[index].value, rate);
     }
   }
 }
 
 template <int Width>
-void step_line_at(const BatchStep step, const PartLines lines, float* __restrict moved) {
+void step_line_at(const BatchStep& step, const PartLines& lines, float* __restrict moved) {
   const std::int64_t width = Width == any_width ? lines.width : Width;
   for (int place = 0; place < width; place += lanes) {
     Floats::store(moved + place, step.kept * Floats::load(step.own + place));

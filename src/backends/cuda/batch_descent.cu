@@ -35,10 +35,6 @@ class Drawn {
   CrossingLine cells_[turns];
 };
 
-__device__ float4 quad_or_zero(const Epoch& epoch, std::int32_t line, int quad) {
-  return 4 * quad < epoch.lines.rank ? quad_at(epoch.line(line), quad) : float4{};
-}
-
 /// This thread's share of a dot product, apart from `quad`. Only very wide lines have any.
 template <int Lanes>
 __device__ float rest_of_dot(const Epoch& epoch, std::int32_t one, std::int32_t other, int quad) {

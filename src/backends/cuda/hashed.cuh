@@ -23,15 +23,18 @@ __device__ inline float4& quad_at(float* line, int quad) {
   return reinterpret_cast<float4*>(line)[quad];
 }
 
+__device__ inline float4 quad_or_zero(const Epoch& epoch, std::int32_t line, int quad) {
+  return 4 * quad < epoch.lines.rank ? quad_at(epoch.line(line), quad) : float4{};
+}
+
 __device__ inline float dot(float4 left, float4 right) {
   return (left.x * right.x + left.y * right.y) + (left.z * right.z + left.w * right.w);
 }
 
-__device__ inline float4 mix(float first_share, float4 first, float second_share, float4 second) {
-  return {first_share * first.x + second_share * second.x,
-          first_share * first.y + second_share * second.y,
-          first_share * first.z + second_share * second.z,
-          first_share * first.w + second_share * second.w};
+/// Only the last operation waits for `length`.
+__device__ inline float4 mix(float kept, float4 own, float length, float4 other) {
+  return {fmaf(length, other.x, kept * own.x), fmaf(length, other.y, kept * own.y),
+          fmaf(length, other.z, kept * own.z), fmaf(length, other.w, kept * own.w)};
 }
 
 /// The sum over the threads that share a line. The whole warp calls it.

@@ -8,44 +8,47 @@ namespace gapless::cuda {
 namespace {
 
 constexpr int ahead = 6;
-constexpr unsigned idle = 0xffff;
 
 template <int Lanes>
 struct Stage {
   static constexpr int most_lines = SampleTile::most_lines(4 * Lanes);
+  /// A seat that a round leaves empty steps on a spare line of zeros, so that no round branches.
+  static constexpr int with_spares = most_lines + SampleTile::most_rows(4 * Lanes);
 
-  float4 quads[most_lines][Lanes];
-  float kept[most_lines];
-  std::int32_t round_starts[most_lines + 2 * ahead];  ///< Padded with empty rounds.
+  float4 quads[with_spares][Lanes];
+  float kept[with_spares];
+  std::uint32_t round_starts[most_lines + 2 * ahead];  ///< Padded with empty rounds.
+
+  __device__ static unsigned lane() { return threadIdx.x % Lanes; }
+  __device__ static unsigned seat() { return threadIdx.x / Lanes; }
+  __device__ static unsigned spare() { return most_lines + seat(); }
 
   __device__ void load(const Epoch& epoch, const SampleTile& tile, float rate) {
     const std::int32_t* numbers = epoch.tile_lines + tile.first_line;
-    const int lane = threadIdx.x % Lanes;
-    if (4 * lane < epoch.lines.rank) {
 #pragma unroll 4
-      for (int line = threadIdx.x / Lanes; line < tile.lines; line += blockDim.x / Lanes) {
-        quads[line][lane] = quad_at(epoch.line(numbers[line]), lane);
-        if (lane == 0) kept[line] = epoch.kept(numbers[line], rate);
-      }
+    for (int line = seat(); line < tile.lines; line += blockDim.x / Lanes) {
+      quads[line][lane()] = quad_or_zero(epoch, numbers[line], lane());
+      if (lane() == 0) kept[line] = epoch.kept(numbers[line], rate);
     }
+    quads[spare()][lane()] = {};
+    if (lane() == 0) kept[spare()] = 0;
     for (int round = threadIdx.x; round <= tile.rounds + 2 * ahead; round += blockDim.x) {
       round_starts[round] = epoch.round_starts[tile.first_round + min(round, tile.rounds)];
     }
   }
 
   __device__ void store(const Epoch& epoch, const SampleTile& tile) const {
-    const int lane = threadIdx.x % Lanes;
-    if (4 * lane >= epoch.lines.rank) return;
+    if (4 * lane() >= epoch.lines.rank) return;
 #pragma unroll 4
-    for (int line = threadIdx.x / Lanes; line < tile.lines; line += blockDim.x / Lanes) {
-      quad_at(epoch.line(epoch.tile_lines[tile.first_line + line]), lane) = quads[line][lane];
+    for (int line = seat(); line < tile.lines; line += blockDim.x / Lanes) {
+      quad_at(epoch.line(epoch.tile_lines[tile.first_line + line]), lane()) = quads[line][lane()];
     }
   }
 };
 
 /// A `TileSample` in two registers.
 struct Packed {
-  uint2 words{idle, 0};
+  uint2 words;
 
   [[nodiscard]] __device__ unsigned row() const { return words.x & 0xffff; }
   [[nodiscard]] __device__ unsigned column() const { return words.x >> 16; }
@@ -62,23 +65,19 @@ struct Stepper {
   bool holds_row = false;
 
   __device__ void step(Packed sample, Packed next) {
-    const int lane = threadIdx.x % Lanes;
-    const bool is_busy = sample.row() != idle;
-    float4 right{};
-    float right_kept = 0;
-    if (is_busy) {
-      right = stage.quads[sample.column()][lane];
-      right_kept = stage.kept[sample.column()];
-    }
-    if (is_busy && !holds_row) {
-      left = stage.quads[sample.row()][lane];
+    float4& row = stage.quads[sample.row()][stage.lane()];
+    float4& column = stage.quads[sample.column()][stage.lane()];
+    const float4 right = column;
+    const float right_kept = stage.kept[sample.column()];
+    if (!holds_row) {
+      left = row;
       left_kept = stage.kept[sample.row()];
     }
     const float length = rate * (sample.value() - across_lanes<Lanes>(dot(left, right)));
-    if (is_busy) stage.quads[sample.column()][lane] = mix(right_kept, right, length, left);
+    column = mix(right_kept, right, length, left);
     left = mix(left_kept, left, length, right);
     holds_row = next.row() == sample.row();
-    if (is_busy && !holds_row) stage.quads[sample.row()][lane] = left;
+    if (!holds_row) row = left;
   }
 };
 
@@ -86,11 +85,9 @@ template <int Lanes>
 __device__ void take_rounds(Stage<Lanes>& stage, const Epoch& epoch, const SampleTile& tile,
                             float rate) {
   const auto* samples = reinterpret_cast<const uint2*>(epoch.samples + tile.first_sample);
-  const bool has_places = 4 * (threadIdx.x % Lanes) < epoch.lines.rank;
-  const int seat = has_places ? threadIdx.x / Lanes : Stage<Lanes>::most_lines;
   const auto fetch = [&](int round) {
-    const int index = stage.round_starts[round] + seat;
-    Packed sample;
+    const unsigned index = stage.round_starts[round] + stage.seat();
+    Packed sample{{stage.spare() << 16 | stage.spare(), 0}};
     if (index < stage.round_starts[round + 1]) sample.words = __ldg(samples + index);
     return sample;
   };

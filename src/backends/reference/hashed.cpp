@@ -83,8 +83,10 @@ void ReferenceHashed::descend(const Epoch& epoch) {
   std::vector<float> room(2 * epoch.widest_round * epoch.lines.width);
   for (int part = 0; part < epoch.parts; ++part) {
     if (epoch.rates[part] == 0) continue;
-    descend_in_two_phases(epoch, part, room.data(), [&](const MiniBatch& batch, float* moved) {
-      step_line(epoch, epoch.rates[part], batch, moved);
+    descend_in_two_phases(epoch, part, room.data(), [&](std::span<const MiniBatch> batches) {
+      for (std::size_t index = 0; index < batches.size(); ++index) {
+        step_line(epoch, epoch.rates[part], batches[index], &room[index * epoch.lines.width]);
+      }
     });
   }
 }

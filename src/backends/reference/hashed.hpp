@@ -18,23 +18,22 @@ class ReferenceHashed : public HashedKernels {
  protected:
   static void project_row(const RowProjection& projection, std::int64_t row);
 
-  /// Takes one part's rounds. `step(batch, moved)` writes where the batch's line is to go; `room`
-  /// holds two lines for each sample of the widest round.
+  /// Takes one part's rounds. `step(batches)` writes to `room` where the line of each batch is to
+  /// go, so that must hold two lines for each sample of the widest round.
   template <class Step>
-  static void descend_in_two_phases(const Epoch& epoch, int part, float* room, Step step) {
+  static void descend_in_two_phases(const Epoch& epoch, int part, const float* room, Step step) {
     const int width = epoch.lines.width;
-    std::vector<std::int32_t> numbers;
+    std::vector<MiniBatch> batches;
     for (const SampleTile& tile : epoch.tiles_of(part)) {
       for (int round = 0; round < tile.rounds; ++round) {
         const std::int32_t* start = epoch.round_starts + tile.first_round + round;
-        numbers.clear();
+        batches.clear();
         for (int end = 2 * start[0]; end < 2 * start[1]; ++end) {
-          const MiniBatch batch = epoch.batch_at(tile, end);
-          step(batch, room + numbers.size() * width);
-          numbers.push_back(batch.line);
+          batches.push_back(epoch.batch_at(tile, end));
         }
-        for (std::size_t index = 0; index < numbers.size(); ++index) {
-          std::copy_n(room + index * width, width, epoch.line(numbers[index]));
+        step(batches);
+        for (std::size_t index = 0; index < batches.size(); ++index) {
+          std::copy_n(room + index * width, width, epoch.line(batches[index].line));
         }
       }
     }
