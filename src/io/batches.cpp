@@ -11,7 +11,11 @@
 namespace gapless {
 namespace {
 
-constexpr std::int64_t pieces_per_thread = 8;
+/// A piece takes a few megabytes until its batch is done.
+std::int64_t pieces_per_batch(const Context& context) {
+  const std::int64_t pieces = std::int64_t{8} * thread_count(context);
+  return context.memory > 0 ? std::clamp<std::int64_t>(context.memory >> 25, 1, pieces) : pieces;
+}
 
 }  // namespace
 
@@ -20,7 +24,7 @@ void read_pieces(const Context& context, std::int64_t count,
                  const std::function<void(std::int64_t)>& collect) {
   const int threads = thread_count(context);
   for (std::int64_t done = 0; done < count;) {
-    const std::int64_t batch = std::min(count - done, threads * pieces_per_thread);
+    const std::int64_t batch = std::min(count - done, pieces_per_batch(context));
     parallel_for(threads, batch, [&](std::int64_t piece) { task(done + piece); });
     for (std::int64_t piece = 0; collect && piece < batch; ++piece) collect(done + piece);
     done += batch;
@@ -31,7 +35,7 @@ void read_pieces(const Context& context, std::int64_t count,
 void write_pieces(const Context& context, Output& output, std::int64_t count, std::int64_t grain,
                   const std::function<void(std::int64_t, std::int64_t, std::string&)>& print) {
   const int threads = thread_count(context);
-  std::vector<std::string> texts(threads * pieces_per_thread);
+  std::vector<std::string> texts(pieces_per_batch(context));
   for (std::int64_t done = 0; done < count;) {
     const std::int64_t batch = std::min(count - done, std::ssize(texts) * grain);
     parallel_ranges(threads, batch, grain, [&](std::int64_t begin, std::int64_t end) {

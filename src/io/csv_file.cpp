@@ -95,6 +95,7 @@ std::vector<CsvChunk> CsvFile::chunks(const Context& context, bool has_header) c
     const char* from = cuts.back() + std::min<std::size_t>(chunk_bytes, end - cuts.back());
     const char* newline = find_letter(from, end, dialect_.line_end.back());
     cuts.push_back(newline + (newline != end));
+    input_.let_go({from, newline});
   }
 
   std::vector<CsvChunk> chunks(cuts.size() - 1);
@@ -105,6 +106,7 @@ std::vector<CsvChunk> CsvFile::chunks(const Context& context, bool has_header) c
     while (!cursor.done()) records += !is_blank(cursor.next());
     chunks[index] = {.text = {begin, cursor.position()}, .records = records};
     stray_quotes[index] = cursor.stray_quote();
+    input_.let_go(chunks[index].text);
   };
   parallel_for(thread_count(context), std::ssize(chunks),
                [&](std::int64_t index) { scan(index, cuts[index]); });

@@ -49,6 +49,7 @@ class CsvFile {
       const std::string_view record = cursor.next();
       if (!is_blank(record)) visit(number++, record);
     }
+    input_.let_go(chunk.text);
   }
 
   /// Splits a record, and rejects it unless it has as many fields as the first.

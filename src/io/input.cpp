@@ -8,10 +8,14 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
+#include "core/arithmetic.hpp"
 #include "core/descriptor.hpp"
 #include "core/progress.hpp"
 #include "gapless/error.hpp"
+#include "scale/budget.hpp"
+#include "shards/spool.hpp"
 
 namespace gapless {
 namespace {
@@ -19,17 +23,43 @@ namespace {
 constexpr std::size_t block_bytes = std::size_t{1} << 20;
 constexpr std::string_view gzip_magic = "\x1f\x8b";
 
-/// The size that a gzip file states in its last four bytes, as far as that can be believed.
-std::size_t expected_size(std::string_view packed) {
-  constexpr std::size_t usual_best_ratio = 20;
-  std::size_t size = 0;
-  for (std::size_t back = 1; back <= std::min<std::size_t>(4, packed.size()); ++back) {
-    size = size << 8 | static_cast<unsigned char>(packed[packed.size() - back]);
-  }
-  return std::min(size, packed.size() * usual_best_ratio);
-}
+// One touch can map a huge page.
+constexpr std::ptrdiff_t mapped_at_once = std::ptrdiff_t{2} << 20;
 
 }  // namespace
+
+struct Input::Mapping {
+  ~Mapping() { ::munmap(start, size); }
+
+  Descriptor file;
+  void* start;
+  std::size_t size;
+  bool is_frugal;
+};
+
+/// Bytes of unknown number, which move to a temporary file when they grow too many.
+class Input::Arriving {
+ public:
+  explicit Arriving(const Context& context) : most_held_(host_budget(context) / 16) {}
+
+  void append(std::string_view bytes) {
+    if (!spool_ && size_ + std::ssize(bytes) > most_held_) {
+      spool_ = std::make_unique<Spool>();
+      spool_->write(0, std::as_bytes(std::span(held_)));
+      std::string().swap(held_);
+    }
+    spool_ ? spool_->write(size_, std::as_bytes(std::span(bytes))) : void(held_ += bytes);
+    size_ += std::ssize(bytes);
+  }
+
+ private:
+  friend class Input;
+
+  std::int64_t most_held_;
+  std::int64_t size_ = 0;
+  std::string held_;
+  std::unique_ptr<Spool> spool_;
+};
 
 Input::Input(const Context& context, const std::string& path)
     : name_(path == "-" ? "standard input" : path) {
@@ -46,27 +76,19 @@ void Input::load(const Context& context, const std::string& path) {
   }
   if (S_ISDIR(status.st_mode)) reject("is a folder; name a file in it");
 
-  if (S_ISREG(status.st_mode) && ::lseek(file.number(), 0, SEEK_CUR) == 0) {
-    const auto size = static_cast<std::size_t>(status.st_size);
-    void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
-    if (start != MAP_FAILED) {
-      storage_ = std::shared_ptr<void>(start, [size](void* mapped) { ::munmap(mapped, size); });
-      bytes_ = {static_cast<const char*>(start), size};
-      return;
-    }
-  }
-  std::string all;
+  const bool is_whole_file = S_ISREG(status.st_mode) && ::lseek(file.number(), 0, SEEK_CUR) == 0;
+  if (is_whole_file && map(context, file.number(), status.st_size)) return;
+  Arriving all(context);
   std::string block(block_bytes, '\0');
   while (const ssize_t count = ::read(file.number(), block.data(), block.size())) {
     if (count > 0) {
-      all.append(block, 0, count);
+      all.append({block.data(), static_cast<std::size_t>(count)});
     } else if (errno != EINTR) {
-      throw Error(ErrorKind::system,
-                  fmt::format("{}: cannot be read: {}", name_, last_system_error()));
+      fail_to_read();
     }
     check_stop(context);
   }
-  own(std::move(all));
+  adopt(context, std::move(all));
 }
 
 void Input::unpack(const Context& context) {
@@ -74,8 +96,7 @@ void Input::unpack(const Context& context) {
   if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, decltype(&inflateEnd)> release(&stream, inflateEnd);
 
-  std::string all;
-  all.reserve(expected_size(bytes_));
+  Arriving all(context);
   std::string block(block_bytes, '\0');
   for (std::string_view rest = bytes_;;) {
     const std::size_t offered = std::min(rest.size(), block_bytes);
@@ -85,7 +106,8 @@ void Input::unpack(const Context& context) {
     stream.avail_out = block.size();
     const int result = inflate(&stream, Z_NO_FLUSH);
     rest.remove_prefix(offered - stream.avail_in);
-    all.append(block, 0, block.size() - stream.avail_out);
+    all.append({block.data(), block.size() - stream.avail_out});
+    let_go({rest.data() - (offered - stream.avail_in), rest.data()});
     if (result == Z_STREAM_END) {
       // Joined gzip files are one file, and tapes pad with zeros.
       if (rest.find_first_not_of('\0') == std::string_view::npos) break;
@@ -97,18 +119,65 @@ void Input::unpack(const Context& context) {
     }
     report_progress(context, "unpacking", 1 - static_cast<double>(rest.size()) / bytes_.size());
   }
-  own(std::move(all));
+  adopt(context, std::move(all));
 }
 
-void Input::own(std::string bytes) {
-  auto owned = std::make_shared<const std::string>(std::move(bytes));
-  bytes_ = *owned;
-  storage_ = std::move(owned);
+bool Input::map(const Context& context, int file, std::size_t size) {
+  Descriptor own(::fcntl(file, F_DUPFD_CLOEXEC, 0));
+  void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, own.number(), 0);
+  if (start == MAP_FAILED) return false;
+  constexpr std::size_t large_file = std::size_t{1} << 28;
+  mapping_.reset(new Mapping{std::move(own), start, size, context.memory > 0 || size > large_file});
+  owned_.reset();
+  bytes_ = {static_cast<const char*>(start), size};
+  return true;
+}
+
+void Input::adopt(const Context& context, Arriving arrived) {
+  if (arrived.spool_) {
+    if (!map(context, arrived.spool_->descriptor(), arrived.size_)) fail_to_read();
+    return;
+  }
+  mapping_.reset();
+  owned_ = std::make_shared<const std::string>(std::move(arrived.held_));
+  bytes_ = *owned_;
+}
+
+void Input::fail_to_read() const {
+  throw Error(ErrorKind::system, fmt::format("{}: cannot be read: {}", name_, last_system_error()));
+}
+
+void Input::let_go(std::string_view part) const {
+  if (!mapping_ || !mapping_->is_frugal || part.data() == nullptr) return;
+  const std::ptrdiff_t offset = part.data() - bytes_.data();
+  const std::ptrdiff_t begin = offset / mapped_at_once * mapped_at_once;
+  const std::ptrdiff_t end =
+      std::min(std::ssize(bytes_), round_up(offset + std::ssize(part) + 1, mapped_at_once));
+  ::madvise(static_cast<char*>(mapping_->start) + begin, end - begin, MADV_DONTNEED);
+}
+
+void Input::copy(const char* place, std::span<char> into) const {
+  if (!mapping_) return void(std::copy_n(place, into.size(), into.begin()));
+  while (!into.empty()) {
+    const ssize_t count =
+        ::pread(mapping_->file.number(), into.data(), into.size(), place - bytes_.data());
+    if (count == 0) reject("was cut short while it was being read; restore it, and run again");
+    if (count < 0 && errno != EINTR) fail_to_read();
+    place += std::max<ssize_t>(0, count);
+    into = into.subspan(std::max<ssize_t>(0, count));
+  }
 }
 
 std::int64_t Input::line_of(const char* place) const {
   const char newline = bytes_.find('\n') == std::string_view::npos ? '\r' : '\n';
-  return 1 + std::count(bytes_.data(), place, newline);
+  std::int64_t line = 1;
+  for (std::string_view rest(bytes_.data(), place); !rest.empty();) {
+    const std::string_view part = rest.substr(0, block_bytes);
+    line += std::ranges::count(part, newline);
+    let_go(part);
+    rest.remove_prefix(part.size());
+  }
+  return line;
 }
 
 std::string Input::locate(const char* place) const {
@@ -121,6 +190,19 @@ void Input::reject(std::string_view cause) const {
 
 void Input::reject(const char* place, std::string_view cause) const {
   throw Error(ErrorKind::bad_input, fmt::format("{}: {}", locate(place), cause));
+}
+
+std::string_view Trail::operator()(std::string_view text) {
+  const std::string_view all = input_.bytes();
+  const char* begin = text.data();
+  const char* end = begin + text.size();
+  if (std::less{}(begin, all.data()) || std::less{}(all.data() + all.size(), end)) return text;
+  if (first_ != nullptr && std::max(last_, end) - std::min(first_, begin) > mapped_at_once) {
+    input_.let_go({std::exchange(first_, nullptr), last_});
+  }
+  last_ = first_ == nullptr ? end : std::max(last_, end);
+  first_ = first_ == nullptr ? begin : std::min(first_, begin);
+  return text;
 }
 
 }  // namespace gapless

@@ -10,6 +10,7 @@
 #include "gapless/files.hpp"
 #include "io/column_roles.hpp"
 #include "io/csv_file.hpp"
+#include "io/entries.hpp"
 #include "io/reading.hpp"
 #include "io/value_parser.hpp"
 
@@ -21,19 +22,17 @@ struct LongLayout {
   ValueParser parser;
   LongRoles roles;
   std::vector<CsvChunk> chunks;
-  std::vector<std::int32_t> row_of_record;
-  std::vector<std::int32_t> column_of_record;
-  std::vector<bool> is_repeat;
+  Entries entries;  ///< One for each record.
   /// The first record of each column, from which added lines take their keys.
   std::vector<std::string_view> record_of_column;
   bool is_regridded = false;  ///< Times are written as those of the grid.
 };
 
 Reading read_long_csv(const Context& context, CsvFile file, const LongRoles& roles,
-                      const ReadOptions& options);
+                      const ReadOptions& options, const Allowance& allowance);
 
 void write_long_csv(const LongLayout& layout, const Context& context, const Table& table,
-                    const Matrix& filled, Output& output);
+                    const FileFills& fills, Output& output);
 
 /// The label of the series that the fields at `keys` name: "A->B" for the ends of a link, else
 /// the parts with "/" between them. `names` is the header.

@@ -32,18 +32,13 @@ struct Axes {
   Axis columns;
 };
 
-template <class Number>
-void renumber(std::span<std::int32_t> numbers, const std::vector<Number>& new_number) {
-  for (std::int32_t& number : numbers) number = static_cast<std::int32_t>(new_number[number]);
-}
-
 /// Adds the labels of one chunk to those of the file, and renumbers that chunk's records.
 void absorb(Axis& whole, const Axis& part, std::span<std::int32_t> numbers) {
   std::vector<std::int32_t> new_number(part.index.size());
   for (std::size_t at = 0; at < new_number.size(); ++at) {
     new_number[at] = whole.add(part.index.labels()[at], part.first_records[at]);
   }
-  renumber(numbers, new_number);
+  for (std::int32_t& number : numbers) number = new_number[number];
 }
 
 /// Text that tells series apart. It may be a view into `scratch`.
@@ -59,9 +54,13 @@ std::string_view series_key(const std::vector<std::string_view>& fields,
 Axes parse_chunk(const LongLayout& layout, const CsvChunk& chunk, Observations& list) {
   const LongRoles& roles = layout.roles;
   Axes axes;
+  list.row.resize(chunk.records);
+  list.column.resize(chunk.records);
+  list.value.resize(chunk.records);
   std::vector<std::string_view> fields;
   std::string scratch;
   layout.file.for_each_record(chunk, [&](std::int64_t number, std::string_view record) {
+    number -= chunk.first_record;
     layout.file.split(record, fields);
     list.row[number] = axes.rows.add(field_text(fields[roles.row], scratch), record);
     list.column[number] = axes.columns.add(series_key(fields, roles.keys, scratch), record);
@@ -80,22 +79,24 @@ Axes parse_chunk(const LongLayout& layout, const CsvChunk& chunk, Observations& 
 }
 
 /// Chunks number their labels on their own, so that they need not wait for each other.
-Axes parse_records(const Context& context, const LongLayout& layout, Observations& list) {
+Axes parse_records(const Context& context, LongLayout& layout, const Allowance& allowance) {
+  const Input& input = layout.file.input();
   const std::vector<CsvChunk>& chunks = layout.chunks;
   const std::int64_t records = chunks.back().first_record + chunks.back().records;
-  list.row.resize(records);
-  list.column.resize(records);
-  list.value.resize(records);
+  layout.entries = Entries(allowance.holds(input, Entries::held_bytes * records), records);
   Axes whole;
-  std::vector<Axes> parts(chunks.size());
+  std::vector<std::pair<Axes, Observations>> parts(chunks.size());
   read_pieces(
       context, std::ssize(chunks),
-      [&](std::int64_t at) { parts[at] = parse_chunk(layout, chunks[at], list); },
+      [&](std::int64_t at) { parts[at].first = parse_chunk(layout, chunks[at], parts[at].second); },
       [&](std::int64_t at) {
-        const Axes part = std::move(parts[at]);
-        const auto [text, first, count] = chunks[at];
-        absorb(whole.rows, part.rows, std::span(list.row).subspan(first, count));
-        absorb(whole.columns, part.columns, std::span(list.column).subspan(first, count));
+        auto [part, list] = std::move(parts[at]);
+        absorb(whole.rows, part.rows, list.row);
+        absorb(whole.columns, part.columns, list.column);
+        layout.entries.append(list);
+        const std::int64_t labels =
+            std::int64_t{whole.rows.index.size()} + whole.columns.index.size();
+        allowance.require_index(input, Allowance::label_bytes * labels);
       });
   return whole;
 }
@@ -105,53 +106,56 @@ std::vector<std::string> label_columns(const LongLayout& layout) {
   if (layout.roles.keys.empty()) return {file.names()[layout.roles.value]};
   std::vector<std::string> labels;
   labels.reserve(layout.record_of_column.size());
+  Trail trail(file.input());
   for (const std::string_view record : layout.record_of_column) {
-    labels.push_back(series_label(file.names(), split_record(record, file.dialect().delimiter),
-                                  layout.roles.keys));
+    labels.push_back(series_label(
+        file.names(), split_record(trail(record), file.dialect().delimiter), layout.roles.keys));
   }
   return labels;
 }
 
 /// Puts the series in the order of their labels, so that the order of lines cannot change a fill.
-void sort_series(LongLayout& layout, Observations& list) {
+void sort_series(LongLayout& layout) {
   const std::vector<std::string> labels = label_columns(layout);
   std::vector<std::int32_t> order(labels.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::int32_t at) -> auto& { return labels[at]; });
   const std::vector<std::string_view> records = layout.record_of_column;
-  std::vector<std::int32_t> new_number(order.size());
+  std::vector<std::int64_t> new_number(order.size());
   for (std::int32_t place = 0; place < std::ssize(order); ++place) {
     new_number[order[place]] = place;
     layout.record_of_column[place] = records[order[place]];
   }
-  renumber(list.column, new_number);
+  layout.entries.renumber_columns(new_number);
 }
 
-void place_in_time(const Context& context, const LongLayout& layout, const Axis& times,
-                   const ReadOptions& options, Observations& list, Reading& reading) {
+void place_in_time(const Context& context, LongLayout& layout, const Axis& times,
+                   const ReadOptions& options, Reading& reading) {
   const Input& input = layout.file.input();
   std::vector<std::string_view> labels;
   labels.reserve(times.first_records.size());
+  Trail trail(input);
   for (const std::string_view record : times.first_records) {
-    labels.push_back(bare(field_at(record, layout.file.dialect().delimiter, layout.roles.row)));
+    labels.push_back(
+        bare(field_at(trail(record), layout.file.dialect().delimiter, layout.roles.row)));
   }
-  const auto notation = TimeNotation::guess(labels, true);
+  const auto notation = guess_notation(input, labels, true);
   if (!notation)
     input.reject(
         labels.front().data(),
         unknown_time(labels.front()) + ". If these are plain labels, name their column with --row");
-  const TimeColumn column{labels, *notation, list.columns, options.step, true};
-  renumber(list.row, arrange_rows(context, input, column, reading));
+  const std::int64_t series = std::ssize(layout.record_of_column);
+  const TimeColumn column{labels, *notation, series, options.step, true};
+  layout.entries.renumber_rows(arrange_rows(context, input, column, reading));
 
   constexpr std::int64_t cells_always_allowed = std::int64_t{1} << 26;
   constexpr std::int64_t most_cells_per_line = 32;
   const std::int64_t rows = std::ssize(reading.table.row_labels);
-  if (rows * list.columns >
-      std::max(cells_always_allowed, most_cells_per_line * std::ssize(list.value))) {
+  if (rows * series > std::max(cells_always_allowed, most_cells_per_line * layout.entries.size())) {
     input.reject(
         fmt::format("{} lines would become {} steps of {} series, nearly all holes; give "
                     "a longer --step, or read it as a sparse matrix with --row",
-                    list.value.size(), rows, list.columns));
+                    layout.entries.size(), rows, series));
   }
 }
 
@@ -178,43 +182,36 @@ std::string series_label(const std::vector<std::string>& names,
 }
 
 Reading read_long_csv(const Context& context, CsvFile file, const LongRoles& roles,
-                      const ReadOptions& options) {
+                      const ReadOptions& options, const Allowance& allowance) {
   file.skip_empty_rows();
   LongLayout layout{file, ValueParser(options.missing), roles, file.chunks(context, true)};
-  Observations list;
-  Axes axes = parse_records(context, layout, list);
+  Axes axes = parse_records(context, layout, allowance);
   layout.record_of_column = std::move(axes.columns.first_records);
-  list.columns = std::ssize(layout.record_of_column);
 
-  Reading reading{.description = "long CSV", .naming = {.row = file.names()[roles.row]}};
+  Reading reading{.layout_bytes = file.input().held_bytes(),
+                  .description = "long CSV",
+                  .naming = {.row = file.names()[roles.row]}};
   for (const std::size_t key : roles.keys) reading.naming.keys.push_back(file.names()[key]);
   Table& table = reading.table;
   if (roles.row_is_time) {
-    sort_series(layout, list);
-    place_in_time(context, layout, axes.rows, options, list, reading);
+    sort_series(layout);
+    place_in_time(context, layout, axes.rows, options, reading);
     layout.is_regridded = options.step.has_value();
   } else {
     table.row_labels = axes.rows.index.labels();
   }
   table.column_labels = label_columns(layout);
-  list.rows = std::ssize(table.row_labels);
+  axes = {};
 
-  const auto reject = [&](std::int64_t earlier, std::int64_t later) {
+  const auto reject = [&](std::int64_t earlier, std::int64_t later, Cell cell) {
     reject_clash(file.input(), place_of_record(layout, earlier), place_of_record(layout, later),
-                 fmt::format("{} at {}", excerpt(table.column_labels[list.column[later]]),
-                             excerpt(table.row_labels[list.row[later]])));
+                 fmt::format("{} at {}", excerpt(table.column_labels[cell.column]),
+                             excerpt(table.row_labels[cell.row])));
   };
-  const auto keep = [&](auto gathered) {
-    table.values = std::move(gathered.matrix);
-    layout.is_repeat = std::move(gathered.is_repeat);
-  };
-  if (roles.row_is_time) {
-    keep(gather_dense(list, {options.duplicates, reject}));
-  } else {
-    keep(gather_sparse(list, {options.duplicates, reject}));
-  }
-  layout.row_of_record = std::move(list.row);
-  layout.column_of_record = std::move(list.column);
+  layout.entries.gather(context, file.input(), allowance,
+                        {std::ssize(table.row_labels), std::ssize(table.column_labels),
+                         roles.row_is_time, options.duplicates, reject},
+                        reading);
   reading.rewrite = std::bind_front(write_long_csv, std::move(layout));
   return reading;
 }

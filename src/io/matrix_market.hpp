@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "gapless/files.hpp"
+#include "io/entries.hpp"
 #include "io/input.hpp"
 #include "io/reading.hpp"
 
@@ -17,21 +17,20 @@ struct MarketLayout {
   Input input;
   bool is_array = false;
   std::string comments;
-  std::vector<std::int32_t> row;
-  std::vector<std::int32_t> column;
-  std::vector<std::string_view> text;
-  std::vector<bool> is_repeat;
+  Entries entries;
+  SpooledArray<std::string_view> text;  ///< The spelling of each value, in the input.
 };
 
 bool has_market_banner(std::string_view bytes);
 
-Reading read_matrix_market(const Context& context, const Input& input, const ReadOptions& options);
+Reading read_matrix_market(const Context& context, const Input& input, const ReadOptions& options,
+                           const Allowance& allowance);
 
 /// Always writes a real, general matrix, since fills need be neither whole nor symmetric.
 void rewrite_matrix_market(const MarketLayout& layout, const Context& context, const Table& table,
-                           const Matrix& filled, Output& output);
+                           const FileFills& fills, Output& output);
 
-/// Writes the known cells of `matrix` as coordinates.
-void write_matrix_market(const Context& context, const Matrix& matrix, Output& output);
+/// Writes the known cells as coordinates.
+void write_matrix_market(const Context& context, const Bands& bands, Output& output);
 
 }  // namespace gapless

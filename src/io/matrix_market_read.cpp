@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <utility>
 
 #include "core/progress.hpp"
+#include "io/batches.hpp"
 #include "io/matrix_market.hpp"
 #include "io/value_parser.hpp"
 #include "table/numbers.hpp"
@@ -19,32 +21,43 @@ enum class Symmetry { general, symmetric, skew };
 class MarketReader {
  public:
   MarketReader(const Input& input, const ReadOptions& options)
-      : input_(input), parser_(options.missing), rest_(trim(input.bytes())), layout_{input} {}
+      : input_(input),
+        parser_(options.missing),
+        rest_(trim(input.bytes())),
+        trail_(input),
+        layout_{input} {}
 
-  Reading read(const Context& context, Duplicates duplicates) && {
+  Reading read(const Context& context, Duplicates duplicates, const Allowance& allowance) && {
     read_banner();
-    read_entries(context, read_sizes());
+    const std::int64_t entries = read_sizes();
+    // An entry takes at least two bytes of the file; where not, there is a better complaint.
+    const std::int64_t expected =
+        std::min(entries, std::ssize(rest_) / 2) * (symmetry_ == Symmetry::general ? 1 : 2);
+    constexpr std::int64_t text_bytes = sizeof(std::string_view);
+    const bool is_held = allowance.holds(input_, (Entries::held_bytes + text_bytes) * expected);
+    layout_.entries = Entries(is_held, expected);
+    layout_.text = SpooledArray<std::string_view>(is_held);
+    if (is_held) layout_.text.held().reserve(expected);
+    read_entries(context, entries);
 
-    Reading reading{.format = FileFormat::matrix_market,
+    Reading reading{.layout_bytes = input_.held_bytes() + (is_held ? text_bytes * expected : 0),
+                    .format = FileFormat::matrix_market,
                     .description = "Matrix Market",
                     .naming = {.first_number = 1}};
     if (is_pattern_) {
       reading.warnings.push_back(
           fmt::format("{}: is a pattern without values; each entry is read as 1", input_.name()));
     }
-    const auto reject = [&](std::int64_t earlier, std::int64_t later) {
-      reject_clash(input_, layout_.text[earlier].data(), layout_.text[later].data(),
-                   fmt::format("entry ({}, {})", list_.row[later] + 1, list_.column[later] + 1));
+    const auto reject = [&](std::int64_t earlier, std::int64_t later, Cell cell) {
+      const auto place_of = [&](std::int64_t entry) {
+        return layout_.text.read(entry, 1)[0].data();
+      };
+      reject_clash(input_, place_of(earlier), place_of(later),
+                   fmt::format("entry ({}, {})", cell.row + 1, cell.column + 1));
     };
-    if (layout_.is_array) {
-      reading.table.values = gather_dense(list_, {duplicates, reject}).matrix;
-    } else {
-      auto gathered = gather_sparse(list_, {duplicates, reject});
-      reading.table.values = std::move(gathered.matrix);
-      layout_.is_repeat = std::move(gathered.is_repeat);
-    }
-    layout_.row = std::move(list_.row);
-    layout_.column = std::move(list_.column);
+    layout_.entries.gather(context, input_, allowance,
+                           {list_.rows, list_.columns, layout_.is_array, duplicates, reject},
+                           reading);
     reading.rewrite = std::bind_front(rewrite_matrix_market, std::move(layout_));
     return reading;
   }
@@ -56,7 +69,7 @@ class MarketReader {
 
   void take_line() {
     const std::size_t length = std::min(rest_.find('\n'), rest_.size());
-    line_ = trim(rest_.substr(0, length));
+    line_ = trim(trail_(rest_.substr(0, length)));
     rest_.remove_prefix(std::min(length + 1, rest_.size()));
     words_.clear();
     for (std::string_view left = line_; !left.empty();) {
@@ -170,6 +183,7 @@ class MarketReader {
     if (layout_.is_array && symmetry_ == Symmetry::skew) {
       for (std::int64_t row = 0; row < list_.rows; ++row) add({row, row}, 0, {});
     }
+    flush();
   }
 
   void add_entry(Cell cell) {
@@ -186,18 +200,27 @@ class MarketReader {
     list_.row.push_back(static_cast<std::int32_t>(cell.row));
     list_.column.push_back(static_cast<std::int32_t>(cell.column));
     list_.value.push_back(value);
-    layout_.text.push_back(text);
+    texts_.push_back(text);
+    if (std::ssize(texts_) == lines_per_piece) flush();
+  }
+
+  void flush() {
+    layout_.entries.append(std::exchange(list_, {list_.rows, list_.columns}));
+    layout_.text.append(texts_);
+    texts_.clear();
   }
 
   const Input& input_;
   ValueParser parser_;
   std::string_view rest_;
+  Trail trail_;
   std::string_view line_;
   std::vector<std::string_view> words_;
   bool is_vector_ = false;
   bool is_pattern_ = false;
   Symmetry symmetry_ = Symmetry::general;
-  Observations list_;
+  Observations list_;  ///< The latest entries.
+  std::vector<std::string_view> texts_;
   MarketLayout layout_;
 };
 
@@ -208,8 +231,9 @@ bool has_market_banner(std::string_view bytes) {
   return start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket");
 }
 
-Reading read_matrix_market(const Context& context, const Input& input, const ReadOptions& options) {
-  return MarketReader(input, options).read(context, options.duplicates);
+Reading read_matrix_market(const Context& context, const Input& input, const ReadOptions& options,
+                           const Allowance& allowance) {
+  return MarketReader(input, options).read(context, options.duplicates, allowance);
 }
 
 }  // namespace gapless

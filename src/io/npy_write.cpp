@@ -43,16 +43,14 @@ void fill_holes(std::vector<T>& cells, const SparseMatrix& matrix, std::int64_t 
 }
 
 template <class T>
-void write_cells(const Context& context, const Matrix& known, const Matrix& filled,
-                 std::string_view shape, Output& output) {
-  output.write(header_text(sizeof(T), shape));
-  const std::int64_t columns = column_count(known);
-  write_pieces(context, output, row_count(known), rows_per_piece(columns),
+void write_band(const Context& context, const Band& band, Output& output) {
+  const std::int64_t columns = column_count(band.known);
+  write_pieces(context, output, band.rows.size(), rows_per_piece(columns),
                [&](std::int64_t begin, std::int64_t end, std::string& bytes) {
                  std::vector<T> cells;
                  for (std::int64_t row = begin; row < end && columns > 0; ++row) {
                    cells.assign(columns, hole<T>);
-                   for (const Matrix* layer : {&known, &filled}) {
+                   for (const Matrix* layer : {&band.known, &band.filled}) {
                      std::visit([&](const auto& from) { fill_holes(cells, from, row); }, *layer);
                    }
                    bytes.append(reinterpret_cast<const char*>(cells.data()), columns * sizeof(T));
@@ -62,23 +60,23 @@ void write_cells(const Context& context, const Matrix& known, const Matrix& fill
 
 }  // namespace
 
-void write_npy(const Context& context, const Matrix& known, const Matrix& filled, bool as_vector,
+void write_npy(const Context& context, const Matrix& shape, const Bands& bands, bool as_vector,
                Output& output) {
-  const std::int64_t rows = row_count(known);
-  const std::int64_t columns = column_count(known);
-  if (std::holds_alternative<SparseMatrix>(known) && rows * columns > most_implied_cells) {
+  const std::int64_t rows = bands.rows();
+  const std::int64_t columns = bands.columns();
+  if (std::holds_alternative<SparseMatrix>(shape) && rows * columns > most_implied_cells) {
     throw Error(ErrorKind::bad_option,
                 fmt::format("a sparse table of {} x {} is too large for a dense .npy array; write "
                             ".mtx or .csv instead",
                             rows, columns));
   }
-  const std::string shape =
-      as_vector ? fmt::format("{},", rows) : fmt::format("{}, {}", rows, columns);
-  if (std::holds_alternative<DenseMatrix<float>>(known)) {
-    write_cells<float>(context, known, filled, shape, output);
-  } else {
-    write_cells<double>(context, known, filled, shape, output);
-  }
+  const bool is_narrow = std::holds_alternative<DenseMatrix<float>>(shape);
+  output.write(
+      header_text(is_narrow ? sizeof(float) : sizeof(double),
+                  as_vector ? fmt::format("{},", rows) : fmt::format("{}, {}", rows, columns)));
+  bands.for_each(context, [&](const Context& part, const Band& band) {
+    (is_narrow ? write_band<float> : write_band<double>)(part, band, output);
+  });
 }
 
 }  // namespace gapless

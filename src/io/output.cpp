@@ -86,12 +86,29 @@ void Output::open_temporary() {
   const bool replaces = ::stat(target_.c_str(), &old) == 0;
   if (replaces ? ::access(target_.c_str(), W_OK) != 0 : errno != ENOENT) return;
   const mode_t mode = replaces ? old.st_mode & 0777 : 0666;
-  for (int attempt = 0; !file_.is_open(); ++attempt) {
-    temporary_ = target_.parent_path() / fmt::format(".gapless-{}-{}.part", ::getpid(), attempt);
-    file_ = Descriptor(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-    if (!file_.is_open() && errno != EEXIST) return;
+  // A file without a name leaves nothing behind, even after SIGKILL. It gets one through /proc.
+  if (::access("/proc/self/fd", F_OK) == 0) {
+    file_ =
+        Descriptor(::open(target_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode));
   }
-  if (replaces) ::fchmod(file_.number(), mode);
+  is_nameless_ = file_.is_open();
+  const auto create = [&](const char* name) {
+    file_ = Descriptor(::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    return file_.is_open();
+  };
+  if ((is_nameless_ || name_temporary(create)) && replaces) ::fchmod(file_.number(), mode);
+}
+
+bool Output::name_temporary(const std::function<bool(const char*)>& take) {
+  for (int attempt = 0;; ++attempt) {
+    const fs::path name =
+        target_.parent_path() / fmt::format(".gapless-{}-{}.part", ::getpid(), attempt);
+    if (take(name.c_str())) {
+      temporary_ = name;
+      return true;
+    }
+    if (errno != EEXIST) return false;
+  }
 }
 
 void Output::change_delimiter(char from, char to) {
@@ -136,7 +153,10 @@ void Output::send(std::string_view bytes) {
 void Output::finish() {
   if (delimiter_change_) encode(delimiter_change_->finish());
   if (compressor_) compress({}, Z_FINISH);
-  if (!file_.close()) fail();
+  const auto link = [own = fmt::format("/proc/self/fd/{}", file_.number())](const char* name) {
+    return ::linkat(AT_FDCWD, own.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+  };
+  if ((is_nameless_ && !name_temporary(link)) || !file_.close()) fail();
 }
 
 void Output::publish() {
@@ -145,7 +165,10 @@ void Output::publish() {
 }
 
 void Output::fail() const {
-  throw Error(ErrorKind::system, fmt::format("{}: writing failed: {}", name_, last_system_error()));
+  const bool is_full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+  throw Error(ErrorKind::system,
+              fmt::format("{}: writing failed: {}{}", name_, last_system_error(),
+                          is_full ? "; make room there, or write to another disk" : ""));
 }
 
 class Outputs::Staged {

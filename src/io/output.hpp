@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,8 +13,9 @@
 
 namespace gapless {
 
-/// Bytes on their way to a path, gzipped if it ends in ".gz". A file is written under a temporary
-/// name until `publish`. Standard output ("-"), devices and pipes get their bytes at once.
+/// Bytes on their way to a path, gzipped if it ends in ".gz". A file has no name until it is
+/// finished, where the file system can do that, and a temporary one until `publish`. Standard
+/// output ("-"), devices and pipes get their bytes at once.
 class Output {
  public:
   explicit Output(const std::string& path);
@@ -32,6 +34,8 @@ class Output {
   struct Compressor;
 
   void open_temporary();
+  /// Tries temporary names until `take` succeeds with one, or fails for another cause.
+  bool name_temporary(const std::function<bool(const char*)>& take);
   void encode(std::string_view bytes);
   void compress(std::string_view bytes, int flush);
   void send(std::string_view bytes);
@@ -43,6 +47,7 @@ class Output {
   std::filesystem::path target_;     ///< With links followed.
   std::filesystem::path temporary_;  ///< Empty when there is nothing to rename.
   Descriptor file_;
+  bool is_nameless_ = false;
   std::unique_ptr<Compressor> compressor_;
   std::optional<DelimiterChange> delimiter_change_;
 };

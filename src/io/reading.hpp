@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "gapless/context.hpp"
 #include "gapless/table.hpp"
+#include "io/bands.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
 #include "table/numbers.hpp"
@@ -26,11 +28,13 @@ struct CellNaming {
   int first_number = 0;  ///< Of rows and columns that have no labels.
 };
 
-/// Writes a file again as it was read, given its table and the values for the holes.
-using Rewriter = std::function<void(const Context&, const Table&, const Matrix& filled, Output&)>;
+/// Writes a file again as it was read, given the labels of its table, and its cells and fills.
+using Rewriter = std::function<void(const Context&, const Table&, const FileFills&, Output&)>;
 
 struct Reading {
-  Table table;
+  Table table;  ///< Its matrix has a shape and no cells if there is a store.
+  std::shared_ptr<const CellStore> store;
+  std::int64_t layout_bytes = 0;  ///< The memory that is held beside the table.
   FileFormat format = FileFormat::csv;
   std::optional<char> delimiter;  ///< Of CSV.
   std::string description;

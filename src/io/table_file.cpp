@@ -24,7 +24,8 @@ namespace {
 }
 
 /// The contents decide the format; the ending only picks the complaint about a damaged file.
-Reading read_any(const Context& context, const Input& input, const ReadOptions& options) {
+Reading read_any(const Context& context, const Input& input, const ReadOptions& options,
+                 const Allowance& allowance) {
   const std::optional<FileFormat> named = format_of_path(input.name());
   const bool is_npy = input.bytes().starts_with(npy_magic);
   if (named == FileFormat::npy && !is_npy) {
@@ -36,20 +37,21 @@ Reading read_any(const Context& context, const Input& input, const ReadOptions& 
              ": has no named columns; --time, --key, --row, --column and --value "
              "are for CSV");
     }
-    return (is_npy ? read_npy : read_matrix_market)(context, input, options);
+    return (is_npy ? read_npy : read_matrix_market)(context, input, options, allowance);
   }
   const CsvFile file(input);
   const auto roles = find_roles(file, options);
   const auto* wide = std::get_if<WideRoles>(&roles);
-  Reading reading = wide ? read_wide_csv(context, file, *wide, options)
-                         : read_long_csv(context, file, std::get<LongRoles>(roles), options);
+  Reading reading =
+      wide ? read_wide_csv(context, file, *wide, options, allowance)
+           : read_long_csv(context, file, std::get<LongRoles>(roles), options, allowance);
   reading.delimiter = file.dialect().delimiter;
   return reading;
 }
 
 /// The times that the row labels tell if they are in order, or else even steps.
 TimeAxis axis_along_rows(const Table& table) {
-  const std::vector<std::string_view> labels(table.row_labels.begin(), table.row_labels.end());
+  const std::vector<std::string>& labels = table.row_labels;
   TimeAxis axis;
   if (const auto notation = TimeNotation::guess(labels, false)) {
     for (const std::string_view label : labels) {
@@ -104,7 +106,9 @@ void protect_input(const std::string& input, const std::string& output) {
   }
 }
 
-TableFile::TableFile(const Context& context, const std::string& path, const ReadOptions& options) {
+TableFile::Source::Source(const Context& context, const std::string& given_path,
+                          const ReadOptions& options, const Allowance& allowance)
+    : path(given_path) {
   if (options.step && (*options.step <= 0 || !std::isfinite(*options.step))) {
     refuse("--step must be greater than zero");
   }
@@ -112,23 +116,51 @@ TableFile::TableFile(const Context& context, const std::string& path, const Read
     refuse("--time-axis must be 0 for rows or 1 for columns");
   }
   const Input input(context, path);
-  source_ = std::make_unique<Source>(Source{path, read_any(context, input, options)});
-  warn_of_odd_labels(input, source_->reading);
+  reading = read_any(context, input, options, allowance);
+  input.let_go(input.bytes());
+  warn_of_odd_labels(input, reading);
 
-  Table& read = source_->reading.table;
+  Table& read = reading.table;
   if (options.step && !read.time) {
     refuse(input.name() + ": has no column of times for --step to work on; --time names one");
   }
   if (options.time_axis == 1) {
     if (read.time) refuse(input.name() + ": has a column of times; leave out --time-axis");
-    Table& turned = source_->turned.emplace(
-        Table{transposed(read.values), read.column_labels, read.row_labels});
-    turned.time = axis_along_rows(turned);
+    Matrix values = reading.store ? hollow(read.values) : transposed(read.values);
+    if (reading.store)
+      std::visit([](auto& cells) { std::swap(cells.rows, cells.columns); }, values);
+    Table& table = turned.emplace(Table{std::move(values), read.column_labels, read.row_labels});
+    table.time = axis_along_rows(table);
   } else if (options.time_axis == 0 && !read.time) {
     read.time = axis_along_rows(read);
   }
 }
 
+void TableFile::Source::write_filled(const Context& context, const FileFills& fills,
+                                     const std::string& output, Outputs& outputs) const {
+  protect_input(path, output);
+  if (format_of_path(output).value_or(reading.format) == reading.format) {
+    Output& file = open_output(outputs, output);
+    if (const std::optional<char> own = reading.delimiter) {
+      file.change_delimiter(*own, delimiter_of_copy(path, *own, output));
+    }
+    return reading.rewrite(context, reading.table, fills, file);
+  }
+  // Only CSV has labels, so none can cross from one format to another.
+  write_table(context, {hollow(reading.table.values)}, MergedBands(fills, reading.file_rows),
+              reading.naming.first_number, output, outputs);
+}
+
+void TableFile::Source::write_cells(const Context& context, const FileFills& fills,
+                                    const std::string& output, Outputs& outputs) const {
+  protect_input(path, output);
+  write_holes(context, reading.table, fills, reading.naming.first_number, output, outputs);
+}
+
+TableFile::TableFile(const Context& context, const std::string& path, const ReadOptions& options)
+    : source_(std::make_unique<Source>(context, path, options, Allowance{host_budget(context)})) {}
+
+TableFile::TableFile(std::unique_ptr<Source> source) : source_(std::move(source)) {}
 TableFile::~TableFile() = default;
 TableFile::TableFile(TableFile&&) noexcept = default;
 TableFile& TableFile::operator=(TableFile&&) noexcept = default;
@@ -152,41 +184,26 @@ const std::vector<std::string>& TableFile::warnings() const {
 
 void TableFile::write_filled(const Context& context, const Matrix& filled, const std::string& path,
                              Outputs& outputs) const {
-  protect_input(source_->path, path);
   check_shape(table(), filled);
   const Matrix turned_back = source_->turned ? transposed(filled) : Matrix();
-  const Matrix& fills = source_->turned ? turned_back : filled;
-
-  const Reading& reading = source_->reading;
-  const Table& read = reading.table;
-  if (format_of_path(path).value_or(reading.format) == reading.format) {
-    Output& output = open_output(outputs, path);
-    if (const std::optional<char> own = reading.delimiter) {
-      output.change_delimiter(*own, delimiter_of_copy(source_->path, *own, path));
-    }
-    return reading.rewrite(context, read, fills, output);
-  }
-  // Only CSV has labels, so none can cross from one format to another.
-  Table whole{with_fills(read.values, fills)};
-  if (!reading.file_rows.empty()) {
-    whole.values = pick_rows(std::get<DenseMatrix<double>>(whole.values), reading.file_rows);
-  }
-  write_table(context, whole, reading.naming.first_number, path, outputs);
+  const HeldBands fills(source_->reading.table.values, source_->turned ? turned_back : filled);
+  source_->write_filled(context, fills, path, outputs);
 }
 
 void TableFile::write_cells(const Context& context, const Matrix& filled,
                             const std::optional<Intervals>& intervals, const std::string& path,
                             Outputs& outputs) const {
-  protect_input(source_->path, path);
   check_shape(table(), filled);
   if (intervals) {
     check_shape(table(), intervals->lower);
     check_shape(table(), intervals->upper);
   }
-  const auto answer_for = [&](std::int64_t row, std::int64_t column) {
-    return answer_at(filled, intervals, source_->turned ? Cell{column, row} : Cell{row, column});
-  };
-  write_holes(context, source_->reading.table, first_number(), answer_for, path, outputs);
+  const Matrix& known = source_->reading.table.values;
+  if (!source_->turned) {
+    return source_->write_cells(context, HeldBands(known, filled, intervals), path, outputs);
+  }
+  const FilledBlock back = transposed(filled, intervals);
+  source_->write_cells(context, HeldBands(known, back.values, back.intervals), path, outputs);
 }
 
 }  // namespace gapless

@@ -4,11 +4,21 @@
 #include <string>
 
 #include "gapless/files.hpp"
+#include "io/allowance.hpp"
 #include "io/reading.hpp"
 
 namespace gapless {
 
 struct TableFile::Source {
+  Source(const Context& context, const std::string& given_path, const ReadOptions& options,
+         const Allowance& allowance);
+
+  /// `fills` have rows and columns as the file has them.
+  void write_filled(const Context& context, const FileFills& fills, const std::string& output,
+                    Outputs& outputs) const;
+  void write_cells(const Context& context, const FileFills& fills, const std::string& output,
+                   Outputs& outputs) const;
+
   std::string path;
   Reading reading;  ///< With rows and columns as the file has them.
   /// The table as callers see it, if time runs along the file's columns.

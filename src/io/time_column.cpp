@@ -19,8 +19,9 @@ std::vector<double> parse_times(const Context& context, const Input& input,
                                 const TimeColumn& column) {
   std::vector<double> times(column.labels.size());
   const auto parse = [&](std::int64_t begin, std::int64_t end) {
+    Trail trail(input);
     for (std::int64_t at = begin; at < end; ++at) {
-      const std::string_view label = column.labels[at];
+      const std::string_view label = trail(column.labels[at]);
       const auto time = column.notation.parse(label);
       if (!time) input.reject(label.data(), unknown_time(label));
       times[at] = *time;
@@ -50,6 +51,14 @@ std::string unknown_time(std::string_view label) {
       "{} cannot be read as a time; write all times alike, as numbers or as 2024-03-01 12:30:00, "
       "with a zone on all or none",
       excerpt(label));
+}
+
+std::optional<TimeNotation> guess_notation(const Input& input,
+                                           std::span<const std::string_view> labels,
+                                           bool numbers_are_times) {
+  Trail trail(input);
+  return TimeNotation::guess(
+      labels.size(), [&](std::size_t at) { return trail(labels[at]); }, numbers_are_times);
 }
 
 std::vector<std::int64_t> arrange_rows(const Context& context, const Input& input,
@@ -84,9 +93,10 @@ std::vector<std::int64_t> arrange_rows(const Context& context, const Input& inpu
 
   std::vector<std::string>& labels = reading.table.row_labels;
   labels.reserve(rows.axis.times.size());
+  Trail trail(input);
   for (const double time : rows.axis.times) {
     const std::int64_t sample = rows.sample_of_row[labels.size()];
-    const std::string_view example = column.labels[sample];
+    const std::string_view example = trail(column.labels[sample]);
     labels.push_back(time == times[sample] ? std::string(example)
                                            : column.notation.format(time, example));
   }

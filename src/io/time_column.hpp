@@ -20,6 +20,11 @@ struct TimeColumn {
   bool adds_skipped_steps = false;  ///< Even without `step`, if the times are regular.
 };
 
+/// As `TimeNotation::guess`, for views into `input`.
+std::optional<TimeNotation> guess_notation(const Input& input,
+                                           std::span<const std::string_view> labels,
+                                           bool numbers_are_times);
+
 /// Gives the table of `reading` its time axis and row labels. Returns the row of each label.
 std::vector<std::int64_t> arrange_rows(const Context& context, const Input& input,
                                        const TimeColumn& column, Reading& reading);

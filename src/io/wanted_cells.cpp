@@ -169,6 +169,11 @@ class CellFinder {
   bool has_header_ = true;
 };
 
+FillFormat format_for(const TableFile& file) {
+  const auto& store = file.source().reading.store;
+  return store ? format_of(*store) : FillFormat(file.table().values);
+}
+
 }  // namespace
 
 struct WantedCells::Source {
@@ -181,12 +186,11 @@ struct WantedCells::Source {
 };
 
 WantedCells::WantedCells(const Context& context, const std::string& path, const TableFile& file)
-    : source_(std::make_unique<Source>(Source{{path, file.source_->path},
-                                              CsvFile(Input(context, path)),
-                                              FillFormat(file.table().values)})) {
+    : source_(std::make_unique<Source>(
+          Source{{path, file.source().path}, CsvFile(Input(context, path)), format_for(file)})) {
   Source& source = *source_;
   source.list.skip_empty_rows();
-  const CellFinder finder(source.list, file.source_->reading);
+  const CellFinder finder(source.list, file.source().reading);
   source.has_header = finder.has_header();
   source.chunks = source.list.chunks(context, source.has_header);
   source.cells.resize(source.chunks.back().first_record + source.chunks.back().records);
@@ -195,7 +199,7 @@ WantedCells::WantedCells(const Context& context, const std::string& path, const 
     source.list.for_each_record(source.chunks[chunk], [&](std::int64_t at, std::string_view line) {
       source.list.split(line, fields);
       const Cell cell = finder.find(fields);
-      source.cells[at] = file.source_->turned ? Cell{cell.column, cell.row} : cell;
+      source.cells[at] = file.source().turned ? Cell{cell.column, cell.row} : cell;
     });
   });
 }

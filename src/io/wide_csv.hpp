@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gapless/files.hpp"
+#include "io/allowance.hpp"
 #include "io/column_roles.hpp"
 #include "io/csv_file.hpp"
 #include "io/reading.hpp"
@@ -28,12 +29,13 @@ struct WideLayout {
 };
 
 Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRoles& roles,
-                      const ReadOptions& options);
+                      const ReadOptions& options, const Allowance& allowance);
 
-/// The numbers of a wide file, with a row for each record. Sets `layout.series_of_field`.
-DenseMatrix<double> read_wide_values(const Context& context, WideLayout& layout);
+/// Gives `reading` the numbers of a wide file, with a row for each record, in a store unless
+/// `is_held`. Sets `layout.series_of_field`.
+void read_wide_values(const Context& context, WideLayout& layout, bool is_held, Reading& reading);
 
 void write_wide_csv(const WideLayout& layout, const Context& context, const Table& table,
-                    const Matrix& filled, Output& output);
+                    const FileFills& fills, Output& output);
 
 }  // namespace gapless

@@ -5,7 +5,10 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
+#include "core/progress.hpp"
+#include "io/batches.hpp"
 #include "io/column_names.hpp"
+#include "io/spooled_cells.hpp"
 #include "io/time_column.hpp"
 #include "io/wide_csv.hpp"
 #include "table/label_index.hpp"
@@ -18,8 +21,8 @@ namespace {
 
 using Texts = std::vector<std::string_view>;
 
-Texts list_records(const Context& context, const CsvFile& file, bool has_header) {
-  const std::vector<CsvChunk> chunks = file.chunks(context, has_header);
+Texts list_records(const Context& context, const CsvFile& file,
+                   const std::vector<CsvChunk>& chunks) {
   Texts records(chunks.back().first_record + chunks.back().records);
   parallel_for(thread_count(context), std::ssize(chunks), [&](std::int64_t index) {
     file.for_each_record(chunks[index], [&](std::int64_t number, std::string_view record) {
@@ -38,8 +41,9 @@ bool first_column_is_data(const WideLayout& layout) {
   if (name.empty() || names_time(name) || names_label(name)) return false;
   LabelIndex distinct;
   bool unlike_ids = false;
+  Trail trail(file.input());
   for (const std::string_view record : layout.records) {
-    if (file.is_empty_row(record)) continue;
+    if (file.is_empty_row(trail(record))) continue;
     const std::string_view text = bare(field_at(record, file.dialect().delimiter, 0));
     if (!layout.parser.parse(text)) return false;
     const bool has_leading_zero = text.size() > 1 && text[0] == '0' && is_digit(text[1]);
@@ -80,38 +84,60 @@ void name_columns(const WideLayout& layout, Reading& reading) {
   }
 }
 
-/// Moves each record's values to its row, and merges the records that share one.
-DenseMatrix<double> move_to_rows(const WideLayout& layout, const DenseMatrix<double>& values,
-                                 const Table& table, Duplicates duplicates) {
-  const std::vector<std::int64_t>& row_of = layout.row_of_record;
-  std::vector<std::int64_t> order(row_of.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::int64_t record) { return row_of[record]; });
-
-  DenseMatrix<double> rows = all_holes<double>(std::ssize(table.row_labels), values.columns);
-  std::vector<std::int32_t> counts(values.columns);
-  auto first_of_row = order.begin();
-  for (auto record = order.begin(); record != order.end(); ++record) {
-    const std::int64_t row = row_of[*record];
-    if (row != row_of[*first_of_row]) {
-      first_of_row = record;
-      std::ranges::fill(counts, 0);
-    }
-    for (std::int64_t column = 0; column < values.columns; ++column) {
-      if (merge_into(rows(row, column), counts[column], values(*record, column), duplicates)) {
-        continue;
-      }
-      const auto earlier = std::find_if(first_of_row, record, [&](std::int64_t each) {
-        return !std::isnan(values(each, column));
-      });
+/// Merges the values of `records`, which share `row`, into `cells`.
+void merge_records(const WideLayout& layout, const CellStore& values, const Table& table,
+                   Duplicates duplicates, std::span<const std::int64_t> records, std::int64_t row,
+                   double* cells) {
+  std::vector<std::int32_t> counts(values.columns());
+  for (const std::int64_t record : records) {
+    const auto own = std::get<DenseMatrix<double>>(values.band({record, record + 1}));
+    for (std::int64_t column = 0; column < own.columns; ++column) {
+      if (merge_into(cells[column], counts[column], own(0, column), duplicates)) continue;
+      const auto earlier = std::ranges::find_if(
+          records, [&](std::int64_t each) { return !std::isnan(values.at({each, column})); });
       const std::string cell = table.column_labels.empty() ? fmt::format("series {}", column + 1)
                                                            : excerpt(table.column_labels[column]);
       reject_clash(layout.file.input(), layout.records[*earlier].data(),
-                   layout.records[*record].data(), cell + " at " + excerpt(table.row_labels[row]),
+                   layout.records[record].data(), cell + " at " + excerpt(table.row_labels[row]),
                    ". If each line is one observation, name its columns with --key and --value");
     }
   }
-  return rows;
+}
+
+/// Moves each record's values to its row, and merges the records that share one.
+void move_to_rows(const Context& context, const WideLayout& layout, Duplicates duplicates,
+                  const Allowance& allowance, Reading& reading) {
+  const std::vector<std::int64_t>& row_of = layout.row_of_record;
+  const auto row_of_record = [&](std::int64_t record) { return row_of[record]; };
+  std::vector<std::int64_t> order(row_of.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, row_of_record);
+
+  Table& table = reading.table;
+  const HeldCells held(table.values);
+  const CellStore& values = reading.store ? *reading.store : held;
+  const std::int64_t rows = std::ssize(table.row_labels);
+  const std::int64_t columns = values.columns();
+  SpooledArray<double> moved(
+      !reading.store &&
+      allowance.holds(layout.file.input(), bytes_of(table.values) + 8 * rows * columns));
+  if (moved.is_held()) moved.held().reserve(rows * columns);
+  const std::int64_t grain = rows_per_piece(columns);
+  for (std::int64_t top = 0; top < rows; top += grain) {
+    DenseMatrix<double> band = all_holes<double>(std::min(grain, rows - top), columns);
+    for (std::int64_t row = top; row < top + band.rows; ++row) {
+      merge_records(layout, values, table, duplicates,
+                    std::ranges::equal_range(order, row, {}, row_of_record), row,
+                    &band(row - top, 0));
+    }
+    moved.append(band.values);
+    report_progress(context, "sorting", static_cast<double>(top) / rows);
+  }
+  table.values = DenseMatrix<double>{rows, columns, std::move(moved.held())};
+  if (moved.is_held()) return;
+  std::vector<std::int64_t> places(columns);
+  std::iota(places.begin(), places.end(), 0);
+  reading.store = std::make_shared<DenseSpool>(std::move(moved), rows, columns, std::move(places));
 }
 
 /// Labels the rows, and puts them in order if the labels are times.
@@ -122,18 +148,19 @@ void label_rows(const Context& context, const ReadOptions& options, WideLayout& 
   const std::size_t field = layout.roles.labels;
   Texts labels;
   labels.reserve(layout.records.size());
+  Trail trail(input);
   for (const auto record : layout.records) {
-    labels.push_back(bare(field_at(record, delimiter, field)));
+    labels.push_back(bare(field_at(trail(record), delimiter, field)));
   }
   const bool named_time = !options.time.empty() || names_time(reading.naming.row);
-  const auto notation = TimeNotation::guess(labels, named_time);
+  const auto notation = guess_notation(input, labels, named_time);
   if (notation && options.time_axis != 1) {
     const TimeColumn column{labels, *notation, column_count(reading.table.values), options.step};
     layout.row_of_record = arrange_rows(context, input, column, reading);
     return;
   }
   for (const auto record : layout.records) {
-    reading.table.row_labels.push_back(field_text(field_at(record, delimiter, field)));
+    reading.table.row_labels.push_back(field_text(field_at(trail(record), delimiter, field)));
   }
   if (!named_time || options.time_axis) return;
   const std::string doubt = unknown_time(labels.front());
@@ -147,33 +174,42 @@ void label_rows(const Context& context, const ReadOptions& options, WideLayout& 
 }  // namespace
 
 Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRoles& roles,
-                      const ReadOptions& options) {
-  WideLayout layout{file, ValueParser(options.missing), roles,
-                    list_records(context, file, roles.has_header)};
+                      const ReadOptions& options, const Allowance& allowance) {
+  const std::vector<CsvChunk> chunks = file.chunks(context, roles.has_header);
+  const std::int64_t records = chunks.back().first_record + chunks.back().records;
+  // A cell takes at least a byte of the file; where not, the reader has a better complaint.
+  const std::int64_t cells =
+      std::min<std::int64_t>(records * file.width(), std::ssize(file.input().bytes()));
+  const std::int64_t layout_bytes = file.input().held_bytes() + 32 * records;
+  const std::int64_t label_bytes = roles.has_header ? Allowance::label_bytes * records : 0;
+  const bool is_held = allowance.holds(file.input(), (options.time_axis == 1 ? 16 : 8) * cells,
+                                       layout_bytes + label_bytes);
+  WideLayout layout{file, ValueParser(options.missing), roles, list_records(context, file, chunks)};
   if (roles.has_header && roles.labels == 0 && options.time.empty() &&
       first_column_is_data(layout)) {
     layout.roles.labels = WideRoles::no_labels;
   }
   const bool has_labels = layout.roles.labels != WideRoles::no_labels;
   if (has_labels) {
-    std::erase_if(layout.records, [&](auto record) { return file.is_empty_row(record); });
+    Trail trail(file.input());
+    std::erase_if(layout.records, [&](auto record) { return file.is_empty_row(trail(record)); });
     if (layout.records.empty()) file.input().reject("has a header and no data");
   }
 
-  Reading reading{.table = {read_wide_values(context, layout)},
+  Reading reading{.layout_bytes = layout_bytes,
                   .description = roles.has_header ? "wide CSV" : "CSV without a header"};
+  read_wide_values(context, layout, is_held, reading);
   name_columns(layout, reading);
   std::vector<std::int64_t> in_order(layout.records.size());
   std::iota(in_order.begin(), in_order.end(), 0);
   layout.row_of_record = in_order;
   if (has_labels) label_rows(context, options, layout, reading);
 
-  Table& table = reading.table;
+  const Table& table = reading.table;
   layout.is_regridded = options.step && table.time;
   if (table.time &&
       (layout.row_of_record != in_order || table.row_labels.size() != in_order.size())) {
-    table.values = move_to_rows(layout, std::get<DenseMatrix<double>>(table.values), table,
-                                options.duplicates);
+    move_to_rows(context, layout, options.duplicates, allowance, reading);
     if (!layout.is_regridded) reading.file_rows = layout.row_of_record;
   }
   reading.rewrite = std::bind_front(write_wide_csv, std::move(layout));

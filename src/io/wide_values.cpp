@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <mutex>
+#include <utility>
 
 #include "core/arithmetic.hpp"
 #include "io/batches.hpp"
 #include "io/field_scan.hpp"
+#include "io/spooled_cells.hpp"
 #include "io/wide_csv.hpp"
 #include "table/reshape.hpp"
 
@@ -53,11 +56,7 @@ void parse_record(const WideLayout& layout, std::string_view record, double* cel
   }
 }
 
-std::int64_t known_in_column(const DenseMatrix<double>& values, std::int64_t column) {
-  std::int64_t known = 0;
-  for (std::int64_t row = 0; row < values.rows; ++row) known += !std::isnan(values(row, column));
-  return known;
-}
+using KnownInColumn = std::function<std::int64_t(std::int64_t)>;
 
 void keep_columns(DenseMatrix<double>& values, const std::vector<std::int64_t>& kept) {
   if (std::ssize(kept) == values.columns) return;
@@ -81,8 +80,10 @@ void reject_title_above_header(const WideLayout& layout, const TextByField& text
                       "looks like the header; remove the lines above it");
 }
 
-/// Keeps the columns that are series, and rejects one that mixes its numbers with some text.
-void choose_series(WideLayout& layout, const TextByField& texts, DenseMatrix<double>& values) {
+/// Returns the columns that are series, and rejects one that mixes its numbers with some text.
+std::vector<std::int64_t> choose_series(WideLayout& layout, const TextByField& texts,
+                                        const KnownInColumn& known_in_column) {
+  reject_title_above_header(layout, texts);
   const CsvFile& file = layout.file;
   layout.series_of_field.assign(file.width(), WideLayout::no_series);
   std::vector<std::int64_t> kept;
@@ -93,13 +94,13 @@ void choose_series(WideLayout& layout, const TextByField& texts, DenseMatrix<dou
     const bool has_header = layout.roles.has_header;
     if (const auto text = texts.find(field); text != texts.end()) {
       const auto [count, first] = text->second;
-      if (count > known_in_column(values, column) && !resembles_number(first)) continue;
+      if (count > known_in_column(column) && !resembles_number(first)) continue;
       reject_value(
           file.input(), first,
           "column " + (has_header ? excerpt(file.names()[field]) : std::to_string(field + 1)));
     }
     const bool is_trailing_delimiter =
-        has_header && file.names()[field].empty() && known_in_column(values, column) == 0;
+        has_header && file.names()[field].empty() && known_in_column(column) == 0;
     if (is_trailing_delimiter) continue;
     layout.series_of_field[field] = std::ssize(kept);
     kept.push_back(column);
@@ -108,38 +109,83 @@ void choose_series(WideLayout& layout, const TextByField& texts, DenseMatrix<dou
     file.input().reject(
         "has no column of numbers; separate the columns with commas, semicolons or tabs");
   }
-  keep_columns(values, kept);
+  return kept;
+}
+
+/// Parses all records, piece by piece. `with_room(rows, parse)` calls `parse` with room for them.
+template <class WithRoom>
+TextByField parse_records(const Context& context, const WideLayout& layout, std::int64_t columns,
+                          const WithRoom& with_room) {
+  const std::int64_t records = std::ssize(layout.records);
+  const std::int64_t grain = rows_per_piece(columns);
+  std::vector<TextByField> texts(ceil_div(records, grain));
+  TextByField all_texts;
+  const auto parse_piece = [&](std::int64_t piece) {
+    const RowRange rows{piece * grain, std::min(records, (piece + 1) * grain)};
+    Trail trail(layout.file.input());
+    with_room(rows, [&](double* cells) {
+      for (std::int64_t row = rows.begin; row < rows.end; ++row, cells += columns) {
+        parse_record(layout, trail(layout.records[row]), cells, texts[piece]);
+      }
+    });
+  };
+  read_pieces(context, std::ssize(texts), parse_piece, [&](std::int64_t piece) {
+    for (const auto& [field, cells] : std::exchange(texts[piece], {})) {
+      all_texts.try_emplace(field, TextCells{0, cells.first}).first->second.count += cells.count;
+    }
+  });
+  return all_texts;
+}
+
+DenseMatrix<double> held_values(const Context& context, WideLayout& layout, std::int64_t columns) {
+  DenseMatrix<double> values = all_holes<double>(std::ssize(layout.records), columns);
+  const TextByField texts =
+      parse_records(context, layout, columns, [&](RowRange rows, const auto& parse) {
+        parse(values.values.data() + rows.begin * columns);
+      });
+  const auto known_in_column = [&](std::int64_t column) {
+    std::int64_t known = 0;
+    for (std::int64_t row = 0; row < values.rows; ++row) known += !std::isnan(values(row, column));
+    return known;
+  };
+  keep_columns(values, choose_series(layout, texts, known_in_column));
+  return values;
+}
+
+std::shared_ptr<const CellStore> spooled_values(const Context& context, WideLayout& layout,
+                                                std::int64_t columns) {
+  SpooledArray<double> values(false);
+  std::vector<std::int64_t> known(columns);
+  std::mutex counting;
+  const TextByField texts =
+      parse_records(context, layout, columns, [&](RowRange rows, const auto& parse) {
+        std::vector<double> cells(rows.size() * columns);
+        parse(cells.data());
+        values.write(rows.begin * columns, cells);
+        const std::scoped_lock lock(counting);
+        for (std::int64_t first = 0; first < std::ssize(cells); first += columns) {
+          for (std::int64_t at = 0; at < columns; ++at) known[at] += !std::isnan(cells[first + at]);
+        }
+      });
+  return std::make_shared<DenseSpool>(
+      std::move(values), std::ssize(layout.records), columns,
+      choose_series(layout, texts, [&](std::int64_t column) { return known[column]; }));
 }
 
 }  // namespace
 
-DenseMatrix<double> read_wide_values(const Context& context, WideLayout& layout) {
-  const std::vector<std::string_view>& records = layout.records;
+void read_wide_values(const Context& context, WideLayout& layout, bool is_held, Reading& reading) {
   // Checked first, so that a wide header over short lines cannot claim more memory than it has.
-  for (const std::string_view record : records) {
+  for (const std::string_view record : layout.records) {
     if (record.size() + 1 < layout.file.width()) layout.file.reject_ragged(record);
   }
-  DenseMatrix<double> values = all_holes<double>(
-      std::ssize(records), layout.file.width() - (layout.roles.labels != WideRoles::no_labels));
-
-  const std::int64_t grain = rows_per_piece(values.columns);
-  std::vector<TextByField> texts(ceil_div(values.rows, grain));
-  read_pieces(context, std::ssize(texts), [&](std::int64_t piece) {
-    const std::int64_t end = std::min(values.rows, (piece + 1) * grain);
-    for (std::int64_t row = piece * grain; row < end; ++row) {
-      parse_record(layout, records[row], values.values.data() + row * values.columns, texts[piece]);
-    }
-  });
-
-  TextByField all_texts;
-  for (const TextByField& piece : texts) {
-    for (const auto& [field, cells] : piece) {
-      all_texts.try_emplace(field, TextCells{0, cells.first}).first->second.count += cells.count;
-    }
+  const std::int64_t columns = layout.file.width() - (layout.roles.labels != WideRoles::no_labels);
+  if (is_held) {
+    reading.table.values = held_values(context, layout, columns);
+  } else {
+    reading.store = spooled_values(context, layout, columns);
+    reading.table.values = DenseMatrix<double>{reading.store->rows(), reading.store->columns()};
   }
-  reject_title_above_header(layout, all_texts);
-  choose_series(layout, all_texts, values);
-  return values;
 }
 
 }  // namespace gapless

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "io/batches.hpp"
 #include "io/field_scan.hpp"
@@ -11,14 +12,13 @@ namespace {
 
 class WideWriter {
  public:
-  WideWriter(const WideLayout& layout, const Table& table, const Matrix& filled)
+  WideWriter(const WideLayout& layout, const Table& table, const FileFills& fills)
       : layout_(layout),
         table_(table),
-        known_(std::get<DenseMatrix<double>>(table.values)),
-        filled_(filled),
-        format_(table.values),
+        fills_(fills),
+        format_(fills.format()),
         delimiter_(layout.file.dialect().delimiter),
-        records_in_row_(known_.rows) {
+        records_in_row_(fills.rows()) {
     for (const std::int64_t row : layout.row_of_record) ++records_in_row_[row];
   }
 
@@ -26,14 +26,11 @@ class WideWriter {
   void write_records(const Context& context, Output& output) const {
     const std::vector<std::string_view>& records = layout_.records;
     const std::string_view bytes = layout_.file.input().bytes();
-    write_pieces(context, output, std::ssize(records), rows_per_piece(known_.columns),
-                 [&](std::int64_t begin, std::int64_t end, std::string& text) {
-                   for (std::int64_t at = begin; at < end; ++at) {
-                     text.append(at == 0 ? bytes.data() : end_of(records[at - 1]),
-                                 records[at].data());
-                     append_record(text, records[at], layout_.row_of_record[at]);
-                   }
-                 });
+    write_lines(context, output, layout_.row_of_record,
+                [&](std::int64_t at, const Band& band, Trail& trail, std::string& text) {
+                  text.append(at == 0 ? bytes.data() : end_of(records[at - 1]), records[at].data());
+                  append_record(text, trail(records[at]), band, layout_.row_of_record[at]);
+                });
     output.write({end_of(records.back()), end_of(bytes)});
   }
 
@@ -41,25 +38,41 @@ class WideWriter {
   void write_grid(const Context& context, Output& output) const {
     const std::vector<std::int64_t>& row_of = layout_.row_of_record;
     const std::string empty_record(layout_.file.width() - 1, delimiter_);
-    std::vector<std::string_view> record_of_row(known_.rows, empty_record);
+    std::vector<std::string_view> record_of_row(fills_.rows(), empty_record);
     for (std::size_t at = row_of.size(); at-- > 0;) record_of_row[row_of[at]] = layout_.records[at];
-    const bool newest_first = std::is_sorted(row_of.rbegin(), row_of.rend());
+    std::vector<std::int64_t> order(fills_.rows());
+    std::iota(order.begin(), order.end(), 0);
+    if (std::is_sorted(row_of.rbegin(), row_of.rend())) std::ranges::reverse(order);
 
     output.write({layout_.file.input().bytes().data(), layout_.records.front().data()});
-    write_pieces(context, output, known_.rows, rows_per_piece(known_.columns),
-                 [&](std::int64_t begin, std::int64_t end, std::string& text) {
-                   for (std::int64_t line = begin; line < end; ++line) {
-                     const std::int64_t row = newest_first ? known_.rows - 1 - line : line;
-                     append_record(text, record_of_row[row], row);
-                     text += layout_.file.dialect().line_end;
-                   }
-                 });
+    write_lines(context, output, order,
+                [&](std::int64_t line, const Band& band, Trail& trail, std::string& text) {
+                  append_record(text, trail(record_of_row[order[line]]), band, order[line]);
+                  text += layout_.file.dialect().line_end;
+                });
   }
 
  private:
   static const char* end_of(std::string_view text) { return text.data() + text.size(); }
 
-  void append_record(std::string& text, std::string_view record, std::int64_t row) const {
+  /// `order` has the row of each line.
+  template <class Print>
+  void write_lines(const Context& context, Output& output, std::span<const std::int64_t> order,
+                   const Print& print) const {
+    fills_.for_runs(context, order, [&](const Context& part, const Band& band, RowRange lines) {
+      write_pieces(part, output, lines.size(), rows_per_piece(fills_.columns()),
+                   [&](std::int64_t begin, std::int64_t end, std::string& text) {
+                     Trail trail(layout_.file.input());
+                     for (auto at = begin; at < end; ++at)
+                       print(lines.begin + at, band, trail, text);
+                   });
+    });
+  }
+
+  void append_record(std::string& text, std::string_view record, const Band& band,
+                     std::int64_t row) const {
+    const auto& cells = std::get<DenseMatrix<double>>(band.known);
+    const std::int64_t place = row - band.rows.begin;
     const bool is_merged = records_in_row_[row] > 1;
     const char* end = end_of(record);
     const char* copied = record.data();
@@ -80,8 +93,8 @@ class WideWriter {
           drop_old();
           append_field(text, table_.row_labels[row], delimiter_);
         }
-      } else if (const double known = known_(row, column); std::isnan(known)) {
-        if (const double fill = value_at(filled_, row, column); !std::isnan(fill)) {
+      } else if (const double known = cells(place, column); std::isnan(known)) {
+        if (const double fill = value_at(band.filled, place, column); !std::isnan(fill)) {
           drop_old();
           format_.append(text, fill);
         }
@@ -101,8 +114,7 @@ class WideWriter {
 
   const WideLayout& layout_;
   const Table& table_;
-  const DenseMatrix<double>& known_;
-  const Matrix& filled_;
+  const FileFills& fills_;
   FillFormat format_;
   char delimiter_;
   std::vector<std::int64_t> records_in_row_;
@@ -111,8 +123,8 @@ class WideWriter {
 }  // namespace
 
 void write_wide_csv(const WideLayout& layout, const Context& context, const Table& table,
-                    const Matrix& filled, Output& output) {
-  const WideWriter writer(layout, table, filled);
+                    const FileFills& fills, Output& output) {
+  const WideWriter writer(layout, table, fills);
   if (layout.is_regridded) {
     writer.write_grid(context, output);
   } else {

@@ -23,19 +23,18 @@ std::string ending_of(const std::string& path) {
 
 class CsvWriter {
  public:
-  CsvWriter(const Context& context, const Table& table, int first_number, const std::string& path,
-            Outputs& outputs)
-      : context_(context),
-        table_(table),
+  CsvWriter(const Table& table, int first_number, const std::string& path, Outputs& outputs)
+      : table_(table),
         first_number_(first_number),
         delimiter_(ending_of(path) == ".tsv" ? '\t' : ','),
         output_(open_output(outputs, path)) {}
 
   template <class T>
-  void write_values(const DenseMatrix<T>& cells) const {
+  void write_values(const Context& context, const Band& band, const DenseMatrix<T>& cells) const {
+    const std::int64_t first = band.rows.begin;
     const bool has_labels =
         table_.time || !table_.row_labels.empty() || !table_.column_labels.empty();
-    if (has_labels) {
+    if (has_labels && first == 0) {
       std::string header;
       append_field(header, row_header(), delimiter_);
       for (std::int64_t column = 0; column < cells.columns; ++column) {
@@ -43,13 +42,13 @@ class CsvWriter {
       }
       output_.write(header + '\n');
     }
-    write_rows(context_, output_, table_.values, [&](std::int64_t row, std::string& text) {
-      if (has_labels) append_row(text, row);
+    write_rows(context, output_, band.known, [&](std::int64_t row, std::string& text) {
+      if (has_labels) append_row(text, first + row);
       for (std::int64_t column = 0; column < cells.columns; ++column) {
         if (has_labels || column > 0) text += delimiter_;
         if (!std::isnan(cells(row, column))) {
           append_exact(text, cells(row, column));
-        } else if (!has_labels && (row == 0 || cells.columns == 1)) {
+        } else if (!has_labels && (first + row == 0 || cells.columns == 1)) {
           text += "NaN";  // Left empty, it could pass for a header's corner or a blank line.
         }
       }
@@ -57,31 +56,34 @@ class CsvWriter {
     });
   }
 
-  void write_values(const SparseMatrix& cells) const {
-    output_.write(fmt::format("row{0}column{0}value\n", delimiter_));
-    write_rows(context_, output_, table_.values, [&](std::int64_t row, std::string& text) {
+  void write_values(const Context& context, const Band& band, const SparseMatrix& cells) const {
+    if (band.rows.begin == 0) output_.write(fmt::format("row{0}column{0}value\n", delimiter_));
+    write_rows(context, output_, band.known, [&](std::int64_t row, std::string& text) {
       for_known_in_row(cells, row, [&](std::int64_t column, double value) {
-        append_place(text, row, column);
+        append_place(text, band.rows.begin + row, column);
         append_exact(text, value);
         text += '\n';
       });
     });
   }
 
-  void write_holes(const AnswerFor& answer_for) const {
+  void write_holes(const Context& context, const FileFills& fills) const {
     output_.write(fmt::format("row{0}column{0}value{0}lower{0}upper{0}status\n", delimiter_));
-    const FillFormat format(table_.values);
-    const std::int64_t columns = column_count(table_.values);
-    write_pieces(context_, output_, row_count(table_.values) * columns, lines_per_piece,
-                 [&](std::int64_t begin, std::int64_t end, std::string& text) {
-                   for (std::int64_t at = begin; at < end; ++at) {
-                     const auto [row, column] = std::div(at, columns);
-                     if (!std::isnan(value_at(table_.values, row, column))) continue;
-                     append_place(text, row, column);
-                     append_answer(text, answer_for(row, column), true, format, delimiter_);
-                     text += '\n';
-                   }
-                 });
+    const FillFormat format = fills.format();
+    const std::int64_t columns = fills.columns();
+    fills.for_each(context, [&](const Context& part, const Band& band) {
+      write_pieces(part, output_, band.rows.size() * columns, lines_per_piece,
+                   [&](std::int64_t begin, std::int64_t end, std::string& text) {
+                     for (std::int64_t at = begin; at < end; ++at) {
+                       const auto [row, column] = std::div(at, columns);
+                       if (!std::isnan(value_at(band.known, row, column))) continue;
+                       append_place(text, band.rows.begin + row, column);
+                       append_answer(text, answer_at(band.filled, band.intervals, {row, column}),
+                                     true, format, delimiter_);
+                       text += '\n';
+                     }
+                   });
+    });
   }
 
  private:
@@ -110,7 +112,6 @@ class CsvWriter {
     text += delimiter_;
   }
 
-  const Context& context_;
   const Table& table_;
   int first_number_;
   char delimiter_;
@@ -135,26 +136,28 @@ char delimiter_of_copy(const std::string& input, char delimiter, const std::stri
   return ending == ".csv" && delimiter == '\t' ? ',' : delimiter;
 }
 
-void write_table(const Context& context, const Table& table, int first_number,
+void write_table(const Context& context, const Table& table, const Bands& bands, int first_number,
                  const std::string& path, Outputs& outputs) {
   const std::optional<FileFormat> format = format_of_path(path);
   if (format == FileFormat::npy) {
-    write_npy(context, table.values, table.values, false, open_output(outputs, path));
+    write_npy(context, table.values, bands, false, open_output(outputs, path));
   } else if (format == FileFormat::matrix_market) {
-    write_matrix_market(context, table.values, open_output(outputs, path));
+    write_matrix_market(context, bands, open_output(outputs, path));
   } else {
-    const CsvWriter writer(context, table, first_number, path, outputs);
-    std::visit([&](const auto& cells) { writer.write_values(cells); }, table.values);
+    const CsvWriter writer(table, first_number, path, outputs);
+    bands.for_each(context, [&](const Context& part, const Band& band) {
+      std::visit([&](const auto& cells) { writer.write_values(part, band, cells); }, band.known);
+    });
   }
 }
 
 void write_table(const Context& context, const Table& table, const std::string& path,
                  Outputs& outputs) {
-  write_table(context, table, 0, path, outputs);
+  write_table(context, table, HeldBands(table.values, table.values), 0, path, outputs);
 }
 
-void write_holes(const Context& context, const Table& table, int first_number,
-                 const AnswerFor& answer_for, const std::string& path, Outputs& outputs) {
+void write_holes(const Context& context, const Table& table, const FileFills& fills,
+                 int first_number, const std::string& path, Outputs& outputs) {
   const std::int64_t rows = row_count(table.values);
   const std::int64_t columns = column_count(table.values);
   if (std::holds_alternative<SparseMatrix>(table.values) && rows * columns > most_implied_cells) {
@@ -163,7 +166,7 @@ void write_holes(const Context& context, const Table& table, int first_number,
                             "that you want with --at",
                             rows, columns));
   }
-  CsvWriter(context, table, first_number, path, outputs).write_holes(answer_for);
+  CsvWriter(table, first_number, path, outputs).write_holes(context, fills);
 }
 
 }  // namespace gapless

@@ -24,6 +24,8 @@ class Spool {
   /// Throws if the file ends sooner.
   void read(std::int64_t offset, std::span<std::byte> bytes) const;
 
+  [[nodiscard]] int descriptor() const { return cached_.number(); }
+
   /// TMPDIR, or else /tmp, or /var/tmp where /tmp is held in memory.
   static std::string folder();
   /// Zero for a folder that is absent.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,9 +13,11 @@ namespace gapless {
 /// It tells where among a file's lines a missing line belongs.
 class CellOrder {
  public:
-  /// The order in which the cells `(row[i], column[i])` come, as far as they have one.
-  CellOrder(std::int64_t rows, std::int64_t columns, std::span<const std::int32_t> row,
-            std::span<const std::int32_t> column);
+  CellOrder(std::int64_t rows, std::int64_t columns) : rows_(rows), rank_of_column_(columns, -1) {}
+
+  /// Takes the order in which the cells `(row[i], column[i])` come, after those of earlier calls,
+  /// as far as they have one.
+  void follow(std::span<const std::int32_t> row, std::span<const std::int32_t> column);
 
   /// False if they have none. Positions then run by time, oldest first.
   [[nodiscard]] bool is_followed() const { return is_followed_; }
@@ -39,6 +42,14 @@ class CellOrder {
   bool by_series_ = false;
   bool newest_first_ = false;
   bool is_followed_ = false;
+
+  // What the cells so far have shown.
+  std::optional<Cell> last_;
+  bool series_are_runs_ = true;
+  bool rises_ = false;
+  bool falls_ = false;
+  bool rises_in_run_ = false;
+  bool falls_in_run_ = false;
 };
 
 }  // namespace gapless

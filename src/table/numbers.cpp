@@ -90,6 +90,17 @@ FillFormat::FillFormat(const Matrix& known)
           spare_fill_digits +
               std::visit([](const auto& cells) { return usual_digits(cells.values); }, known))) {}
 
+FillFormat format_of(const CellStore& cells) {
+  constexpr std::int64_t places = 32;
+  constexpr std::int64_t values_at_each = 4096;
+  FillFormat widest{Matrix()};
+  for (std::int64_t place = 0; place < places; ++place) {
+    const RowRange rows = cells.band_from(place * cells.rows() / places, values_at_each);
+    widest = std::max(widest, FillFormat(cells.band(rows)));
+  }
+  return widest;
+}
+
 void FillFormat::append(std::string& text, double value) const {
   if (digits_ >= std::numeric_limits<double>::digits10 || value == 0 || !std::isfinite(value)) {
     return append_exact(text, value == 0 ? 0.0 : value);

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "gapless/matrix.hpp"
+#include "table/cell_store.hpp"
 
 namespace gapless {
 
@@ -31,9 +33,13 @@ class FillFormat {
   explicit FillFormat(const Matrix& known);
 
   void append(std::string& text, double value) const;
+  auto operator<=>(const FillFormat&) const = default;
 
  private:
   int digits_;
 };
+
+/// From a few rows all over the store.
+FillFormat format_of(const CellStore& cells);
 
 }  // namespace gapless

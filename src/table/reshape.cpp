@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "core/cells.hpp"
 
@@ -83,6 +84,43 @@ Matrix overlay_sparse(const SparseMatrix& known, const SparseMatrix& filled) {
   return result;
 }
 
+template <class T>
+Matrix cut(const DenseMatrix<T>& matrix, RowRange rows, ColumnRange columns) {
+  DenseMatrix<T> block{rows.size(), columns.size()};
+  block.values.reserve(block.rows * block.columns);
+  for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+    const auto first = matrix.values.begin() + row * matrix.columns;
+    block.values.insert(block.values.end(), first + columns.begin, first + columns.end);
+  }
+  return block;
+}
+
+Matrix cut(const SparseMatrix& matrix, RowRange rows, ColumnRange columns) {
+  SparseMatrix block{rows.size(), columns.size(), {0}};
+  const auto indices = matrix.column_indices.begin();
+  const bool has_whole_rows = columns.size() == matrix.columns;
+  if (has_whole_rows) {
+    block.values.reserve(matrix.row_starts[rows.end] - matrix.row_starts[rows.begin]);
+    block.column_indices.reserve(block.values.capacity());
+  }
+  for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+    auto first = indices + matrix.row_starts[row];
+    auto last = indices + matrix.row_starts[row + 1];
+    if (!has_whole_rows) {
+      first = std::lower_bound(first, last, columns.begin);
+      last = std::lower_bound(first, last, columns.end);
+    }
+    block.column_indices.insert(block.column_indices.end(), first, last);
+    const auto values = matrix.values.begin() + (first - indices);
+    block.values.insert(block.values.end(), values, values + (last - first));
+    block.row_starts.push_back(std::ssize(block.values));
+  }
+  if (has_whole_rows) return block;
+  for (std::int32_t& column : block.column_indices)
+    column -= static_cast<std::int32_t>(columns.begin);
+  return block;
+}
+
 }  // namespace
 
 template <class T>
@@ -122,13 +160,38 @@ Answer answer_at(const Matrix& filled, const std::optional<Intervals>& intervals
   return answer;
 }
 
-DenseMatrix<double> pick_rows(const DenseMatrix<double>& matrix,
-                              std::span<const std::int64_t> rows) {
-  DenseMatrix<double> result = all_holes<double>(std::ssize(rows), matrix.columns);
-  for (std::int64_t row = 0; row < result.rows; ++row) {
-    std::copy_n(&matrix(rows[row], 0), matrix.columns, &result(row, 0));
-  }
-  return result;
+Matrix block_of(const Matrix& matrix, RowRange rows, ColumnRange columns) {
+  return std::visit([&](const auto& cells) { return cut(cells, rows, columns); }, matrix);
+}
+
+void append_rows(Matrix& matrix, const Matrix& more) {
+  const auto append = [&]<class Cells>(Cells& cells) {
+    const auto& added = std::get<Cells>(more);
+    if constexpr (std::is_same_v<Cells, SparseMatrix>) {
+      for (std::int64_t row = 1; row <= added.rows; ++row) {
+        cells.row_starts.push_back(std::ssize(cells.values) + added.row_starts[row]);
+      }
+      cells.column_indices.insert(cells.column_indices.end(), added.column_indices.begin(),
+                                  added.column_indices.end());
+    }
+    cells.values.insert(cells.values.end(), added.values.begin(), added.values.end());
+    cells.rows += added.rows;
+  };
+  std::visit(append, matrix);
+}
+
+Matrix hollow(const Matrix& matrix) {
+  const auto shape = []<class Cells>(const Cells& cells) -> Matrix {
+    return Cells{cells.rows, cells.columns};
+  };
+  return std::visit(shape, matrix);
+}
+
+std::int64_t bytes_of(const Matrix& matrix) {
+  const auto* sparse = std::get_if<SparseMatrix>(&matrix);
+  const auto value_bytes = [](const auto& cells) { return std::span(cells.values).size_bytes(); };
+  return std::visit(value_bytes, matrix) +
+         (sparse ? 4 * sparse->column_indices.size() + 8 * sparse->row_starts.size() : 0);
 }
 
 }  // namespace gapless

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 
 #include "core/cells.hpp"
+#include "core/row_range.hpp"
 #include "gapless/fill.hpp"
 #include "gapless/matrix.hpp"
 
@@ -35,8 +35,15 @@ void for_fills_in_row(const Matrix& known, const Matrix& filled, std::int64_t ro
 Answer answer_at(const Matrix& filled, const std::optional<Intervals>& intervals,
                  const Cell& hole_cell);
 
-/// The given rows of a dense matrix, in the given order.
-DenseMatrix<double> pick_rows(const DenseMatrix<double>& matrix,
-                              std::span<const std::int64_t> rows);
+/// A copy of a part of `matrix`, of the same kind.
+Matrix block_of(const Matrix& matrix, RowRange rows, ColumnRange columns);
+
+/// Adds the rows of `more`, which is of the same kind and width.
+void append_rows(Matrix& matrix, const Matrix& more);
+
+/// The shape and kind of `matrix`, without its cells.
+Matrix hollow(const Matrix& matrix);
+
+std::int64_t bytes_of(const Matrix& matrix);
 
 }  // namespace gapless

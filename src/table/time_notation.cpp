@@ -30,7 +30,7 @@ std::optional<double> parse_compact_date(std::string_view label) {
 
 }  // namespace
 
-std::optional<TimeNotation> TimeNotation::guess(std::span<const std::string_view> labels,
+std::optional<TimeNotation> TimeNotation::guess(std::size_t count, const LabelAt& label_at,
                                                 bool numbers_are_times) {
   constexpr std::size_t most_samples = 200;
   std::size_t samples = 0;
@@ -38,14 +38,15 @@ std::optional<TimeNotation> TimeNotation::guess(std::span<const std::string_view
   std::size_t zoned = 0;
   std::size_t compact_dates = 0;
   std::vector<double> numbers;
-  for (std::size_t at = 0; at < labels.size(); at += labels.size() / most_samples + 1) {
+  for (std::size_t at = 0; at < count; at += count / most_samples + 1) {
+    const std::string_view label = label_at(at);
     ++samples;
-    if (const auto stamp = parse_timestamp(labels[at])) {
+    if (const auto stamp = parse_timestamp(label)) {
       ++stamps;
       zoned += !stamp->style.zone.empty();
-    } else if (const auto number = parse_number(labels[at]); number && std::isfinite(*number)) {
+    } else if (const auto number = parse_number(label); number && std::isfinite(*number)) {
       numbers.push_back(*number);
-      compact_dates += parse_compact_date(labels[at]).has_value();
+      compact_dates += parse_compact_date(label).has_value();
     }
   }
   if (stamps > 0 && 2 * stamps >= samples) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,9 +11,16 @@ namespace gapless {
 /// unit from seconds to nanoseconds, or plain step numbers.
 class TimeNotation {
  public:
-  /// The notation of most of `labels`, if they have one.
-  static std::optional<TimeNotation> guess(std::span<const std::string_view> labels,
+  using LabelAt = std::function<std::string_view(std::size_t)>;
+
+  /// The notation of most of `count` labels, if they have one.
+  static std::optional<TimeNotation> guess(std::size_t count, const LabelAt& label_at,
                                            bool numbers_are_times);
+  template <class Labels>
+  static std::optional<TimeNotation> guess(const Labels& labels, bool numbers_are_times) {
+    const auto label_at = [&](std::size_t at) -> std::string_view { return labels[at]; };
+    return guess(labels.size(), label_at, numbers_are_times);
+  }
 
   [[nodiscard]] bool is_clock() const { return kind_ != Kind::steps; }
 
