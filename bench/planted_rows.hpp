@@ -14,7 +14,7 @@
 namespace gapless {
 
 /// Some rows of a product of two random factors, made when they are read. Half of the cells are
-/// known, or if sparse `per_row` in each row.
+/// known, or if sparse `per_row` in each row, which divides the columns.
 class PlantedRows final : public RowSource<float> {
  public:
   static constexpr int panel = 64;  ///< The columns are a multiple of it.

@@ -76,7 +76,7 @@ def streamed(options: argparse.Namespace) -> None:
     ]
     cases = {
         "Dense": {"size": 65536, "rank": 164},
-        "Sparse": {"size": 65536, "rows": 1 << 22, "per_row": 520, "rank": 16},
+        "Sparse": {"size": 65536, "rows": 4_200_000, "per_row": 512, "rank": 16},
     }
     rows: list[dict[str, object]] = []
     for name, shape in cases.items():

@@ -67,6 +67,21 @@ TEST_P(Fits, AllowAProcessWithoutRows) {
 INSTANTIATE_TEST_SUITE_P(BackEnds, Fits, ::testing::Values("cpu", "stand_in", "cuda"),
                          back_end_name);
 
+TEST(Fabrics, AreUsedIfEveryDeviceHasOne) {
+  World& world = launched_world();
+  const MatrixRows<double> source(example(), false, world.place());
+  const SourceJob job = job_for(example_settings(AlsStep::iterative));
+  const std::int64_t rows = source.shape().rows;
+  for (const bool all_have : {true, false}) {
+    Team team;
+    team.push_back(std::make_unique<StandIn>(StandIn::Faults{},
+                                             all_have || world.is_first() ? &world : nullptr));
+    const auto fit = fit_source({.threads = 1}, world, team, source, job);
+    EXPECT_EQ(fit.exchange, all_have ? "nccl" : "mpi");
+    EXPECT_LT(relative_error(estimates_of(fit, rows), own_part(job.settings, rows)), 1e-6);
+  }
+}
+
 TEST(Checkpoints, PassBetweenOneProcessAndThree) {
   World& world = launched_world();
   const MatrixRows<double> whole(example(), false);

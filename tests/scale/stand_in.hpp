@@ -1,11 +1,16 @@
 #pragma once
 
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 #include <thread>
 
 #include "backends/cpu/cpu.hpp"
-#include "gapless/error.hpp"
+#include "comm/world.hpp"
+#include "core/random.hpp"
 #include "kernels/device.hpp"
 #include "kernels/transfers.hpp"
 
@@ -19,7 +24,8 @@ class StandIn final : public Device, Transfers {
     int waits_until_broken = -1;
   };
 
-  explicit StandIn(Faults faults) : faults_(faults) {}
+  /// Its fabric, if it is to have one, is a world in disguise.
+  explicit StandIn(Faults faults, World* fabric = nullptr) : faults_(faults), fabric_(fabric) {}
   StandIn() : StandIn(Faults{}) {}
 
   [[nodiscard]] std::string name() const override { return "stand-in"; }
@@ -52,6 +58,27 @@ class StandIn final : public Device, Transfers {
     }
   };
 
+  struct WorldFabric final : Fabric {
+    explicit WorldFabric(World& given) : world(given) {}
+
+    void sum_parts(float* values, std::int64_t part) override {
+      world.sum_parts(all(values, part));
+    }
+    void sum_parts(double* values, std::int64_t part) override {
+      world.sum_parts(all(values, part));
+    }
+    void share_parts(std::byte* bytes, std::int64_t part) override {
+      world.share_parts(all(bytes, part));
+    }
+
+    template <class T>
+    std::span<T> all(T* values, std::size_t part) const {
+      return {values, part * world.place().size};
+    }
+
+    World& world;
+  };
+
   void finish() override {
     std::this_thread::sleep_for(faults_.delay);
     if (faults_.waits_until_broken-- == 0) throw Error(ErrorKind::system, "the device broke");
@@ -61,19 +88,21 @@ class StandIn final : public Device, Transfers {
   std::unique_ptr<Lane> open_lane() override { return std::make_unique<PlainLane>(); }
   std::shared_ptr<void> pin(std::span<std::byte> /*host*/) override { return nullptr; }
   [[nodiscard]] std::uint64_t identity() const override {
-    return reinterpret_cast<std::uintptr_t>(this) << 12;
+    return Random(getpid(), reinterpret_cast<std::uintptr_t>(this)).bits(0);
   }
-  [[nodiscard]] bool offers_fabric() const override { return false; }
-  std::vector<std::byte> invite() override { return {}; }
-  std::unique_ptr<Fabric> join(std::span<const std::byte> /*invitation*/, int /*index*/,
-                               int /*size*/, std::function<void()> /*check*/) override {
-    return nullptr;
+  [[nodiscard]] bool offers_fabric() const override { return fabric_ != nullptr; }
+  std::vector<std::byte> invite() override { return {std::byte{42}}; }
+  std::unique_ptr<Fabric> join(std::span<const std::byte> invitation, int /*index*/, int /*size*/,
+                               std::function<void()> /*check*/) override {
+    EXPECT_TRUE(std::ranges::equal(invitation, invite()));
+    return std::make_unique<WorldFabric>(*fabric_);
   }
 
   LowRankKernels<float>& low_rank_float() override { return cpu_->low_rank<float>(); }
   LowRankKernels<double>& low_rank_double() override { return cpu_->low_rank<double>(); }
 
   Faults faults_;
+  World* fabric_;
   std::unique_ptr<Device> cpu_ = open_cpu_device(1, chosen_instructions());
 };
 

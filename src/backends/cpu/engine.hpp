@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <new>
 #include <type_traits>
 #include <vector>
 
 #include "backends/cpu/cpu.hpp"
 #include "backends/cpu/routines.hpp"
+#include "backends/reference/aligned.hpp"
 #include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
 
@@ -53,16 +53,15 @@ class Scratch {
   /// The content is not kept.
   T* reserve(std::int64_t size) {
     if (size > size_) {
-      memory_.reset(static_cast<T*>(::operator new(size * sizeof(T), cache_line)));
+      memory_.reset(static_cast<T*>(allocate_aligned(size * sizeof(T))));
       size_ = size;
     }
     return memory_.get();
   }
 
  private:
-  static constexpr std::align_val_t cache_line{64};
   struct Release {
-    void operator()(T* memory) const noexcept { ::operator delete(memory, cache_line); }
+    void operator()(T* memory) const noexcept { release_aligned(memory); }
   };
 
   std::unique_ptr<T, Release> memory_;

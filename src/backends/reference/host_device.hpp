@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <new>
 #include <unordered_map>
 
+#include "backends/reference/aligned.hpp"
 #include "kernels/device.hpp"
 
 namespace gapless {
@@ -29,7 +29,7 @@ class HostDevice final : public Device {
   HashedKernels& hashed() override { return hashed_; }
 
   void* allocate(std::size_t bytes) override {
-    void* memory = ::operator new(bytes, cache_line);
+    void* memory = allocate_aligned(bytes);
     sizes_[memory] = bytes;
     held_bytes_ += bytes;
     peak_bytes_ = std::max(peak_bytes_, held_bytes_);
@@ -38,7 +38,7 @@ class HostDevice final : public Device {
 
   void release(void* memory) noexcept override {
     held_bytes_ -= sizes_.extract(memory).mapped();
-    ::operator delete(memory, cache_line);
+    release_aligned(memory);
   }
 
   void zero(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
@@ -48,8 +48,6 @@ class HostDevice final : public Device {
   }
 
  private:
-  static constexpr std::align_val_t cache_line{64};
-
   static void copy(void* to, const void* from, std::size_t bytes) {
     if (bytes > 0) std::memcpy(to, from, bytes);
   }
