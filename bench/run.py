@@ -12,10 +12,13 @@ from typing import Any
 import dense_completion
 import hashed_sgd
 import read_csv
+import sparse_completion
 
 WORKLOADS = {
     "dense-gpu": dense_completion.run_on_gpu,
     "dense-cpu": dense_completion.run_on_cpu,
+    "sparse-gpu": sparse_completion.run_on_gpu,
+    "sparse-cpu": sparse_completion.run_on_cpu,
     "lsh-sgd-gpu": hashed_sgd.run_on_gpu,
     "read-csv": read_csv.run,
 }

@@ -78,8 +78,8 @@ double test_error(Device& device, const FactorPair<float>& factors, const HostEn
 }
 
 AlsSettings settings_of(const std::string& trial, int rank) {
-  const std::map<std::string, AlsStep> steps{
-      {"auto", AlsStep::automatic}, {"als", AlsStep::least_squares}, {"sgd", AlsStep::stochastic}};
+  const std::map<std::string, AlsStep> steps{{"als", AlsStep::least_squares},
+                                             {"sgd", AlsStep::stochastic}};
   std::istringstream text(trial);
   std::string method;
   std::getline(text, method, ',');

@@ -52,18 +52,32 @@ class SgdKernel {
 /// An order for thousands of workers. The entries are cut into chunks, which are dealt to rounds
 /// like cards. Within a round a row belongs to one worker and moves at once. A column is shared,
 /// so its moves are summed and made when the round ends. So are those of a heavy row: one that is
-/// long enough to have two chunks in a round.
+/// long enough to have two chunks in a round. A column with far more cells than it needs follows
+/// only some of them in each epoch, drawn anew.
 struct Rounds {
   static constexpr int chunk = 32;
   /// A sum of moves is scaled down until the curvature along it is sure to be below this.
   static constexpr float largest_load = 1.5;
 
-  Rounds(std::int64_t known, std::int64_t columns) : chunks(ceil_div(known, chunk)) {
-    constexpr std::int64_t cells_per_column = 16;
+  Rounds(std::int64_t rows, std::int64_t columns, std::int64_t known)
+      : chunks(ceil_div(known, chunk)),
+        most_followed(std::max<std::int64_t>(1024, 4 * known / (rows + 1))) {
+    constexpr std::int64_t cells_per_column = 8;
     constexpr std::int64_t cells_that_fill_a_gpu = 1 << 18;
+    const std::int64_t followed = std::min(known / (columns + 1), most_followed);
     count = static_cast<int>(
-        std::clamp<std::int64_t>(known / (cells_per_column * std::max<std::int64_t>(columns, 1)),
-                                 16, std::max<std::int64_t>(64, known / cells_that_fill_a_gpu)));
+        std::clamp<std::int64_t>(followed / cells_per_column, 16,
+                                 std::max<std::int64_t>(64, known / cells_that_fill_a_gpu)));
+  }
+
+  /// The share of its cells that a column follows.
+  [[nodiscard]] constexpr float followed_share(std::int64_t cells) const {
+    return cells > most_followed ? static_cast<float>(most_followed) / static_cast<float>(cells)
+                                 : 1;
+  }
+  [[nodiscard]] static constexpr bool follows(const Random& order, std::int64_t entry,
+                                              float share) {
+    return static_cast<float>(order.bits(~entry) >> 40) < share * 0x1p24F;
   }
 
   [[nodiscard]] constexpr std::int64_t most_chunks() const { return ceil_div(chunks, count); }
@@ -78,6 +92,7 @@ struct Rounds {
   }
 
   std::int64_t chunks;
+  std::int64_t most_followed;
   int count;
 };
 

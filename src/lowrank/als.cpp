@@ -1,8 +1,8 @@
 // Alternating least squares: solve for the left factor with the right one held, then the other
 // way round, until the fit stops moving. Three things are added to the plain method. It starts
-// with a sweep of the power method, which is cheaper than a sweep of its own and as good that far
-// from the answer. Steps are over-relaxed and begin in half precision, as `Pace` directs. And
-// under a ridge the factors are balanced now and then.
+// on dense cells with a sweep of the power method, which is cheaper than a sweep of its own and as
+// good that far from the answer. Steps are over-relaxed and begin in half precision, as `Pace`
+// directs. And under a ridge the factors are balanced now and then.
 #include "lowrank/als.hpp"
 
 #include <array>
@@ -39,6 +39,16 @@ template <class T>
 AlsOutcome Als<T>::fit() {
   if (survey_.squares == 0 || used_ == 0) return {.converged = true};
   add_random_places(0);
+  if (tour_.shape().is_sparse) {
+    start_under_ridge();
+  } else {
+    start_by_power();
+  }
+  return alternate();
+}
+
+template <class T>
+void Als<T>::start_by_power() {
   for (const Side side : sides) {
     StepPlan power = plan(side, StepMethod::power);
     // The first products are small, and a ridge would wipe them out.
@@ -46,7 +56,21 @@ AlsOutcome Als<T>::fit() {
     if (side == Side::columns) factors_.clear(side);
     half_step_.take(power);
   }
-  return alternate();
+}
+
+// Among skewed lines the power method finds the heaviest lines rather than the factors. Steps under
+// a fading ridge weigh each line by what it knows.
+template <class T>
+void Als<T>::start_under_ridge() {
+  const double of_noise =
+      std::sqrt(survey_.squares / all_rows_) + std::sqrt(survey_.squares / tour_.shape().columns);
+  for (const double ridge : {of_noise / 4, of_noise / 8}) {
+    for (const Side side : sides) {
+      StepPlan step = plan(side, chosen_method());
+      step.unknowns.ridge = std::max(settings_.ridge, ridge);
+      half_step_.take(step);
+    }
+  }
 }
 
 template <class T>

@@ -45,6 +45,8 @@ class Als {
   /// Counts the cells, and gives the pace to start at.
   Pace survey();
   void add_random_places(int first_place);
+  void start_by_power();
+  void start_under_ridge();
   /// Returns whether there was any call to.
   bool balance();
   AlsOutcome alternate();

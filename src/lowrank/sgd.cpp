@@ -4,64 +4,31 @@
 // is only bouncing about its answer, and a smaller rate bounces less.
 #include "lowrank/sgd.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "core/progress.hpp"
-#include "kernels/arrays.hpp"
+#include "lowrank/course.hpp"
 
 namespace gapless {
 namespace {
 
 constexpr std::uint64_t sgd_stream = 0x73'6764'0000'0000;
 
-/// Follows a factor from epoch to epoch.
-template <class T>
-class Course {
- public:
-  Course(Device& device, Lines<T> factor)
-      : device_(device), factor_(factor), room_(device, 2 * factor.size()), sums_(device, 3) {
-    room_.zero();
-    mix(before_, 0, 1, factor_.data);
-  }
+// Sizes of random places, for values of size 1. From a small start, places that have only noise to
+// fit stay small. Beside places that are fitted already, they have fewer epochs to grow in.
+constexpr double cold_amplitude = 0.005;
+constexpr double warm_amplitude = 0.05;
 
-  /// Takes in an epoch's move.
-  void update() {
-    mix(before_, -1, 1, factor_.data);
-    for_each(steps::InnerProduct<T>{before_, before_}, sums_.data());
-    for_each(steps::InnerProduct<T>{before_, last_move_}, sums_.data() + 1);
-    for_each(steps::InnerProduct<T>{factor_.data, factor_.data}, sums_.data() + 2);
-    std::swap(before_, last_move_);
-    mix(before_, 0, 1, factor_.data);
-    const std::vector<double> sums = sums_.download();
-    const double lengths = std::sqrt(sums[0] * std::exchange(last_squares_, sums[0]));
-    agreement_ = lengths > 0 ? sums[1] / lengths : 1;
-    stride_ = sums[2] > 0 ? std::sqrt(sums[0] / sums[2]) : 0;
-  }
+/// Neither the cells nor the ridge should overturn a line in one epoch.
+double largest_rate(double magnitude, double ridge) {
+  return 1 / std::max(10 * magnitude, ridge);
+}
 
-  /// The cosine between the last two moves: 1 on a straight course, and -1/2 in pure noise.
-  [[nodiscard]] double agreement() const { return agreement_; }
-  /// The last move, relative to the factor.
-  [[nodiscard]] double stride() const { return stride_; }
-
- private:
-  void for_each(const steps::Any& step, double* sum) {
-    device_.arrays().for_each(factor_.count, factor_.width, step, sum);
-  }
-  void mix(T* to, T kept, T scale, const T* from) {
-    for_each(steps::Mix<T>{from, to, scale, kept}, nullptr);
-  }
-
-  Device& device_;
-  Lines<T> factor_;
-  Buffer<T> room_;
-  Buffer<double> sums_;
-  T* before_ = room_.data();
-  T* last_move_ = room_.data() + factor_.size();
-  double last_squares_ = 0;
-  double agreement_ = 1;
-  double stride_ = 0;
-};
+/// 1 where two moves are 60 degrees apart, and about a third in pure noise.
+double change_of_rate(double agreement) {
+  return std::min(1.25, std::exp2(1.5 * (agreement - 0.5)));
+}
 
 }  // namespace
 
@@ -76,8 +43,7 @@ Sgd<T>::Sgd(const Context& context, Device& device, const CompressedLines<T>& ro
 }
 
 template <class T>
-AlsOutcome Sgd<T>::fit(const AlsSettings& settings, FactorPair<T>& factors, int given_rank,
-                       Goal goal) {
+AlsOutcome Sgd<T>::fit(const AlsSettings& settings, FactorPair<T>& factors, int given_rank) {
   AlsOutcome outcome{.step = AlsStep::stochastic};
   if (survey_.squares == 0 || places_for(settings) == 0) {
     for (const Side side : sides) factors.clear(side);
@@ -85,38 +51,49 @@ AlsOutcome Sgd<T>::fit(const AlsSettings& settings, FactorPair<T>& factors, int 
     return outcome;
   }
   const double magnitude = std::sqrt(survey_.squares / survey_.known);
-  // From a small start, places that have only noise to fit stay small.
   for (const Side side : sides) {
     factors.randomise(side, Random(context_.seed, sgd_stream + (side == Side::rows ? 0 : 1)),
-                      given_rank, 0.005 * std::sqrt(magnitude));
+                      given_rank,
+                      (given_rank > 0 ? warm_amplitude : cold_amplitude) * std::sqrt(magnitude));
   }
-
-  const double largest_rate = std::min(0.1 / magnitude, 1 / std::max(settings.ridge, 1e-9));
+  const double first_rate = largest_rate(magnitude, settings.ridge);
   SgdEpoch<T> epoch{factors[Side::rows],
                     factors[Side::columns],
                     factors.unknowns(Side::rows),
                     factors.unknowns(Side::columns),
-                    largest_rate,
+                    first_rate,
                     magnitude,
                     magnitude};
-  Course<T> course(device_, epoch.right);
+
+  // The side with more lines has fewer cells in each, and is the slower to arrive.
+  const Lines<T> slower = epoch.left.count > epoch.right.count ? epoch.left : epoch.right;
+  Course<T> course(device_, slower, places_for(settings));
+  Course<T> without_offsets(device_, slower, std::max(settings.rank, 1));
   Buffer<double> squares(device_, 1);
-  outcome.residual = 1;
+  int calm_epochs = 0;
+  double progress = 0;
   while (!outcome.converged && outcome.sweeps < settings.max_sweeps) {
-    report_progress(context_, "fitting", 0);
+    progress = std::clamp(std::log10(first_rate / epoch.rate) / 2, progress, 1.0);
+    report_progress(context_, "fitting", progress);
     epoch.order = Random(context_.seed, sgd_stream + 2 + outcome.sweeps++);
     squares.zero();
     kernel_->run(epoch, squares.data());
     course.update();
-    const double last =
-        std::exchange(outcome.residual, std::sqrt(squares.download()[0] / survey_.squares));
+    without_offsets.update();
+    outcome.residual = std::sqrt(squares.download()[0] / survey_.squares);
     epoch.residual = magnitude * std::max(outcome.residual, 1e-6);
-    if (course.stride() < 0.5)
-      epoch.rate = std::min(largest_rate, epoch.rate * std::exp2(1.5 * (course.agreement() - 0.5)));
-    const double gain = 1 - std::pow(outcome.residual / last, 2);
-    outcome.converged = outcome.residual <= settings.tolerance ||
-                        (std::abs(gain) <= settings.tolerance && course.stride() < 0.02);
-    (void)goal;
+
+    // The error follows the rate too closely to tell when to stop, but the moves do not.
+    const bool is_growing = without_offsets.is_growing();
+    const bool is_calm =
+        !is_growing && course.stride() <= std::sqrt(settings.tolerance) * outcome.residual;
+    calm_epochs = is_calm ? calm_epochs + 1 : 0;
+    outcome.converged = calm_epochs == 2 || outcome.residual <= settings.tolerance;
+
+    if (!is_growing) epoch.rate *= change_of_rate(course.agreement());
+    // A fit that is cut short should not end while it bounces.
+    const int epochs_left = settings.max_sweeps - outcome.sweeps;
+    epoch.rate = std::min(epoch.rate, first_rate * std::min(1.0, epochs_left / 3.0));
   }
   return outcome;
 }

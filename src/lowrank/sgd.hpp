@@ -12,17 +12,11 @@ namespace gapless {
 template <class T>
 class Sgd {
  public:
-  /// How far a fit goes.
-  enum class Goal {
-    rough,  ///< Until the error stops falling steeply, for another solver to go on from.
-    settled,
-  };
-
   /// The rows must outlive this.
   Sgd(const Context& context, Device& device, const CompressedLines<T>& rows, std::int64_t columns);
 
   /// The places of `factors` before `given_rank` are set, and the rest start at random.
-  AlsOutcome fit(const AlsSettings& settings, FactorPair<T>& factors, int given_rank, Goal goal);
+  AlsOutcome fit(const AlsSettings& settings, FactorPair<T>& factors, int given_rank);
 
  private:
   const Context& context_;

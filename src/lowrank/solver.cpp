@@ -32,7 +32,7 @@ template <class T>
 AlsOutcome Solver<T>::fit(const AlsSettings& settings, FactorPair<T>& factors,
                           std::optional<int> given_rank) {
   if (settings.step == AlsStep::stochastic) {
-    return sgd().fit(settings, factors, given_rank.value_or(0), Sgd<T>::Goal::settled);
+    return sgd().fit(settings, factors, given_rank.value_or(0));
   }
   Ranks alone;
   ResidentTour<T> tour(shards(), factors[Side::rows]);

@@ -29,7 +29,6 @@ class Solver {
   void fit_rows(const AlsSettings& settings, FactorPair<T>& factors);
 
  private:
-  [[nodiscard]] bool gains_from_descent(const AlsSettings& settings) const;
   const Shards<T>& shards();
   Sgd<T>& sgd();
 

@@ -28,6 +28,10 @@ template <class T>
 std::unique_ptr<SgdKernel<T>> open_sgd(Gpu& gpu, const CompressedLines<T>& rows,
                                        std::int64_t columns);
 
+/// Where each line would start if the entries, whose lines are given, were sorted.
+void find_starts(Gpu& gpu, const std::int32_t* lines, std::int64_t known, std::int64_t line_count,
+                 std::int64_t* starts);
+
 /// The normal matrix of a wider line would not fit in a warp's registers.
 constexpr int widest_whole_line = 80;
 void step_whole_lines(Gpu& gpu, const CompressedLines<float>& lines, Lines<float> other,

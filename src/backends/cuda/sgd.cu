@@ -29,7 +29,8 @@ template <class T>
 struct Shared {
   Lines<Fixed<T>> sums;
   int* loads;
-  T* column_sizes;
+  Pair<float>* notes;  ///< Of each column: its squared size, and the share of cells it follows.
+  const std::int64_t* column_starts;
   const std::int32_t* slot_rows;  ///< One more than the row, or 0 for none.
   T sum_scale;
   float load_scale;
@@ -81,7 +82,10 @@ class Chunk {
     const std::int64_t entry = begin + min(lane_of_warp(), cells - 1);
     column_ = __ldcs(work.rows.indices + entry);
     value_ = __ldcs(work.rows.values + entry);
-    column_size_ = work.shared.column_sizes[column_];
+    const Pair<float> notes = work.shared.notes[column_];
+    column_size_ = notes.left;
+    const bool follows = Rounds::follows(work.epoch.order, entry, notes.right);
+    followers_ = __ballot_sync(whole_warp, follows && lane_of_warp() < cells);
   }
 
   __device__ void visit_row(std::int64_t row, int first, int end) {
@@ -107,13 +111,17 @@ class Chunk {
     keep_row(row, end - first, x, row_load);
   }
 
-  __device__ void finish(int cells, WarpTotals& totals) const {
+  __device__ void finish(WarpTotals& totals) const {
     const Shared<T>& shared = work_.shared;
-    if (lane_of_warp() < cells) add_fixed(shared.loads + column_, load_ * shared.load_scale);
+    if (is_followed(lane_of_warp())) add_fixed(shared.loads + column_, load_ * shared.load_scale);
     if (lane_of_warp() == 0) totals.squares += squares_;
   }
 
  private:
+  [[nodiscard]] __device__ bool is_followed(int cell) const {
+    return (followers_ >> cell & 1) != 0;
+  }
+
   template <class Visit>
   __device__ void for_places(Visit visit) const {
 #pragma unroll
@@ -137,12 +145,18 @@ class Chunk {
     const T residual = __shfl_sync(whole_warp, value_, cell) - estimate;
     const T rate = fminf(rate_, __fdividef(1, x_size + y_size + abs(residual)));
     const T weight = rate * residual;
-    Fixed<T>* sums = work_.shared.sums[column];
-    for_places([&](int run, int place) {
-      add_fixed(sums + place, weight * work_.shared.sum_scale * x[run]);
-      if (place != work_.epoch.of_left.constant) x[run] += weight * y[run];
-    });
-    if (lane_of_warp() == cell) load_ = rate * x_size;
+    if (is_followed(cell)) {
+      Fixed<T>* sums = work_.shared.sums[column];
+      for_places([&](int run, int place) {
+        add_fixed(sums + place, weight * work_.shared.sum_scale * x[run]);
+      });
+      if (lane_of_warp() == cell) load_ = rate * x_size;
+    }
+#pragma unroll
+    for (int run = 0; run < Runs; ++run) {
+      if (run * warp_size + lane_of_warp() != work_.epoch.of_left.constant)
+        x[run] += weight * y[run];
+    }
     squares_ += residual * residual;
     return rate * y_size;
   }
@@ -172,7 +186,8 @@ class Chunk {
   float rate_ = static_cast<float>(work_.epoch.rate);
   int column_;
   T value_;
-  T column_size_;
+  float column_size_;
+  unsigned followers_;
   float load_ = 0;
   T squares_ = 0;
 };
@@ -194,10 +209,10 @@ __global__ void __launch_bounds__(threads)
     if (end > first) chunk.visit_row(row, first, end);
     first = end;
   }
-  chunk.finish(cells, work.totals[warp]);
+  chunk.finish(work.totals[warp]);
 }
 
-/// `share` is that of the ridge. Also notes the size of each column.
+/// `share` is that of the ridge. Also takes the notes on each column.
 template <class T>
 __global__ void move_shared_lines(const __grid_constant__ Work<T> work, T share) {
   await_turn();
@@ -211,9 +226,11 @@ __global__ void move_shared_lines(const __grid_constant__ Work<T> work, T share)
       is_column ? work.epoch.right[slot] : work.epoch.left[shared.slot_rows[slot - columns] - 1];
   const Unknowns& unknowns = is_column ? work.epoch.of_right : work.epoch.of_left;
   const T excess = fmaxf(1, shared.loads[slot] / (shared.load_scale * Rounds::largest_load));
-  T size = 0;
+  const std::int64_t* starts = shared.column_starts + slot;
+  const float followed = is_column ? work.rounds.followed_share(starts[1] - starts[0]) : 1;
+  float size = 0;
   for (int place = lane_of_warp(); place < unknowns.used; place += warp_size) {
-    const T shrink = share * static_cast<T>(unknowns.ridge_at(place));
+    const T shrink = share * followed * static_cast<T>(unknowns.ridge_at(place));
     const T move = shared.sums[slot][place] / shared.sum_scale - shrink * line[place];
     shared.sums[slot][place] = 0;
     if (unknowns.is_free(place)) line[place] += move / (excess + shrink);
@@ -222,7 +239,7 @@ __global__ void move_shared_lines(const __grid_constant__ Work<T> work, T share)
   size = across_warp(size);
   if (lane_of_warp() > 0) return;
   shared.loads[slot] = 0;
-  if (is_column) shared.column_sizes[slot] = size;
+  if (is_column) shared.notes[slot] = {size, followed};
 }
 
 template <class T>
@@ -231,10 +248,12 @@ class GpuSgd final : public SgdKernel<T> {
   GpuSgd(Gpu& gpu, const CompressedLines<T>& rows, std::int64_t columns)
       : gpu_(gpu),
         rows_(rows),
-        rounds_(rows.known, columns),
+        rounds_(rows.count, columns, rows.known),
+        column_starts_(gpu, columns + 1),
         first_rows_(gpu, rounds_.chunks),
         slot_rows_(gpu, rounds_.most_chunks()) {
     slot_rows_.zero();
+    find_starts(gpu, rows.indices + rows.first_entry, rows.known, columns, column_starts_.data());
     gpu.launch(index_chunks<T>, {ceil_div(rounds_.chunks, threads), threads}, rows, rounds_,
                first_rows_.data(), slot_rows_.data());
   }
@@ -248,13 +267,14 @@ class GpuSgd final : public SgdKernel<T> {
     Buffer<Fixed<T>> sums(gpu_, slots * width);
     Buffer<int> loads(gpu_, slots);
     Buffer<WarpTotals> totals(gpu_, rounds_.most_chunks());
-    const Buffer<T> sizes(gpu_, epoch.right.count);
+    const Buffer<Pair<float>> notes(gpu_, epoch.right.count);
     sums.zero();
     loads.zero();
     totals.zero();
 
-    // There is room for every cell of a round to push one place the same way.
-    const double cells = std::max<double>(rounds_.most_chunks() * Rounds::chunk, 1 << 16);
+    // There is room for all the cells that a line has in a round to push one place the same way.
+    const double cells = std::max<double>(
+        {0x1p16, 1.0 * rounds_.most_followed, 1.0 * epoch.right.count / rounds_.count});
     const double usual_move =
         std::min(epoch.rate * epoch.residual, 1.0) * std::sqrt(epoch.magnitude);
     const double range = std::is_same_v<T, float> ? 0x1p30 : 0x1p56;
@@ -264,7 +284,8 @@ class GpuSgd final : public SgdKernel<T> {
                        epoch,
                        {{sums.data(), slots, width},
                         loads.data(),
-                        sizes.data(),
+                        notes.data(),
+                        column_starts_.data(),
                         slot_rows_.data(),
                         static_cast<T>(range / (cells * usual_move)),
                         static_cast<float>(0x1p30 / cells)},
@@ -292,6 +313,7 @@ class GpuSgd final : public SgdKernel<T> {
   Gpu& gpu_;
   CompressedLines<T> rows_;
   Rounds rounds_;
+  Buffer<std::int64_t> column_starts_;
   Buffer<std::int32_t> first_rows_;
   Buffer<std::int32_t> slot_rows_;
 };

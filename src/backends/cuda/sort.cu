@@ -104,22 +104,6 @@ void with_room(Gpu& gpu, Call call) {
   check(call(room.data(), bytes));
 }
 
-void find_starts(Gpu& gpu, const std::int32_t* lines, std::int64_t known, std::int64_t line_count,
-                 std::int64_t* starts) {
-  gpu.zero(starts, (line_count + 1) * sizeof(std::int64_t));
-  if (known == 0) return;
-  auto* counts = reinterpret_cast<Count*>(starts + 1);
-  if (const std::size_t bytes = line_count * sizeof(unsigned); bytes <= gpu.most_shared_bytes()) {
-    const auto blocks = std::min<std::int64_t>(gpu.multiprocessors(), ceil_div(known, 1 << 14));
-    gpu.launch(count_few_lines, {blocks, 1024, bytes}, lines, known, line_count, counts);
-  } else {
-    gpu.launch(count_many_lines, gpu.striding(known), lines, known, counts);
-  }
-  with_room(gpu, [&](void* room, std::size_t& bytes) {
-    return cub::DeviceScan::InclusiveSum(room, bytes, counts, line_count, gpu.stream());
-  });
-}
-
 /// `pack(begin, count, keys, payloads)` fetches a batch.
 template <class T, class Pack>
 void sort_batches(Gpu& gpu, const std::int32_t* lines, std::int64_t known, Pack pack,
@@ -152,6 +136,22 @@ void sort_batches(Gpu& gpu, const std::int32_t* lines, std::int64_t known, Pack 
 }
 
 }  // namespace
+
+void find_starts(Gpu& gpu, const std::int32_t* lines, std::int64_t known, std::int64_t line_count,
+                 std::int64_t* starts) {
+  gpu.zero(starts, (line_count + 1) * sizeof(std::int64_t));
+  if (known == 0) return;
+  auto* counts = reinterpret_cast<Count*>(starts + 1);
+  if (const std::size_t bytes = line_count * sizeof(unsigned); bytes <= gpu.most_shared_bytes()) {
+    const auto blocks = std::min<std::int64_t>(gpu.multiprocessors(), ceil_div(known, 1 << 14));
+    gpu.launch(count_few_lines, {blocks, 1024, bytes}, lines, known, line_count, counts);
+  } else {
+    gpu.launch(count_many_lines, gpu.striding(known), lines, known, counts);
+  }
+  with_room(gpu, [&](void* room, std::size_t& bytes) {
+    return cub::DeviceScan::InclusiveSum(room, bytes, counts, line_count, gpu.stream());
+  });
+}
 
 template <class T>
 void sort_into_lines(Gpu& gpu, const Triplets<T>& entries, const LineStore<T>& store) {

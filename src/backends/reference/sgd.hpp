@@ -14,7 +14,10 @@ template <class T>
 class ReferenceSgd final : public SgdKernel<T> {
  public:
   ReferenceSgd(const CompressedLines<T>& rows, std::int64_t columns)
-      : rows_(rows), rounds_(rows.known, columns) {}
+      : rows_(rows), rounds_(rows.count, columns, rows.known), column_cells_(columns) {
+    for (auto entry = rows.first_entry; entry < rows.end_entry(); ++entry)
+      ++column_cells_[rows.indices[entry]];
+  }
 
   void run(const SgdEpoch<T>& epoch, double* squared_error) override {
     for (const int round : epoch.shuffled(rounds_.count)) {
@@ -29,7 +32,8 @@ class ReferenceSgd final : public SgdKernel<T> {
       }
       const double share = epoch.rate / rounds_.count;
       for (std::int64_t column = 0; column < epoch.right.count; ++column) {
-        of_columns[column].make(epoch.right[column], epoch.of_right, share);
+        of_columns[column].make(epoch.right[column], epoch.of_right,
+                                share * rounds_.followed_share(column_cells_[column]));
       }
       for (const auto& [row, moves] : of_heavy_rows) {
         moves.make(epoch.left[row], epoch.of_left, share);
@@ -66,12 +70,15 @@ class ReferenceSgd final : public SgdKernel<T> {
       const double x_size = dot(x.data(), x.data(), width);
       const double y_size = dot(y, y, width);
       const double rate = 1 / std::max(1 / epoch.rate, x_size + y_size + std::abs(residual));
-      Moves& moves = of_columns[rows_.indices[entry]];
+      const std::int32_t column = rows_.indices[entry];
+      if (Rounds::follows(epoch.order, entry, rounds_.followed_share(column_cells_[column]))) {
+        Moves& moves = of_columns[column];
+        for (int place = 0; place < width; ++place) moves.sum[place] += rate * residual * x[place];
+        moves.load += rate * x_size;
+      }
       for (int place = 0; place < width; ++place) {
-        moves.sum[place] += rate * residual * x[place];
         if (epoch.of_left.is_free(place)) x[place] += rate * residual * y[place];
       }
-      moves.load += rate * x_size;
       load += rate * y_size;
       squares += residual * residual;
     }
@@ -95,6 +102,7 @@ class ReferenceSgd final : public SgdKernel<T> {
 
   CompressedLines<T> rows_;
   Rounds rounds_;
+  std::vector<std::int64_t> column_cells_;
 };
 
 }  // namespace gapless
