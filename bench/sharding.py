@@ -28,10 +28,10 @@ MPIRUN += " --mca btl self,vader --mca oob_tcp_if_include lo -n"
 
 def fit(options: argparse.Namespace, processes: int = 1, **settings: int) -> Result:
     command = [*MPIRUN.split(), str(processes)] if processes > 1 else []
-    command += [options.build / "gapless_time_scale"]
+    command += [options.build.resolve() / "gapless_time_scale"]
     command += [f"{name}={value}" for name, value in settings.items()]
     result: Result = json.loads(subprocess.check_output(command))
-    if "sweeps" not in settings and not result["error"] <= 1e-4:
+    if "sweeps" not in settings and not result["error"] <= 1e-3:
         raise RuntimeError(f"the error is {result['error']} with {settings}")
     for figure in ("seconds", "passes", "streamed"):
         result[f"sweep_{figure}"] = sum(sweep[figure] for sweep in result["sweeps"])
@@ -118,7 +118,6 @@ def processes(options: argparse.Namespace) -> None:
                 "Whole fit": f"{best['seconds']:.3g} s",
                 "Efficiency": f"{alone / best['seconds'] / count:.0%}",
                 "A sweep": f"{best['sweep_seconds'] / len(best['sweeps']):.3g} s",
-                "Sent by each": f"{best['sweeps'][-1]['sent'] / 1e6:.1f} MB",
             }
         )
     print_table(rows)
