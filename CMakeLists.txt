@@ -31,7 +31,7 @@ include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed
-              temporal table survey complete io store generate report)
+              temporal table classic survey complete io store generate report)
   add_subdirectory(src/${layer})
 endforeach()
 
