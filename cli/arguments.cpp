@@ -74,6 +74,9 @@ void add_common(CLI::App& command, Request& request) {
       reject_value("--threads", value, "1 to 1024");
   });
   options.number<std::uint64_t>("--seed", context.seed, "Seed of all random choices (default: 0)");
+  command.add_flag("--racy")
+      ->description("Allow results that vary from run to run; no method needs it")
+      ->group("Running");
   options.flag("--json", request.json, true, "Print one JSON object in place of the summary");
   options.flag("-q,--quiet", request.quiet, true, "No summary and no progress bar");
 }
@@ -138,13 +141,27 @@ void add_tuning(CLI::App& command, FillOptions& fill) {
                 (span.is_seconds ? fill.max_gap_seconds : fill.max_gap_steps) = span.amount;
               });
 
-  Section als(command, "Low-rank method (als)");
+  Section als(command, "Low-rank methods (als, sgd, lsh-sgd, srmf, nmf, lmafit, svt)");
   als.number<int>("--rank", fill.rank, "Number of factors (default: searched for)");
   als.number<double>("--ridge", fill.ridge, "Penalty on their size (default: searched for)");
   als.flag("--no-offsets", fill.offsets, false, "No constant for each row and column");
   als.choice("--precision", fill.precision, "Default: float32, or float64 below tolerance 1e-6");
   als.number<double>("--tolerance", fill.tolerance, "Stop this near the limit (default: 1e-4)");
   als.choice("--als-step", fill.solver_step, "Solve each step exactly, or by conjugate gradients");
+  als.number<int>("--batch", fill.batch,
+                  "lsh-sgd: cells of a row or column in an update (default: 1)");
+  als.number<int>("--epochs", fill.epochs,
+                  "lsh-sgd: the most passes over the cells (default: 100)");
+
+  Section parts(command, "Parts, for the low-rank methods");
+  parts.number<int>("--parts", fill.parts,
+                    "Complete this many groups of series, or of rows, each alone");
+  parts.text("--partition", list_of<Partition>(),
+             "How to group them (default: hash). Without --parts, their number is searched for",
+             [&](const std::string& value) {
+               fill.partition = parse_choice<Partition>("--partition", value);
+             });
+  parts.number<int>("--hashes", fill.hashes, "Number of hash functions (default: 1)");
 }
 
 void add_example(CLI::App& command, Request& request) {

@@ -92,6 +92,8 @@ void report_comparison(const Request& request, const TableFile& file, ReportOpti
   const Table& table = file.table();
   FillOptions options = request.fill;
   options.level = page.level;
+  options.batch = options.epochs = std::nullopt;
+  if (!options.parts && !options.partition) options.hashes.reset();
   const auto write = [&](auto... wanted) {
     const auto result = fill(context, options, table, wanted...);
     page.warnings = joined(page.warnings, result.summary.warnings);
@@ -127,6 +129,7 @@ Outcome run_inspect(const Request& request) {
   InspectOutcome found{
       .format = file.format(),
       .table = about_file(request.paths.table, [&] { return inspect(request.context, table); }),
+      .rank = omega_rank(request.context, table),
       .is_clock = table.time && table.time->is_clock};
   if (!table.row_labels.empty()) {
     found.first_row = table.row_labels.front();

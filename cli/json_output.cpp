@@ -31,6 +31,13 @@ Json json_of(const Holdout& holdout) {
   return json;
 }
 
+Json json_of(const PartsSummary& parts) {
+  return {{"partition", name_of(parts.partition)},
+          {"sizes", parts.sizes},
+          {"compactness", parts.compactness},
+          {"separation", parts.separation}};
+}
+
 Json json_of(const FillOutcome& outcome) {
   const FillSummary& summary = outcome.summary;
   Json json{{"format", outcome.format},     {"rows", summary.rows},
@@ -47,6 +54,7 @@ Json json_of(const FillOutcome& outcome) {
                  {"sweeps", als.sweeps},
                  {"converged", als.converged}});
   }
+  if (summary.parts) json["parts"] = json_of(*summary.parts);
   json["period"] = period_or_null(summary.period);
   json["device"] = summary.device;
   json["holdout"] = summary.holdout ? json_of(*summary.holdout) : Json();
@@ -68,6 +76,8 @@ Json json_of(const CompareOutcome& outcome) {
                        {"used", name_of(score.used)},
                        {"nmae", score.accuracy.nmae},
                        {"rmse", score.accuracy.rmse},
+                       {"sampled_error", score.sampled_error ? Json(*score.sampled_error) : Json()},
+                       {"unsampled_error", score.unsampled_error},
                        {"seconds", score.seconds},
                        {"device", score.device}});
   }
@@ -91,7 +101,11 @@ Json json_of(const InspectOutcome& outcome) {
                {"mean", table.mean},
                {"max", table.max},
                {"symmetric", table.symmetric},
+               {"omega_rank", nullptr},
                {"time", nullptr}});
+  if (outcome.rank)
+    json["omega_rank"] = {{"rank", outcome.rank->rank},
+                          {"is_lower_bound", outcome.rank->is_lower_bound}};
   if (table.time) {
     json["time"] = {{"first", outcome.first_row},
                     {"last", outcome.last_row},

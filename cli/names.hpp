@@ -17,12 +17,20 @@ struct Named {
   Choice choice;
 };
 
+template <class... Choice>
+auto in_words(Choice... choices) {
+  return std::array{Named<Choice>{words::name(choices), choices}...};
+}
+
 inline auto names(Method /*kind*/) {
-  const auto named = [](auto... methods) {
-    return std::array{Named<Method>{words::name(methods), methods}...};
-  };
-  return named(Method::automatic, Method::interpolate, Method::als, Method::seasonal,
-               Method::tensor, Method::gaussian, Method::blend);
+  return in_words(Method::automatic, Method::interpolate, Method::als, Method::seasonal,
+                  Method::tensor, Method::gaussian, Method::blend, Method::sgd, Method::lsh_sgd,
+                  Method::srmf, Method::nmf, Method::lmafit, Method::svt);
+}
+
+inline auto names(Partition /*kind*/) {
+  return in_words(Partition::hash, Partition::even, Partition::kmeans, Partition::mixture,
+                  Partition::random);
 }
 
 constexpr auto names(Effort /*kind*/) {

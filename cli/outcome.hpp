@@ -1,6 +1,7 @@
 // What a command has to tell, whether to people or as JSON.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -27,6 +28,7 @@ struct CompareOutcome {
 struct InspectOutcome {
   std::string format;
   Inspection table;
+  std::optional<OmegaRank> rank;
   bool is_clock = false;
   std::string first_row;  ///< Labels, where there are any.
   std::string last_row;

@@ -54,7 +54,8 @@ std::string text_of(const Request& request, const FillOutcome& outcome) {
   return line("Read", source(request, outcome.format)) + line("", shape(summary)) +
          line("Filled", filled) +
          line("Method", fmt::format("{}: {}", name(summary.method), details(summary))) +
-         errors(request, summary) + coverage(request, summary) + line("Device", summary.device);
+         (summary.parts ? line("Parts", details(*summary.parts)) : "") + errors(request, summary) +
+         coverage(request, summary) + line("Device", summary.device);
 }
 
 std::string text_of(const Request& request, const CompareOutcome& outcome) {
@@ -66,14 +67,16 @@ std::string text_of(const Request& request, const CompareOutcome& outcome) {
   std::string text = line("Read", source(request, outcome.format)) + line("", shape(outcome.table));
   if (comparison.period > 0) text += line("Period", counted(comparison.period, "step"));
   text += line("Error", "on " + counted(comparison.cells, "known cell") + " hidden like the holes");
-  text += row("method", "NMAE", "RMSE", "   seconds  device");
+  text += row("method", "NMAE", "RMSE", "   sampled  unsampled   seconds  device");
   if (comparison.baseline != Baseline::interpolation) {
     const Accuracy& accuracy = comparison.baseline_accuracy;
     text += row(name(comparison.baseline), percent(accuracy.nmae), figure(accuracy.rmse), "");
   }
   for (const MethodScore& score : comparison.scores) {
     text += row(name(score), percent(score.accuracy.nmae), figure(score.accuracy.rmse),
-                fmt::format("{:>10.2f}  {}", score.seconds, score.device));
+                fmt::format("{:>10}{:>11}{:>10.2f}  {}",
+                            score.sampled_error ? percent(*score.sampled_error) : "-",
+                            percent(score.unsampled_error), score.seconds, score.device));
   }
   return text;
 }
@@ -107,7 +110,11 @@ std::string text_of(const Request& request, const InspectOutcome& outcome) {
       fmt::format("{} to {}, mean {}", figure(table.min), figure(table.max), figure(table.mean));
   if (table.constant_columns > 0)
     values += "; " + counted(table.constant_columns, "constant column");
-  return text + line("Values", values);
+  text += line("Values", values);
+  if (!outcome.rank) return text;
+  return text + line("Rank", fmt::format("{} {}, for 99% of the squared values",
+                                         outcome.rank->is_lower_bound ? "at least" : "about",
+                                         outcome.rank->rank));
 }
 
 std::string text_of(const Request& request, const GenerateOutcome& outcome) {

@@ -22,12 +22,12 @@ class Lmafit {
 
   /// Factors with their residual.
   struct Point {
-    FactorPair<T> factors;
+    BlockPair<T> factors;
     Block<T> residual_times_right;
     double error = 0;
   };
 
-  Point measured(FactorPair<T> factors) {
+  Point measured(BlockPair<T> factors) {
     Block<T> product = space_.zeros_like(factors.left);
     const double error = space_.residual_product(space_.cells(), {Side::rows, factors.right, rank_},
                                                  factors.left, product);
@@ -35,7 +35,7 @@ class Lmafit {
   }
 
   Point step(const Point& from, double weight) {
-    const FactorPair<T>& old = from.factors;
+    const BlockPair<T>& old = from.factors;
     Block<T> left = solved(from.residual_times_right, old.right);
     space_.mix(left, weight, 1, old.left);
 

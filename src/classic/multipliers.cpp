@@ -17,8 +17,7 @@ Multipliers<T>::Multipliers(Workspace<T>& space, double scale) : space_(space) {
   const auto& by_row = std::get<SparseMatrix>(space.values());
   const Matrix by_column = transposed(space.values());
   kernels_ = kernels.open(SparseCells<T>{add_lines(by_row, scale),
-                                         add_lines(std::get<SparseMatrix>(by_column), scale),
-                                         std::ssize(by_row.values)});
+                                         add_lines(std::get<SparseMatrix>(by_column), scale)});
 }
 
 template <class T>
@@ -44,7 +43,8 @@ CompressedLines<T> Multipliers<T>::add_lines(const SparseMatrix& cells, double s
   copy.starts = Buffer<std::int64_t>(space_.device(), cells.row_starts);
   copy.lines = Buffer<std::int32_t>(space_.device(), lines);
   copy.indices = Buffer<std::int32_t>(space_.device(), cells.column_indices);
-  return {cells.rows, copy.starts.data(), copy.indices.data(), copy.multipliers.data()};
+  return {cells.rows, copy.starts.data(), copy.indices.data(), copy.multipliers.data(),
+          copy.multipliers.size()};
 }
 
 template <class T>
@@ -53,7 +53,7 @@ void Multipliers<T>::multiply(Side side, Lines<T> other, int places, Lines<T> pr
 }
 
 template <class T>
-double Multipliers<T>::ascend(const FactorPair<T>& factors, int rank, double length,
+double Multipliers<T>::ascend(const BlockPair<T>& factors, int rank, double length,
                               double momentum) {
   const auto step = [&](const Copy& copy, Lines<T> own, Lines<T> other) {
     return steps::AscendResiduals<T>{copy.lines.data(),

@@ -18,7 +18,7 @@ class Multipliers {
   void multiply(Side side, Lines<T> other, int places, Lines<T> product);
 
   /// Moves along the residual of the first `rank` places of `factors`. Returns its squared size.
-  double ascend(const FactorPair<T>& factors, int rank, double length, double momentum);
+  double ascend(const BlockPair<T>& factors, int rank, double length, double momentum);
 
  private:
   /// Dense cells have one of these, and sparse cells one in the order of each side.

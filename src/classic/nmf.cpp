@@ -11,7 +11,7 @@ namespace gapless::classic {
 namespace {
 
 template <class T>
-StepTotals descend(Workspace<T>& space, const AlsSettings& settings, FactorPair<T>& factors,
+StepTotals descend(Workspace<T>& space, const AlsSettings& settings, BlockPair<T>& factors,
                    Side side, int rounds) {
   const Lines<T> own = factors.of(side);
   const Pass<T> pass{side, factors.of(opposite(side)), settings.rank};
@@ -38,7 +38,7 @@ StepTotals descend(Workspace<T>& space, const AlsSettings& settings, FactorPair<
 
 /// Gives each place the same size on both sides, which keeps the product and lowers the penalty.
 template <class T>
-void equalise(const Workspace<T>& space, FactorPair<T>& factors) {
+void equalise(const Workspace<T>& space, BlockPair<T>& factors) {
   const Square left = space.gram(factors.left);
   const Square right = space.gram(factors.right);
   Square left_scales(left.size());
@@ -56,7 +56,7 @@ void equalise(const Workspace<T>& space, FactorPair<T>& factors) {
 template <class T>
 LowRankFit fit_nmf(Workspace<T>& space, const AlsSettings& settings, const Factors* start) {
   constexpr int rounds = 4;
-  FactorPair<T> factors = starting_factors(space, settings, start, Signs::positive);
+  BlockPair<T> factors = starting_factors(space, settings, start, Signs::positive);
   double error = 0;
   bool converged = false;
   int sweeps = 0;
@@ -77,7 +77,7 @@ template <class T>
 Factors fit_nmf_rows(Workspace<T>& space, const AlsSettings& settings,
                      const DenseMatrix<double>& right) {
   constexpr int rounds = 200;
-  FactorPair<T> factors = holding_right(space, settings, right);
+  BlockPair<T> factors = holding_right(space, settings, right);
   descend(space, settings, factors, Side::rows, rounds);
   return {space.download(factors.left, settings.rank), right};
 }

@@ -16,50 +16,25 @@
 #include "classic/start.hpp"
 #include "core/progress.hpp"
 #include "lowrank/balance.hpp"
-#include "table/reshape.hpp"
+#include "shards/stored_lines.hpp"
 
 namespace gapless::classic {
 namespace {
 
-/// A sparse matrix on the device, to multiply lines by.
-template <class T>
-class Operator {
- public:
-  Operator(const Workspace<T>& space, const SparseMatrix& matrix)
-      : space_(&space),
-        starts_(space.device(), matrix.row_starts),
-        indices_(space.device(), matrix.column_indices),
-        values_(space.on_device(matrix.values)) {}
-
-  Block<T> operator*(Lines<T> lines) const {
-    Block<T> product = space_->zeros(starts_.size() - 1, lines.width);
-    const CompressedLines<T> sparse{product.count, starts_.data(), indices_.data(), values_.data()};
-    space_->for_each(product.count, lines.width,
-                     steps::MultiplySparse<T>{sparse, lines, product.data});
-    return product;
-  }
-
- private:
-  const Workspace<T>* space_;
-  Buffer<std::int64_t> starts_;
-  Buffer<std::int32_t> indices_;
-  Buffer<T> values_;
-};
-
 template <class T>
 class Srmf {
  public:
-  Srmf(Workspace<T>& space, const AlsSettings& settings, FactorPair<T> factors)
+  Srmf(Workspace<T>& space, const AlsSettings& settings, BlockPair<T> factors)
       : space_(space), settings_(settings), factors_(std::move(factors)) {
-    for (const Side side : {Side::rows, Side::columns})
-      constrain(side, {0, space.lines(side), {0}});
+    for (const Side side : sides) constrain(side, {0, space.lines(side), {0}});
   }
 
   void constrain(Side side, const SparseMatrix& constraint) {
     Penalty& penalty = penalty_of(side);
     if (constraint.rows > 0) {
-      penalty.forward.emplace(space_, constraint);
-      penalty.back.emplace(space_, std::get<SparseMatrix>(transposed(Matrix(constraint))));
+      penalty.forward.emplace(space_.device(), constraint);
+      penalty.back =
+          StoredLines<T>::transposed(space_.device(), penalty.forward->view(), constraint.columns);
     }
     // Each line's own block of the system is near this multiple of other' other.
     std::vector<double> stiffness = space_.counts(side);
@@ -75,7 +50,7 @@ class Srmf {
       scales.column_indices.push_back(line);
       scales.values.push_back(penalty.stiffness / stiffness[line]);
     }
-    penalty.line_scales.emplace(space_, scales);
+    penalty.line_scales.emplace(space_.device(), scales);
   }
 
   StepTotals move(Side side, int iterations) {
@@ -93,7 +68,8 @@ class Srmf {
     LineSearch search;
     for (int iteration = 0; iteration < iterations; ++iteration) {
       check_stop(space_.context());
-      space_.multiply(*penalty_of(side).line_scales * gradient, system.preconditioner, steered);
+      space_.multiply(product_of(*penalty_of(side).line_scales, gradient), system.preconditioner,
+                      steered);
       const double slope = space_.dot(gradient, steered);
       if (slope * search.length < 1e-10 * search.gain) break;
       space_.mix(direction, search.share_kept(slope), 1, steered);
@@ -126,9 +102,9 @@ class Srmf {
 
  private:
   struct Penalty {
-    std::optional<Operator<T>> forward;  ///< C, if there is one.
-    std::optional<Operator<T>> back;
-    std::optional<Operator<T>> line_scales;
+    std::optional<StoredLines<T>> forward;  ///< C, if there is one.
+    std::optional<StoredLines<T>> back;
+    std::optional<StoredLines<T>> line_scales;
     double stiffness = 0;  ///< Of the mean line.
   };
 
@@ -140,10 +116,17 @@ class Srmf {
 
   Penalty& penalty_of(Side side) { return penalties_[side == Side::rows ? 0 : 1]; }
 
+  [[nodiscard]] Block<T> product_of(const StoredLines<T>& sparse, Lines<T> lines) const {
+    Block<T> product = space_.zeros(sparse.view().count, lines.width);
+    space_.for_each(product.count, lines.width,
+                    steps::MultiplySparse<T>{sparse.view(), lines, product.data});
+    return product;
+  }
+
   System system_of(Side side, Lines<T> other, const Unknowns& unknowns) {
     const Square gram = space_.gram(other);
-    const std::optional<Operator<T>>& across = penalty_of(opposite(side)).forward;
-    Square shrinkage = across ? space_.gram(*across * other) : Square(gram.size());
+    const std::optional<StoredLines<T>>& across = penalty_of(opposite(side)).forward;
+    Square shrinkage = across ? space_.gram(product_of(*across, other)) : Square(gram.size());
     Square usual = shrinkage;
     for (std::size_t at = 0; at < gram.size(); ++at)
       usual[at] += penalty_of(side).stiffness * gram[at];
@@ -161,14 +144,15 @@ class Srmf {
     const Penalty& penalty = penalty_of(side);
     if (!penalty.forward) return sum;
     const Block<T> along = space_.zeros_like(lines);
-    space_.multiply(*penalty.back * (*penalty.forward * lines), system.gram, along);
+    space_.multiply(product_of(*penalty.back, product_of(*penalty.forward, lines)), system.gram,
+                    along);
     space_.mix(sum, 1, 1, along);
     return sum;
   }
 
   Workspace<T>& space_;
   AlsSettings settings_;
-  FactorPair<T> factors_;
+  BlockPair<T> factors_;
   std::array<Penalty, 2> penalties_;
 };
 

@@ -55,14 +55,14 @@ Unknowns unknowns_of(const AlsSettings& settings, Side side) {
 }
 
 template <class T>
-FactorPair<T> starting_factors(const Workspace<T>& space, const AlsSettings& settings,
-                               const Factors* start, Signs signs) {
+BlockPair<T> starting_factors(const Workspace<T>& space, const AlsSettings& settings,
+                              const Factors* start, Signs signs) {
   const auto places = start != nullptr ? strongest_places(*start, settings) : std::vector<int>();
   const auto factor = [&](Side side, DenseMatrix<double> Factors::* old) {
     return space.upload(factor_from(space.lines(side), unknowns_of(settings, side),
                                     start != nullptr ? &(start->*old) : nullptr, places));
   };
-  FactorPair<T> factors{factor(Side::rows, &Factors::left), factor(Side::columns, &Factors::right)};
+  BlockPair<T> factors{factor(Side::rows, &Factors::left), factor(Side::columns, &Factors::right)};
   if (std::ssize(places) == settings.rank) return factors;
   const Survey& survey = space.survey();
   const double amplitude = std::pow(survey.squares / (survey.known * settings.rank), 0.25);
@@ -73,20 +73,20 @@ FactorPair<T> starting_factors(const Workspace<T>& space, const AlsSettings& set
 }
 
 template <class T>
-FactorPair<T> holding_right(const Workspace<T>& space, const AlsSettings& settings,
-                            const DenseMatrix<double>& right) {
+BlockPair<T> holding_right(const Workspace<T>& space, const AlsSettings& settings,
+                           const DenseMatrix<double>& right) {
   const Unknowns unknowns = unknowns_of(settings, Side::rows);
   return {space.upload(factor_from(space.lines(Side::rows), unknowns, nullptr, {})),
           space.upload(right)};
 }
 
-template FactorPair<float> starting_factors(const Workspace<float>&, const AlsSettings&,
+template BlockPair<float> starting_factors(const Workspace<float>&, const AlsSettings&,
+                                           const Factors*, Signs);
+template BlockPair<double> starting_factors(const Workspace<double>&, const AlsSettings&,
                                             const Factors*, Signs);
-template FactorPair<double> starting_factors(const Workspace<double>&, const AlsSettings&,
-                                             const Factors*, Signs);
-template FactorPair<float> holding_right(const Workspace<float>&, const AlsSettings&,
+template BlockPair<float> holding_right(const Workspace<float>&, const AlsSettings&,
+                                        const DenseMatrix<double>&);
+template BlockPair<double> holding_right(const Workspace<double>&, const AlsSettings&,
                                          const DenseMatrix<double>&);
-template FactorPair<double> holding_right(const Workspace<double>&, const AlsSettings&,
-                                          const DenseMatrix<double>&);
 
 }  // namespace gapless::classic

@@ -6,7 +6,7 @@ namespace gapless::classic {
 
 /// Both factors, on the device.
 template <class T>
-struct FactorPair {
+struct BlockPair {
   Block<T> left;
   Block<T> right;
 
@@ -18,13 +18,13 @@ enum class Signs { any, positive };
 /// The strongest places of `start`, if given. The others are zero on the left and random on the
 /// right, so the left factor must move first.
 template <class T>
-FactorPair<T> starting_factors(const Workspace<T>& space, const AlsSettings& settings,
-                               const Factors* start, Signs signs = Signs::any);
+BlockPair<T> starting_factors(const Workspace<T>& space, const AlsSettings& settings,
+                              const Factors* start, Signs signs = Signs::any);
 
 /// A left factor of zeros, but for the constant that goes with offsets, beside `right`.
 template <class T>
-FactorPair<T> holding_right(const Workspace<T>& space, const AlsSettings& settings,
-                            const DenseMatrix<double>& right);
+BlockPair<T> holding_right(const Workspace<T>& space, const AlsSettings& settings,
+                           const DenseMatrix<double>& right);
 
 /// What each place of a side's lines is.
 Unknowns unknowns_of(const AlsSettings& settings, Side side);

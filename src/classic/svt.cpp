@@ -69,7 +69,7 @@ class PartialSvd {
   }
 
   /// The first `rank` singular triplets, less the threshold, as balanced factors.
-  [[nodiscard]] FactorPair<T> shrunken(const Spectrum& spectrum, int rank, double threshold) const {
+  [[nodiscard]] BlockPair<T> shrunken(const Spectrum& spectrum, int rank, double threshold) const {
     const auto side = [&](Lines<T> lines, double power) {
       const Square scales = spectrum.scaled([&](int place, double singular) {
         return place < rank ? std::sqrt(singular - threshold) * std::pow(singular, power) : 0;
@@ -95,7 +95,7 @@ class PartialSvd {
   Workspace<T>& space_;
   Multipliers<T>& matrix_;
   int size_;
-  FactorPair<T> basis_;
+  BlockPair<T> basis_;
 };
 
 /// The length and momentum of the ascent.
@@ -138,8 +138,8 @@ LowRankFit fit_svt(Workspace<T>& space, const AlsSettings& settings) {
       space, multipliers,
       static_cast<int>(std::min<std::int64_t>(settings.rank + spare_vectors, full_rank)));
 
-  FactorPair<T> best{space.zeros(space.lines(Side::rows), settings.rank),
-                     space.zeros(space.lines(Side::columns), settings.rank)};
+  BlockPair<T> best{space.zeros(space.lines(Side::rows), settings.rank),
+                    space.zeros(space.lines(Side::columns), settings.rank)};
   double best_error = squares;
   Stride stride(space.density());
   int crowded_steps = 0;
@@ -153,7 +153,7 @@ LowRankFit fit_svt(Workspace<T>& space, const AlsSettings& settings) {
     const Spectrum spectrum = svd.refine();
     const auto wanted = static_cast<int>((spectrum.roots.array() > threshold).count());
     const int rank = std::min(wanted, settings.rank);
-    FactorPair<T> factors = svd.shrunken(spectrum, rank, threshold);
+    BlockPair<T> factors = svd.shrunken(spectrum, rank, threshold);
     svd.normalise(spectrum);
     const double error = multipliers.ascend(factors, rank, stride.length(), stride.momentum());
     stride.record(error);

@@ -8,5 +8,7 @@ gapless_layer(complete
     predict.cpp results.cpp row_scaling.cpp scaling.cpp scoring.cpp screening.cpp spread_fit.cpp
     spread_model.cpp surroundings.cpp symmetry.cpp temporal_estimator.cpp temporal_method.cpp
     temporal_plan.cpp temporal_predict.cpp trials.cpp wanted_cells.cpp whole_table.cpp
-  USES gapless_lowrank gapless_survey gapless_temporal
-  PRIVATE gapless_backends gapless_table Eigen3::Eigen fmt::fmt)
+    als_choices.cpp als_new_rows.cpp als_summary.cpp omega_rank.cpp parted_solver.cpp any_solver.cpp
+    split.cpp
+  USES gapless_lowrank gapless_parts gapless_survey gapless_temporal
+  PRIVATE gapless_backends gapless_classic gapless_hashed gapless_table Eigen3::Eigen fmt::fmt)

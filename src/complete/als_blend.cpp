@@ -18,8 +18,8 @@ bool pays(double loss, double simpler_loss) {
   return loss < 0.998 * simpler_loss;
 }
 
-Factors trial_average(const std::vector<AlsCandidate>& members, std::size_t number) {
-  std::vector<Factors> parts;
+PartedFactors trial_average(const std::vector<AlsCandidate>& members, std::size_t number) {
+  std::vector<PartedFactors> parts;
   parts.reserve(members.size());
   for (const AlsCandidate& member : members) parts.push_back(member.fits[number].factors);
   return average_of(std::move(parts));
@@ -88,7 +88,9 @@ Mixture choose_pull(const AlsTrials& trials, const Mixture& average, AlsBlend& b
       .strength = 1,
       .by_rows = NearestLines::suits(frame.rows.size(), job.profile.all.count()),
       .by_columns = NearestLines::suits(frame.columns.size(), job.profile.all.count())};
-  if (!pull.by_rows && !pull.by_columns) return average;
+  // The factors of different parts say nothing of how near their lines are.
+  const bool is_split = blend.members.front().fits.front().factors.split != nullptr;
+  if (is_split || (!pull.by_rows && !pull.by_columns)) return average;
   std::vector<Neighbourhood> neighbourhoods;
   neighbourhoods.reserve(trials.all().size());
   for (std::size_t number = 0; number < trials.all().size(); ++number) {
@@ -121,7 +123,7 @@ Mixture choose_pull(const AlsTrials& trials, const Mixture& average, AlsBlend& b
 }  // namespace
 
 std::unique_ptr<Estimator> AlsBlend::estimator(const Job& job, const KnownCells& known, Frame frame,
-                                               Factors average) const {
+                                               PartedFactors average) const {
   check_finite(average);
   std::optional<Neighbourhood> near;
   if (pull.strength > 0) near.emplace(job.context, known, frame, average, pull);

@@ -17,7 +17,7 @@ struct AlsBlend {
 
   /// The estimator of a table's `known` cells, given the average of the members' fits to them.
   [[nodiscard]] std::unique_ptr<Estimator> estimator(const Job& job, const KnownCells& known,
-                                                     Frame frame, Factors average) const;
+                                                     Frame frame, PartedFactors average) const;
   /// The same, from the members' fits to one of the trials.
   [[nodiscard]] std::unique_ptr<Estimator> trial_estimator(const AlsTrials& trials,
                                                            std::size_t number) const;

@@ -29,14 +29,14 @@ T known_or(T cell, T estimate) {
                           (std::bit_cast<Bits>(cell) & ~is_hole));
 }
 
-DenseMatrix<double> side_by_side(const std::vector<Factors>& parts,
+DenseMatrix<double> side_by_side(const std::vector<PartedFactors>& parts,
                                  DenseMatrix<double> Factors::* side) {
-  DenseMatrix<double> joined{(parts.front().*side).rows, 0};
-  for (const Factors& part : parts) joined.columns += (part.*side).columns;
+  DenseMatrix<double> joined{(parts.front().stacked.*side).rows, 0};
+  for (const PartedFactors& part : parts) joined.columns += (part.stacked.*side).columns;
   joined.values.reserve(joined.rows * joined.columns);
   for (std::int64_t line = 0; line < joined.rows; ++line) {
-    for (const Factors& part : parts) {
-      const DenseMatrix<double>& factor = part.*side;
+    for (const PartedFactors& part : parts) {
+      const DenseMatrix<double>& factor = part.stacked.*side;
       const auto first = factor.values.begin() + line * factor.columns;
       joined.values.insert(joined.values.end(), first, first + factor.columns);
     }
@@ -44,10 +44,23 @@ DenseMatrix<double> side_by_side(const std::vector<Factors>& parts,
   return joined;
 }
 
+template <class T>
+void estimate_band(const Context& context, const PartedFactors& factors, std::int64_t width,
+                   RowRange rows, T* estimates) {
+  if (!factors.split)
+    return estimate_rows(context, factors.stacked, rows.begin, rows.size(), estimates);
+  const auto estimate_range = [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t at = begin; at < end; ++at) {
+      estimates[at] = static_cast<T>(factors.estimate(rows.begin + at / width, at % width));
+    }
+  };
+  parallel_ranges(thread_count(context), rows.size() * width, 1 << 14, estimate_range);
+}
+
 }  // namespace
 
-std::vector<double> scaled_estimates(const Job& job, const Frame& frame, const Factors& factors,
-                                     std::span<const Cell> cells) {
+std::vector<double> scaled_estimates(const Job& job, const Frame& frame,
+                                     const PartedFactors& factors, std::span<const Cell> cells) {
   std::vector<double> estimates(cells.size(), hole<>);
   const auto estimate_range = [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t index = begin; index < end; ++index) {
@@ -71,21 +84,21 @@ std::vector<double> in_table_units(const Job& job, const Frame& frame, std::span
   return scaled;
 }
 
-Factors average_of(std::vector<Factors> parts) {
+PartedFactors average_of(std::vector<PartedFactors> parts) {
   if (parts.size() == 1) return std::move(parts.front());
   Factors average{side_by_side(parts, &Factors::left), side_by_side(parts, &Factors::right)};
   for (double& value : average.left.values) value /= static_cast<double>(parts.size());
-  return average;
+  return {std::move(average), parts.front().split};
 }
 
-void check_finite(const Factors& factors) {
-  if (is_finite(factors.left) && is_finite(factors.right)) return;
+void check_finite(const PartedFactors& factors) {
+  if (is_finite(factors.stacked.left) && is_finite(factors.stacked.right)) return;
   throw Error(ErrorKind::bad_input,
               "the low-rank fit did not stay finite; look for absurd values, or try a larger "
               "--ridge, a smaller --rank or --precision float64");
 }
 
-AlsEstimator::AlsEstimator(const Job& job, Frame frame, Factors factors,
+AlsEstimator::AlsEstimator(const Job& job, Frame frame, PartedFactors factors,
                            std::optional<Neighbourhood> neighbourhood, const NeighbourPull& pull)
     : job_(job),
       frame_(std::move(frame)),
@@ -143,7 +156,7 @@ void AlsEstimator::fill_by_bands(DenseMatrix<T>& cells) const {
   for (std::int64_t first = 0; first < rows; first += band) {
     report_progress(context, "filling", static_cast<double>(first) / static_cast<double>(rows));
     const std::int64_t count = std::min(band, rows - first);
-    if (width > 0) estimate_rows(context, factors_, first, count, scaled.data());
+    if (width > 0) estimate_band(context, factors_, width, {first, first + count}, scaled.data());
     parallel_ranges(thread_count(context), count, grain, [&](std::int64_t begin, std::int64_t end) {
       shift_rows(first + begin, end - begin, scaled.data() + begin * width);
       for (std::int64_t row = begin; row < end; ++row) {

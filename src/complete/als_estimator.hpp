@@ -8,27 +8,27 @@
 #include "complete/frame.hpp"
 #include "complete/job.hpp"
 #include "complete/neighbourhood.hpp"
-#include "lowrank/completion.hpp"
+#include "complete/split.hpp"
 
 namespace gapless {
 
 /// The estimates that `factors` give of cells of the table, as the solver sees them.
-std::vector<double> scaled_estimates(const Job& job, const Frame& frame, const Factors& factors,
-                                     std::span<const Cell> cells);
+std::vector<double> scaled_estimates(const Job& job, const Frame& frame,
+                                     const PartedFactors& factors, std::span<const Cell> cells);
 
 std::vector<double> in_table_units(const Job& job, const Frame& frame, std::span<const Cell> cells,
                                    std::vector<double> scaled);
 
 /// Factors that give the mean of the estimates of `parts`: theirs, side by side.
-Factors average_of(std::vector<Factors> parts);
+PartedFactors average_of(std::vector<PartedFactors> parts);
 
 /// Throws unless the factors are finite, so that no NaN reaches an output or a model.
-void check_finite(const Factors& factors);
+void check_finite(const PartedFactors& factors);
 
 class AlsEstimator final : public Estimator {
  public:
   /// `pull` applies if there is a neighbourhood.
-  AlsEstimator(const Job& job, Frame frame, Factors factors,
+  AlsEstimator(const Job& job, Frame frame, PartedFactors factors,
                std::optional<Neighbourhood> neighbourhood, const NeighbourPull& pull);
 
   [[nodiscard]] std::vector<double> estimate(std::span<const Cell> holes) const override;
@@ -45,7 +45,7 @@ class AlsEstimator final : public Estimator {
 
   const Job& job_;
   Frame frame_;
-  Factors factors_;
+  PartedFactors factors_;
   std::optional<Neighbourhood> neighbourhood_;
   NeighbourPull pull_;
 };

@@ -1,30 +1,52 @@
 #include "complete/als_method.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <utility>
 
 #include "backends/open_device.hpp"
 #include "complete/als_balance.hpp"
+#include "complete/als_choices.hpp"
 #include "complete/als_estimator.hpp"
+#include "complete/als_new_rows.hpp"
 #include "complete/als_refine.hpp"
 #include "complete/als_robust.hpp"
 #include "complete/als_sample.hpp"
+#include "complete/als_summary.hpp"
+#include "complete/check_options.hpp"
 #include "complete/symmetry.hpp"
-#include "survey/oddities.hpp"
-#include "survey/wording.hpp"
+#include "hashed/lsh_sgd.hpp"
 
 namespace gapless {
 namespace {
 
 Precision precision_for(const FillOptions& options) {
   if (options.precision != Precision::automatic) return options.precision;
-  return options.tolerance < 1e-6 ? Precision::float64 : Precision::float32;
+  return options.tolerance < 1e-6 && options.method != Method::lsh_sgd ? Precision::float64
+                                                                       : Precision::float32;
 }
 
-bool may_blend(const Job& job, const FillOptions& options) {
-  return options.method == Method::automatic && !job.table.time && !options.rank && !options.ridge;
+FillOptions as_applied(FillOptions options) {
+  options.offsets = options.offsets && has_offsets(options.method);
+  if (!has_ridge(options.method)) options.ridge = 0;
+  return options;
+}
+
+SolverChoice solver_for(const Job& job, const FillOptions& options) {
+  const bool is_alternation = options.method == Method::automatic || options.method == Method::sgd;
+  return {.method = is_alternation ? Method::als : options.method,
+          .batch = options.batch.value_or(1),
+          .partition = {.method = options.partition.value_or(Partition::hash),
+                        .parts = options.parts.value_or(1),
+                        .hashes = options.hashes.value_or(1),
+                        .has_time = job.table.time.has_value()}};
+}
+
+bool leaves_all_open(const FillOptions& options) {
+  return options.method == Method::automatic && !names_low_rank_setting(options);
+}
+
+bool leaves_part_count_open(const FillOptions& options) {
+  return !options.parts && (options.partition || options.method == Method::lsh_sgd);
 }
 
 double expected_operations(const Job& job, const FillOptions& options) {
@@ -32,6 +54,11 @@ double expected_operations(const Job& job, const FillOptions& options) {
   constexpr int usual_rank = 32;
   const double fits = options.rank && options.ridge ? 1.5 : 5;
   const Profile& profile = job.profile;
+  if (options.method == Method::lsh_sgd) {
+    return fits *
+           lsh_sgd_operations(profile.all.count(), {.rank = options.rank.value_or(usual_rank),
+                                                    .batch = options.batch.value_or(1)});
+  }
   return fits * fit_operations(profile.used_rows, profile.used_columns, profile.all.count(),
                                options.rank.value_or(usual_rank));
 }
@@ -50,37 +77,17 @@ Trials with_more_draws(const Job& job, Trials trials) {
   return trials;
 }
 
-std::string thin_warning(const Mentions& thin, std::string_view noun,
-                         const std::vector<std::string>& labels, int rank) {
-  return fmt::format("fewer known cells than the rank, {}, in {}; fills there are less sure", rank,
-                     thin.text(noun, labels));
-}
-
-void warn_of_thin_columns(const Job& job, const Frame& frame, int rank, Warnings& warnings) {
-  const Mentions thin(std::ssize(job.profile.columns), [&](std::int64_t column) {
-    return frame.scaling.scales[column] > 0 && job.profile.columns[column].count() < rank;
-  });
-  if (thin.any()) warnings.push_back(thin_warning(thin, "column", job.table.column_labels, rank));
-}
-
 }  // namespace
-
-void warn_of_thin_rows(const Job& job, int rank, Warnings& warnings) {
-  const std::vector<std::int32_t>& counts = job.profile.row_counts;
-  const Mentions thin(std::ssize(counts),
-                      [&](std::int64_t row) { return counts[row] > 0 && counts[row] < rank; });
-  if (thin.any()) warnings.push_back(thin_warning(thin, "row", job.table.row_labels, rank));
-}
 
 AlsMethod::AlsMethod(const Job& job, const FillOptions& options, const Trials& trials,
                      const TrialEstimates* rival)
     : job_(job),
-      options_(options),
+      options_(as_applied(options)),
       trials_(trials),
-      frame_(job, scaling_of(job, options.offsets)),
-      device_(open_device(job.context, expected_operations(job, options))),
-      setup_{job, frame_, *device_, precision_for(options)},
-      search_(setup_, options),
+      frame_(job, scaling_of(job, options_.offsets)),
+      device_(open_device(job.context, expected_operations(job, options_))),
+      setup_{job, frame_, *device_, precision_for(options), solver_for(job, options)},
+      search_(setup_, options_),
       rival_loss_(rival != nullptr ? loss_of(trials, *rival, frame_.scaling.scales) : unlimited) {
   if (trials.empty()) {
     blend_.members.push_back({{search_.first_guess()}});
@@ -102,14 +109,30 @@ AlsCandidate AlsMethod::best_plain_model(AlsTrials& held) const {
   return sampled ? std::move(*sampled) : search_.run(held, rival_loss_);
 }
 
+AlsCandidate AlsMethod::best_solver(AlsTrials& held, AlsCandidate best) const {
+  if (best.loss == unlimited) return best;
+  if (options_.method == Method::srmf) best = choose_smoothness(held, search_, std::move(best));
+  if (leaves_part_count_open(options_)) {
+    best = choose_part_count(held, search_, std::move(best));
+  } else if (leaves_all_open(options_) && !options_.parts && options_.effort == Effort::normal) {
+    best = try_clusters(held, search_, std::move(best));
+  }
+  // A few epochs are enough to choose by, but are far from what all of them reach.
+  const bool is_cut_short = options_.method == Method::lsh_sgd &&
+                            best.settings.max_sweeps < search_.first_guess().max_sweeps;
+  return is_cut_short ? search_.descend_to(held, best.settings) : best;
+}
+
 void AlsMethod::choose() {
-  const bool is_open = may_blend(job_, options_);
+  const bool is_open = leaves_all_open(options_) && !job_.table.time;
   frame_.skips_diagonal = is_open && !std::isnan(constant_diagonal(job_.table));
   const bool is_thorough = is_open && options_.effort == Effort::normal;
   const Trials trials = is_thorough ? with_more_draws(job_, trials_) : trials_;
   AlsTrials held(is_direct() ? job_.context : without_progress(job_.context), setup_, trials);
   AlsCandidate plain = best_plain_model(held);
   if (!options_.ridge) plain = balance_noise(frame_, held, search_, std::move(plain));
+  plain = best_solver(held, std::move(plain));
+  setup_.solver = held.setup().solver;
 
   // Among fewer hidden cells, further choices would mostly follow luck.
   constexpr std::int64_t enough_to_refine = 200;
@@ -143,10 +166,10 @@ TrialEstimates AlsMethod::estimates_on(const Trials& others) {
   return estimates;
 }
 
-LowRankFit AlsMethod::final_fit(AlsProblem& problem, AlsCandidate& member) {
+PartedFit AlsMethod::final_fit(AlsProblem& problem, AlsCandidate& member) {
   member.settings = search_.settings_for(member.settings.rank, member.settings.ridge);
   if (member.loss == unlimited) return fit_anew(problem, member);
-  LowRankFit tried = std::move(member.fits.front());
+  PartedFit tried = std::move(member.fits.front());
   // So few cells would change nothing that a second fit of a huge table is worth.
   const bool hid_next_to_nothing = 400 * hidden_count(trials_) < job_.profile.all.count();
   if (!has_choice() && hid_next_to_nothing) return tried;
@@ -154,16 +177,18 @@ LowRankFit AlsMethod::final_fit(AlsProblem& problem, AlsCandidate& member) {
 }
 
 std::unique_ptr<Estimator> AlsMethod::finish(FillSummary& summary, Model::Parts& model) {
-  AlsPart part{.precision = setup_.precision,
+  AlsPart part{.method = setup_.solver.method,
+               .smoothness = setup_.solver.smoothness,
+               .precision = setup_.precision,
                .scaling = frame_.scaling,
                .pull = blend_.pull,
                .symmetry = blend_.symmetry};
-  std::vector<Factors> fitted;
+  std::vector<PartedFactors> fitted;
   AlsProblem problem(job_.context, setup_);
   for (AlsCandidate& member : blend_.members) {
-    LowRankFit fit = final_fit(problem, member);
-    if (fitted.empty()) describe(member.settings, fit.outcome, summary);
-    part.members.push_back({member, fit.factors.right});
+    PartedFit fit = final_fit(problem, member);
+    if (fitted.empty()) describe_fit(setup_, options_, member.settings, fit, summary);
+    add_member(member, member.loss, fit.factors, part);
     fitted.push_back(std::move(fit.factors));
   }
   problem.release();
@@ -171,34 +196,6 @@ std::unique_ptr<Estimator> AlsMethod::finish(FillSummary& summary, Model::Parts&
   model.als = std::move(part);
   return blend_.estimator(job_, KnownCells(job_.table), std::move(frame_),
                           average_of(std::move(fitted)));
-}
-
-void AlsMethod::describe(const AlsSettings& settings, const AlsOutcome& outcome,
-                         FillSummary& summary) const {
-  const bool is_exact = outcome.step == AlsStep::exact;
-  summary.als = {.rank = settings.rank,
-                 .ridge = settings.ridge,
-                 .offsets = settings.offsets,
-                 .precision = setup_.precision,
-                 .solver_step = is_exact ? SolverStep::exact : SolverStep::iterative,
-                 .sweeps = outcome.sweeps,
-                 .converged = outcome.converged};
-
-  Warnings& warnings = summary.warnings;
-  if (options_.rank > settings.rank) {
-    warnings.push_back(
-        fmt::format("the rank was lowered to {}, the most that the known rows and columns can have",
-                    settings.rank));
-  }
-  warn_of_unlinked_blocks(job_.table, job_.profile, warnings);
-  warn_of_thin_rows(job_, settings.rank, warnings);
-  warn_of_thin_columns(job_, frame_, settings.rank, warnings);
-  if (!outcome.converged) {
-    warnings.push_back(fmt::format(
-        "the solver did not converge to --tolerance {:g} in {}; a larger --ridge or a smaller "
-        "--rank settles sooner",
-        settings.tolerance, counted(outcome.sweeps, "sweep")));
-  }
 }
 
 }  // namespace gapless

@@ -9,7 +9,7 @@
 
 namespace gapless {
 
-/// Low-rank completion of one table, from the choice of its settings to the final fit. Where
+/// Any low-rank method on one table, from the choice of its settings to the final fit. Where
 /// the options leave everything open and there is no time, it may blend several models.
 class AlsMethod {
  public:
@@ -32,12 +32,12 @@ class AlsMethod {
   [[nodiscard]] const AlsCandidate& best() const { return blend_.members.front(); }
   [[nodiscard]] bool is_direct() const;
   AlsCandidate best_plain_model(AlsTrials& held) const;
+  AlsCandidate best_solver(AlsTrials& held, AlsCandidate best) const;
   void choose();
-  LowRankFit final_fit(AlsProblem& problem, AlsCandidate& member);
-  void describe(const AlsSettings& settings, const AlsOutcome& outcome, FillSummary& summary) const;
+  PartedFit final_fit(AlsProblem& problem, AlsCandidate& member);
 
   const Job& job_;
-  const FillOptions& options_;
+  FillOptions options_;  ///< Less what the method lacks.
   const Trials& trials_;
   Frame frame_;
   std::unique_ptr<Device> device_;
@@ -46,8 +46,5 @@ class AlsMethod {
   AlsBlend blend_;
   double rival_loss_;
 };
-
-/// Rows with fewer known cells than `rank` cannot settle their own factor.
-void warn_of_thin_rows(const Job& job, int rank, std::vector<std::string>& warnings);
 
 }  // namespace gapless

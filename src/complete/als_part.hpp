@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "complete/limits.hpp"
 #include "complete/scaling.hpp"
+#include "complete/split.hpp"
 #include "core/cells.hpp"
 #include "gapless/fill.hpp"
 #include "lowrank/settings.hpp"
@@ -40,18 +42,26 @@ struct Symmetry {
 
 struct AlsMember {
   AlsRecipe recipe;
-  DenseMatrix<double> right;  ///< One row for each column whose scale is not 0.
+  /// One row for each column whose scale is not 0; where the rows were split, for each part in
+  /// turn.
+  DenseMatrix<double> right;
+  /// If above 0, new rows are fitted without offsets and with this ridge, in place of the recipe's.
+  double noise = 0;
 };
 
 /// What a model keeps of low-rank completion.
 struct AlsPart {
+  Method method = Method::als;  ///< Like `smoothness`, as `SolverChoice` has it.
+  double smoothness = 0;
   Precision precision = Precision::float32;
   Scaling scaling;
   std::vector<AlsMember> members;  ///< They are averaged. The best comes first.
   NeighbourPull pull;
   Symmetry symmetry;
+  /// Of rows, only the number of parts is kept. Of columns, those whose scale is not 0 are listed.
+  std::optional<Split> split;
 
-  /// Whether this is no more than `Method::als` makes.
+  /// Whether this is no more than its method makes by itself.
   [[nodiscard]] bool is_plain() const {
     return members.size() == 1 && !members.front().recipe.is_robust() && scaling.roots == 0 &&
            pull.strength == 0 && !symmetry.is_used();

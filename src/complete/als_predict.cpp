@@ -7,8 +7,8 @@
 
 #include "backends/open_device.hpp"
 #include "complete/als_estimator.hpp"
-#include "complete/als_method.hpp"
-#include "complete/als_robust.hpp"
+#include "complete/als_new_rows.hpp"
+#include "complete/als_summary.hpp"
 #include "complete/column_match.hpp"
 #include "complete/symmetry.hpp"
 #include "gapless/error.hpp"
@@ -35,22 +35,12 @@ std::vector<std::int64_t> saved_lines(const AlsPart& als, const Match& match, co
   return lines;
 }
 
-DenseMatrix<double> lines_of(const DenseMatrix<double>& factor,
-                             const std::vector<std::int64_t>& lines) {
-  DenseMatrix<double> chosen{std::ssize(lines), factor.columns};
-  for (const std::int64_t line : lines) {
-    const auto first = factor.values.begin() + line * factor.columns;
-    chosen.values.insert(chosen.values.end(), first, first + factor.columns);
-  }
-  return chosen;
-}
-
 /// Among all the saved columns, so that a table that lacks some does not make distant ones near.
 NearestLines nearest_columns(const Context& context, const AlsPart& als) {
-  std::vector<Factors> rights;
+  std::vector<PartedFactors> rights;
   rights.reserve(als.members.size());
-  for (const AlsMember& member : als.members) rights.push_back({{}, member.right});
-  return {context, average_of(std::move(rights)).right};
+  for (const AlsMember& member : als.members) rights.push_back({{{}, member.right}});
+  return {context, average_of(std::move(rights)).stacked.right};
 }
 
 /// New rows may be as many as the columns by chance, so it takes labels or values to show more.
@@ -70,20 +60,32 @@ double operations_of(const Job& job, const AlsPart& als) {
   return per_cell * static_cast<double>(job.profile.all.count());
 }
 
-Factors fit_new_rows(const AlsSetup& setup, const AlsPart& als,
-                     const std::vector<std::int64_t>& lines) {
-  AlsProblem problem(setup.job.context, setup);
-  std::vector<Factors> fitted;
-  fitted.reserve(als.members.size());
-  for (const AlsMember& member : als.members) {
-    fitted.push_back(fit_rows_to(problem, member.recipe, lines_of(member.right, lines)));
+/// A part of the series that knows nothing in this table can give only their means.
+void hold_silent_parts(const Job& job, const AlsPart& als, const Match& match,
+                       const std::vector<double>& means, Scaling& scaling) {
+  if (!als.split || als.split->side != Side::columns) return;
+  const Frame frame(job, scaling);
+  const std::vector<std::int64_t> lines = saved_lines(als, match, frame);
+  const auto part_of = [&](std::int32_t column) {
+    return als.split->groups.of_row[lines[frame.columns.places[column]]];
+  };
+  std::vector<std::int64_t> known(als.split->groups.count);
+  for (const std::int32_t column : frame.columns.members) {
+    known[part_of(column)] += job.profile.columns[column].count();
   }
-  return average_of(std::move(fitted));
+  for (const std::int32_t column : frame.columns.members) {
+    if (known[part_of(column)] > 0) continue;
+    scaling.centres[column] = means[column];
+    scaling.scales[column] = 0;
+  }
 }
 
-Scaling matched_scaling(const Job& job, const Scaling& saved, const Match& match) {
+Scaling matched_scaling(const Job& job, const AlsPart& als, const Match& match,
+                        const std::vector<double>& means) {
+  const Scaling& saved = als.scaling;
   Scaling scaling{in_table_order(saved.centres, match, hole<>),
                   in_table_order(saved.scales, match, 0.0), saved.roots};
+  hold_silent_parts(job, als, match, means, scaling);
   scaling.rows = row_scaling_of(job, saved.rows.treatment, scaling.scales);
   return scaling;
 }
@@ -105,24 +107,22 @@ void check_rows_fitted(const Job& job, const Frame& frame, const DenseMatrix<dou
 }  // namespace
 
 std::unique_ptr<Estimator> apply_als(const Job& job, const AlsPart& als, const Match& match,
-                                     FillSummary& summary) {
+                                     const std::vector<double>& means, FillSummary& summary) {
   const Symmetry symmetry =
       als.symmetry.is_used() && has_mirror_images(job.table) ? als.symmetry : Symmetry{};
-  Frame frame(job, matched_scaling(job, als.scaling, match));
+  Frame frame(job, matched_scaling(job, als, match, means));
   frame.skips_diagonal = symmetry.has_diagonal();
   const std::vector<std::int64_t> lines = saved_lines(als, match, frame);
   const auto device = open_device(job.context, operations_of(job, als));
-  Factors factors = fit_new_rows({job, frame, *device, als.precision}, als, lines);
-  check_rows_fitted(job, frame, factors.left);
+  PartedFactors factors = fit_new_rows({job, frame, *device, als.precision}, als, lines);
+  check_rows_fitted(job, frame, factors.stacked.left);
 
   const AlsSettings& best = als.members.front().recipe.settings;
   summary.device = device->name();
-  summary.als = {.rank = best.rank,
-                 .ridge = best.ridge,
-                 .offsets = best.offsets,
-                 .precision = als.precision,
-                 .solver_step = SolverStep::exact};
-  warn_of_thin_rows(job, best.rank, summary.warnings);
+  summary.als = {
+      .rank = best.rank, .ridge = best.ridge, .offsets = best.offsets, .precision = als.precision};
+  if (als.method == Method::als) summary.als->solver_step = SolverStep::exact;
+  if (als.smoothness == 0 || !job.table.time) warn_of_thin_rows(job, best.rank, summary.warnings);
 
   // A model holds no rows, so only columns can be near.
   const KnownCells known(job.table);

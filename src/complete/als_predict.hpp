@@ -11,8 +11,9 @@
 namespace gapless {
 
 /// Fits the table's rows to the saved columns. `match` gives the model's column for each of the
-/// table's.
+/// table's, and `means` the mean that the model saw there.
 std::unique_ptr<Estimator> apply_als(const Job& job, const AlsPart& als,
-                                     const std::vector<std::int64_t>& match, FillSummary& summary);
+                                     const std::vector<std::int64_t>& match,
+                                     const std::vector<double>& means, FillSummary& summary);
 
 }  // namespace gapless

@@ -1,6 +1,7 @@
 #include "complete/als_problem.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/parallel.hpp"
@@ -12,18 +13,14 @@ namespace gapless {
 namespace {
 
 template <class T, class Adjust>
-DenseMatrix<T> scaled_dense(const AlsSetup& setup, const KnownCells& known, const Adjust& adjust,
-                            std::vector<std::int32_t>& row_counts) {
+DenseMatrix<T> scaled_dense(const AlsSetup& setup, const KnownCells& known, const Adjust& adjust) {
   const Frame& frame = setup.frame;
   DenseMatrix<T> scaled = all_holes<T>(frame.rows.size(), frame.columns.size());
   const auto scale_rows = [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t row = begin; row < end; ++row) {
-      std::int32_t count = 0;
       frame.for_scaled_row(known, row, [&](std::int32_t column, double value) {
         scaled(row, column) = static_cast<T>(adjust(row, column, value));
-        ++count;
       });
-      row_counts[row] = count;
     }
   };
   parallel_ranges(thread_count(setup.job.context), scaled.rows, known.rows_per_task(), scale_rows);
@@ -31,8 +28,7 @@ DenseMatrix<T> scaled_dense(const AlsSetup& setup, const KnownCells& known, cons
 }
 
 template <class Adjust>
-SparseMatrix scaled_sparse(const AlsSetup& setup, const KnownCells& known, const Adjust& adjust,
-                           std::vector<std::int32_t>& row_counts) {
+SparseMatrix scaled_sparse(const AlsSetup& setup, const KnownCells& known, const Adjust& adjust) {
   const Frame& frame = setup.frame;
   SparseMatrix scaled{frame.rows.size(), frame.columns.size(), {0}};
   scaled.row_starts.reserve(scaled.rows + 1);
@@ -43,7 +39,6 @@ SparseMatrix scaled_sparse(const AlsSetup& setup, const KnownCells& known, const
       scaled.column_indices.push_back(column);
       scaled.values.push_back(value);
     });
-    row_counts[row] = static_cast<std::int32_t>(std::ssize(scaled.values) - scaled.row_starts[row]);
     scaled.row_starts.push_back(std::ssize(scaled.values));
   }
   const auto adjust_rows = [&](std::int64_t begin, std::int64_t end) {
@@ -57,58 +52,111 @@ SparseMatrix scaled_sparse(const AlsSetup& setup, const KnownCells& known, const
   return scaled;
 }
 
-DenseMatrix<double> zero_factor(std::int64_t rows, const AlsSettings& settings) {
-  const std::int64_t width = settings.rank + (settings.offsets ? 2 : 0);
-  return {rows, width, std::vector<double>(rows * width)};
+/// `adjust(row, column, value)` gives what the solver is to see.
+template <class Adjust>
+Matrix scaled_matrix(const AlsSetup& setup, const KnownCells& known, const Adjust& adjust) {
+  const bool is_mostly_known = suits_dense_layout(
+      setup.frame.rows.size(), setup.frame.columns.size(), setup.job.profile.all.count());
+  if (!is_mostly_known) return scaled_sparse(setup, known, adjust);
+  if (setup.precision == Precision::float64) return scaled_dense<double>(setup, known, adjust);
+  return scaled_dense<float>(setup, known, adjust);
+}
+
+bool has_known(const Matrix& values) {
+  const auto is_known = [](double value) { return !std::isnan(value); };
+  return std::visit([&](const auto& cells) { return std::ranges::any_of(cells.values, is_known); },
+                    values);
+}
+
+/// Null if there are too few lines to tell apart.
+std::shared_ptr<const Split> split_of(const Context& context, const AlsSetup& setup,
+                                      const Matrix& values) {
+  const Side side = setup.dealt_side();
+  const Matrix lines = lines_as_rows(values, side);
+  PartitionSettings settings = setup.solver.partition;
+  settings.parts = static_cast<int>(std::min<std::int64_t>(settings.parts, row_count(lines)));
+  RowGroups groups = partition_rows(context, setup.device, lines, settings).parts;
+  return groups.count > 1 ? std::make_shared<Split>(Split{side, std::move(groups)}) : nullptr;
+}
+
+std::vector<std::int32_t> step_counts_of(const Context& context, const Matrix& values,
+                                         const Split* split) {
+  const std::int64_t steps = row_count(values);
+  std::vector<std::int32_t> counts(steps * (split != nullptr ? split->groups.count : 1));
+  const auto count_rows = [&](const auto& cells) {
+    parallel_ranges(thread_count(context), steps, 256, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t row = begin; row < end; ++row) {
+        for_known_in_row(cells, row, [&](std::int64_t column, double /*value*/) {
+          ++counts[row + (split != nullptr ? split->groups.of_row[column] * steps : 0)];
+        });
+      }
+    });
+  };
+  std::visit(count_rows, values);
+  return counts;
+}
+
+/// Over the lines of `left` from `first` on, one for each of `times`.
+void bridge_blackouts(const std::vector<double>& times, std::span<const std::int32_t> counts,
+                      std::int64_t first, DenseMatrix<double>& left) {
+  for (const RowRange& blackout : empty_runs(counts)) {
+    if (blackout.size() == std::ssize(times)) return;
+    const std::int64_t before = blackout.begin > 0 ? blackout.begin - 1 : blackout.end;
+    const std::int64_t after = blackout.end < std::ssize(times) ? blackout.end : before;
+    for (std::int64_t row = blackout.begin; row < blackout.end; ++row) {
+      const double share =
+          before == after ? 0 : (times[row] - times[before]) / (times[after] - times[before]);
+      for (std::int64_t place = 0; place < left.columns; ++place) {
+        const double from = left(first + before, place);
+        left(first + row, place) = from + share * (left(first + after, place) - from);
+      }
+    }
+  }
 }
 
 }  // namespace
 
 AlsProblem::AlsProblem(Context context, const AlsSetup& setup, std::span<const Cell> hidden)
-    : context_(std::move(context)),
-      setup_(setup),
-      known_(setup.job.table, hidden),
-      row_counts_(setup.frame.rows.size()) {}
+    : context_(std::move(context)), setup_(setup), known_(setup.job.table, hidden) {}
 
-template <class Adjust>
-void AlsProblem::load(const Adjust& adjust) {
-  release();
-  if (setup_.precision == Precision::float64) {
-    load_as<double>(adjust);
-  } else {
-    load_as<float>(adjust);
-  }
+void AlsProblem::split_by(std::shared_ptr<const Split> split) {
+  split_ = std::move(split);
+  setup_.solver.partition.parts = 1;  // None is left to find.
 }
 
-template <class T, class Adjust>
-void AlsProblem::load_as(const Adjust& adjust) {
-  const auto hand_over = [&](auto&& scaled) {
-    check_stop(context_);
-    is_empty_ = std::count(row_counts_.begin(), row_counts_.end(), 0) == std::ssize(row_counts_);
-    if (is_empty_) return;
-    completion_ = std::make_unique<Completion<T>>(context_, setup_.device,
-                                                  std::forward<decltype(scaled)>(scaled));
-  };
-  const bool is_mostly_known = suits_dense_layout(
-      setup_.frame.rows.size(), setup_.frame.columns.size(), setup_.job.profile.all.count());
-  if (is_mostly_known) {
-    hand_over(scaled_dense<T>(setup_, known_, adjust, row_counts_));
-  } else {
-    hand_over(scaled_sparse(setup_, known_, adjust, row_counts_));
+Matrix AlsProblem::scaled_values() const {
+  return scaled_matrix(
+      setup_, known_,
+      [](std::int64_t /*row*/, std::int64_t /*column*/, double value) { return value; });
+}
+
+void AlsProblem::load(Matrix values) {
+  check_stop(context_);
+  if (!has_known(values)) return;
+  if (setup_.solver.partition.parts > 1) split_by(split_of(context_, setup_, values));
+  std::span<const double> times;
+  // A model with parts of rows may be given time steps, which then lie in different parts.
+  if (setup_.job.table.time && (!split_ || split_->side == Side::columns)) {
+    times = setup_.job.table.time->times;
+    step_counts_ = step_counts_of(context_, values, split_.get());
   }
+  solver_ = open_solver({context_, setup_.device, setup_.precision, setup_.solver, times},
+                        std::move(values), split_.get());
 }
 
 void AlsProblem::load_if_released() {
   if (held_ != Held::nothing) return;
-  load([](std::int64_t /*row*/, std::int64_t /*column*/, double value) { return value; });
+  load(scaled_values());
   held_ = Held::values;
 }
 
-void AlsProblem::clip_around(const Factors& factors, double clip) {
-  load([&](std::int64_t row, std::int64_t column, double value) {
+void AlsProblem::clip_around(const PartedFactors& factors, double clip) {
+  release();
+  split_by(factors.split);
+  load(scaled_matrix(setup_, known_, [&](std::int64_t row, std::int64_t column, double value) {
     const double estimate = factors.estimate(row, column);
     return std::clamp(value, estimate - clip, estimate + clip);
-  });
+  }));
   held_ = Held::clipped_values;
 }
 
@@ -117,45 +165,35 @@ void AlsProblem::unclip() {
 }
 
 void AlsProblem::release() {
-  completion_ = {};
+  solver_.reset();
   held_ = Held::nothing;
 }
 
-LowRankFit AlsProblem::fit(const AlsSettings& settings, const Factors* start) {
+PartedFit AlsProblem::fit(const AlsSettings& settings, const PartedFactors* start) {
+  if (start != nullptr && held_ == Held::nothing) split_by(start->split);
   load_if_released();
-  if (is_empty_) {
-    return {fit_rows(settings, zero_factor(setup_.frame.columns.size(), settings)),
+  if (!solver_) {
+    return {{zero_factors(setup_.frame.rows.size(), setup_.frame.columns.size(), settings)},
             {.converged = true}};
   }
-  LowRankFit fit = std::visit([&](auto& held) { return held->fit(settings, start); }, completion_);
-  bridge_blackouts(fit.factors.left);
-  return fit;
+  LowRankFit fit = solver_->fit(settings, start != nullptr ? &start->stacked : nullptr);
+  return {bridged(std::move(fit.factors)), fit.outcome};
 }
 
-Factors AlsProblem::fit_rows(const AlsSettings& settings, const DenseMatrix<double>& right) {
+PartedFactors AlsProblem::fit_rows(const AlsSettings& settings, const DenseMatrix<double>& right) {
   load_if_released();
-  if (is_empty_) return {zero_factor(setup_.frame.rows.size(), settings), right};
-  Factors factors =
-      std::visit([&](auto& held) { return held->fit_rows(settings, right); }, completion_);
-  bridge_blackouts(factors.left);
-  return factors;
+  if (!solver_)
+    return {zero_factors(setup_.frame.rows.size(), setup_.frame.columns.size(), settings)};
+  return bridged(solver_->fit_rows(settings, right));
 }
 
-void AlsProblem::bridge_blackouts(DenseMatrix<double>& left) const {
-  const std::optional<TimeAxis>& axis = setup_.job.table.time;
-  if (!axis) return;
-  const std::vector<double>& times = axis->times;
-  for (const RowRange& blackout : empty_runs(row_counts_)) {
-    const std::int64_t before = blackout.begin > 0 ? blackout.begin - 1 : blackout.end;
-    const std::int64_t after = blackout.end < left.rows ? blackout.end : before;
-    for (std::int64_t row = blackout.begin; row < blackout.end; ++row) {
-      const double share =
-          before == after ? 0 : (times[row] - times[before]) / (times[after] - times[before]);
-      for (std::int64_t part = 0; part < left.columns; ++part) {
-        left(row, part) = left(before, part) + share * (left(after, part) - left(before, part));
-      }
-    }
+PartedFactors AlsProblem::bridged(Factors factors) const {
+  const std::int64_t steps = setup_.frame.rows.size();
+  for (std::int64_t first = 0; first < std::ssize(step_counts_); first += steps) {
+    bridge_blackouts(setup_.job.table.time->times, std::span(step_counts_).subspan(first, steps),
+                     first, factors.left);
   }
+  return {std::move(factors), split_};
 }
 
 }  // namespace gapless

@@ -2,12 +2,11 @@
 
 #include <memory>
 #include <span>
-#include <variant>
 #include <vector>
 
+#include "complete/any_solver.hpp"
 #include "complete/frame.hpp"
 #include "complete/job.hpp"
-#include "lowrank/completion.hpp"
 
 namespace gapless {
 
@@ -17,6 +16,10 @@ struct AlsSetup {
   const Frame& frame;
   Device& device;
   Precision precision;  ///< Not `automatic`.
+  SolverChoice solver;
+
+  /// What parts are made of: the series where there is time, and else the rows.
+  [[nodiscard]] Side dealt_side() const { return job.table.time ? Side::columns : Side::rows; }
 };
 
 /// A table's scaled known cells, less the hidden ones, held on a device from the first fit on. In
@@ -27,11 +30,17 @@ class AlsProblem {
   /// Fits report their progress to `context`. `hidden` must outlive the problem.
   AlsProblem(Context context, const AlsSetup& setup, std::span<const Cell> hidden = {});
 
-  LowRankFit fit(const AlsSettings& settings, const Factors* start = nullptr);
-  Factors fit_rows(const AlsSettings& settings, const DenseMatrix<double>& right);
+  /// Parts are found once, from the cells that are not hidden, unless `start` has some.
+  PartedFit fit(const AlsSettings& settings, const PartedFactors* start = nullptr);
+  PartedFactors fit_rows(const AlsSettings& settings, const DenseMatrix<double>& right);
+  /// To be called before the first fit, to settle the parts.
+  void split_by(std::shared_ptr<const Split> split);
+
+  /// What a solver sees of the table.
+  [[nodiscard]] Matrix scaled_values() const;
 
   /// Later fits see each value moved to within `clip` of its estimate by `factors`.
-  void clip_around(const Factors& factors, double clip);
+  void clip_around(const PartedFactors& factors, double clip);
   void unclip();
   /// Later fits see the values as the frame then scales them.
   void release();
@@ -39,21 +48,18 @@ class AlsProblem {
  private:
   enum class Held { nothing, values, clipped_values };
 
-  /// `adjust(row, column, value)` gives what the solver is to see.
-  template <class Adjust>
-  void load(const Adjust& adjust);
-  template <class T, class Adjust>
-  void load_as(const Adjust& adjust);
+  void load(Matrix values);
   void load_if_released();
-  void bridge_blackouts(DenseMatrix<double>& left) const;
+  [[nodiscard]] PartedFactors bridged(Factors factors) const;
 
   Context context_;
   AlsSetup setup_;
   KnownCells known_;
-  std::vector<std::int32_t> row_counts_;
+  /// Of the known cells in each time step, part after part. Empty where none is to be bridged.
+  std::vector<std::int32_t> step_counts_;
   Held held_ = Held::nothing;
-  bool is_empty_ = true;
-  std::variant<std::unique_ptr<Completion<float>>, std::unique_ptr<Completion<double>>> completion_;
+  std::shared_ptr<const Split> split_;
+  std::unique_ptr<AnySolver> solver_;  ///< Null if no cell is known.
 };
 
 }  // namespace gapless

@@ -24,7 +24,7 @@ std::vector<AlsRecipe> path_to(const AlsRecipe& recipe) {
   return path;
 }
 
-LowRankFit take_round(AlsProblem& problem, const AlsRecipe& recipe, const Factors& start) {
+PartedFit take_round(AlsProblem& problem, const AlsRecipe& recipe, const PartedFactors& start) {
   AlsSettings brief = recipe.settings;
   brief.max_sweeps = 0;  // Resuming takes one sweep of its own.
   problem.clip_around(start, recipe.clip);
@@ -40,12 +40,13 @@ AlsRecipe with_clip(const AlsRecipe& recipe, double clip) {
   return changed;
 }
 
-LowRankFit refit(AlsProblem& problem, const AlsRecipe& recipe, const Factors& start, int rounds) {
+PartedFit refit(AlsProblem& problem, const AlsRecipe& recipe, const PartedFactors& start,
+                int rounds) {
   if (!recipe.is_robust()) {
     problem.unclip();
     return problem.fit(recipe.settings, &start);
   }
-  LowRankFit fit = take_round(problem, recipe, start);
+  PartedFit fit = take_round(problem, recipe, start);
   for (int round = 1; round < rounds; ++round) fit = take_round(problem, recipe, fit.factors);
   // The number of rounds is set, so there is no limit to fall short of.
   fit.outcome.sweeps = rounds;
@@ -53,20 +54,20 @@ LowRankFit refit(AlsProblem& problem, const AlsRecipe& recipe, const Factors& st
   return fit;
 }
 
-LowRankFit fit_anew(AlsProblem& problem, const AlsRecipe& recipe) {
+PartedFit fit_anew(AlsProblem& problem, const AlsRecipe& recipe) {
   problem.unclip();
   if (!recipe.is_robust()) return problem.fit(recipe.settings);
   AlsSettings rough = with_clip(recipe, unlimited).settings;
   rough.max_sweeps = 10;
-  LowRankFit fit = problem.fit(rough);
+  PartedFit fit = problem.fit(rough);
   for (const AlsRecipe& stage : path_to(recipe)) fit = take_round(problem, stage, fit.factors);
   return fit;
 }
 
-Factors fit_rows_to(AlsProblem& problem, const AlsRecipe& recipe,
-                    const DenseMatrix<double>& right) {
+PartedFactors fit_rows_to(AlsProblem& problem, const AlsRecipe& recipe,
+                          const DenseMatrix<double>& right) {
   problem.unclip();
-  Factors factors = problem.fit_rows(with_clip(recipe, unlimited).settings, right);
+  PartedFactors factors = problem.fit_rows(with_clip(recipe, unlimited).settings, right);
   if (!recipe.is_robust()) return factors;
   for (const AlsRecipe& stage : path_to(recipe)) {
     problem.clip_around(factors, stage.clip);

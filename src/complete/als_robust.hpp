@@ -12,11 +12,13 @@ namespace gapless {
 AlsRecipe with_clip(const AlsRecipe& recipe, double clip);
 
 /// Goes on from `start`. A robust recipe gets that many `rounds`; any other is fitted as it says.
-LowRankFit refit(AlsProblem& problem, const AlsRecipe& recipe, const Factors& start, int rounds);
+PartedFit refit(AlsProblem& problem, const AlsRecipe& recipe, const PartedFactors& start,
+                int rounds);
 
-LowRankFit fit_anew(AlsProblem& problem, const AlsRecipe& recipe);
+PartedFit fit_anew(AlsProblem& problem, const AlsRecipe& recipe);
 
 /// Finds the left factor alone, for rows that `right` was not fitted on.
-Factors fit_rows_to(AlsProblem& problem, const AlsRecipe& recipe, const DenseMatrix<double>& right);
+PartedFactors fit_rows_to(AlsProblem& problem, const AlsRecipe& recipe,
+                          const DenseMatrix<double>& right);
 
 }  // namespace gapless

@@ -40,7 +40,8 @@ std::optional<AlsCandidate> search_on_sample(AlsTrials& trials, const FillOption
                           options.rank.value_or(search.highest_rank());
   const double share = std::max(least_sampled_cells, cells_per_column_unknown * unknowns) /
                        static_cast<double>(job.profile.all.count());
-  if (job.table.time || options.ridge || share > largest_share) return std::nullopt;
+  const bool is_plain = setup.solver.method == Method::als && setup.solver.partition.parts == 1;
+  if (!is_plain || job.table.time || options.ridge || share > largest_share) return std::nullopt;
 
   const Table table = sample_of_rows(job, share);
   Job sample(job.context, table);

@@ -23,15 +23,28 @@ double rounded(double ridge) {
   return std::round(ridge * unit) / unit;
 }
 
-AlsStep step_of(SolverStep step) {
-  if (step == SolverStep::automatic) return AlsStep::automatic;
-  return step == SolverStep::exact ? AlsStep::exact : AlsStep::iterative;
+/// The standard deviation of the values, once they are scaled to lie between 0 and 1.
+double spread_in_range(const Moments& values) {
+  const double deviation = std::sqrt(values.scatter() / static_cast<double>(values.count()));
+  return deviation > 0 ? deviation / (values.max() - values.min()) : 1;
+}
+
+int most_sweeps(const FillOptions& options) {
+  if (options.method == Method::lsh_sgd) return options.epochs.value_or(100);
+  return options.tolerance < 1e-6 ? 1000 : 200;
+}
+
+AlsStep step_of(const FillOptions& options) {
+  if (options.method == Method::sgd) return AlsStep::stochastic;
+  if (options.solver_step == SolverStep::exact) return AlsStep::exact;
+  if (options.solver_step == SolverStep::iterative) return AlsStep::iterative;
+  return options.method == Method::automatic ? AlsStep::automatic : AlsStep::least_squares;
 }
 
 }  // namespace
 
 AlsSearch::AlsSearch(const AlsSetup& setup, const FillOptions& options)
-    : context_(setup.job.context), options_(options) {
+    : context_(setup.job.context), options_(options), method_(setup.solver.method) {
   const auto known = static_cast<double>(setup.job.profile.all.count());
   const auto rows = static_cast<double>(setup.job.profile.used_rows);
   const double columns = std::max(1.0, static_cast<double>(setup.frame.columns.size()));
@@ -43,6 +56,7 @@ AlsSearch::AlsSearch(const AlsSetup& setup, const FillOptions& options)
   rank_growth_ = is_fast || known > many_cells ? 4 : 2;
   // The largest singular value of pure noise on these cells: a ridge that erases such noise.
   noise_ridge_ = std::sqrt(known / rows) + std::sqrt(known / columns);
+  if (method_ == Method::lsh_sgd) noise_ridge_ *= spread_in_range(setup.job.profile.all);
 }
 
 AlsSettings AlsSearch::settings_for(int rank, double ridge) const {
@@ -51,15 +65,18 @@ AlsSettings AlsSearch::settings_for(int rank, double ridge) const {
           .offsets = options_.offsets,
           .offset_ridge = std::min(ridge, 3.0),
           .tolerance = options_.tolerance,
-          .max_sweeps = options_.tolerance < 1e-6 ? 1000 : 200,
-          .step = step_of(options_.solver_step)};
+          .max_sweeps = most_sweeps(options_),
+          .step = step_of(options_)};
 }
 
 AlsSettings AlsSearch::rough_settings(int rank, double ridge, double loss) const {
   const bool is_fast = options_.effort == Effort::fast;
   AlsSettings settings = settings_for(rank, options_.ridge ? ridge : rounded(ridge));
-  settings.tolerance = std::max(options_.tolerance, std::min(loss, 0.2) * (is_fast ? 0.05 : 0.015));
-  settings.max_sweeps = is_fast ? 10 : 30;
+  // The tolerance of hashed SGD is on a sum over the cells, and has no rough form.
+  if (method_ != Method::lsh_sgd)
+    settings.tolerance =
+        std::max(options_.tolerance, std::min(loss, 0.2) * (is_fast ? 0.05 : 0.015));
+  settings.max_sweeps = std::min(settings.max_sweeps, is_fast ? 10 : 30);
   return settings;
 }
 
@@ -140,9 +157,13 @@ AlsCandidate AlsSearch::run(AlsTrials& trials, double rival_loss) const {
 AlsCandidate AlsSearch::descend_to(AlsTrials& trials, const AlsSettings& chosen) const {
   AlsCandidate latest;
   double ridge = noise_ridge_ / 4;
-  while (ridge > std::max(2 * chosen.ridge, 1e-4 * noise_ridge_)) {
+  const bool has_path = has_ridge(method_) && can_resume(method_);
+  while (has_path && ridge > std::max(2 * chosen.ridge, 1e-4 * noise_ridge_)) {
     latest = try_out(trials, chosen.rank, ridge, &latest);
     ridge /= 4;
+  }
+  for (int rank = 1; method_ == Method::lmafit && rank < chosen.rank; rank *= rank_growth_) {
+    latest = try_out(trials, rank, 0, &latest);
   }
   return trials.evaluate({settings_for(chosen.rank, chosen.ridge)}, &latest);
 }

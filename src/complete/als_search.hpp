@@ -28,8 +28,8 @@ class AlsSearch {
 
   /// Gives up early where there is no hope of reaching `rival_loss`.
   AlsCandidate run(AlsTrials& trials, double rival_loss) const;
-  /// Fits `chosen` by coming down from a large ridge as `run` does, because a small one from a cold
-  /// start can end in a worse minimum.
+  /// Fits `chosen` by coming down from a large ridge as `run` does, or without a ridge up from a
+  /// low rank, because a cold start can end in a worse minimum.
   AlsCandidate descend_to(AlsTrials& trials, const AlsSettings& chosen) const;
 
  private:
@@ -39,6 +39,7 @@ class AlsSearch {
 
   const Context& context_;
   const FillOptions& options_;
+  Method method_;
   int full_rank_;
   int highest_rank_;
   int rank_growth_;

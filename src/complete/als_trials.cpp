@@ -1,17 +1,26 @@
 #include "complete/als_trials.hpp"
 
+#include <utility>
+
 #include "complete/als_estimator.hpp"
 #include "complete/als_robust.hpp"
 
 namespace gapless {
 
-AlsTrials::AlsTrials(const Context& context, const AlsSetup& setup, const Trials& trials)
-    : setup_(setup),
+AlsTrials::AlsTrials(Context context, const AlsSetup& setup, const Trials& trials)
+    : context_(std::move(context)),
+      setup_(setup),
       trials_(trials),
       loss_scales_(setup.frame.scaling.scales),
       loss_rows_(setup.frame.scaling.rows) {
-  problems_.reserve(trials.size());
-  for (const Trial& trial : trials) problems_.emplace_back(context, setup, trial.cells);
+  use(setup.solver);
+}
+
+void AlsTrials::use(const SolverChoice& solver) {
+  setup_.solver = solver;
+  problems_.clear();
+  problems_.reserve(trials_.size());
+  for (const Trial& trial : trials_) problems_.emplace_back(context_, setup_, trial.cells);
 }
 
 AlsCandidate AlsTrials::evaluate(const AlsRecipe& recipe, const AlsCandidate* start, int rounds) {
@@ -19,7 +28,7 @@ AlsCandidate AlsTrials::evaluate(const AlsRecipe& recipe, const AlsCandidate* st
   AlsCandidate candidate{recipe};
   for (std::size_t index = 0; index < trials_.size(); ++index) {
     AlsProblem& problem = problems_[index];
-    const LowRankFit& fit = candidate.fits.emplace_back(
+    const PartedFit& fit = candidate.fits.emplace_back(
         is_warm ? refit(problem, recipe, start->fits[index].factors, rounds)
                 : fit_anew(problem, recipe));
     const std::vector<Cell>& cells = trials_[index].cells;

@@ -11,7 +11,7 @@ namespace gapless {
 
 /// One recipe, fitted to every trial.
 struct AlsCandidate : AlsRecipe {
-  std::vector<LowRankFit> fits;
+  std::vector<PartedFit> fits;
   TrialEstimates estimates;
   double loss = unlimited;
 };
@@ -25,13 +25,15 @@ inline Context without_progress(Context context) {
 /// A table's trials, held on the device while candidates are tried on them.
 class AlsTrials {
  public:
-  AlsTrials(const Context& context, const AlsSetup& setup, const Trials& trials);
+  AlsTrials(Context context, const AlsSetup& setup, const Trials& trials);
 
   /// `start` must come from these trials, since any other fit has seen their hidden cells. A robust
   /// recipe goes on from it for `rounds`.
   AlsCandidate evaluate(const AlsRecipe& recipe, const AlsCandidate* start = nullptr,
                         int rounds = 1);
 
+  /// Later candidates are fitted by `solver`. They can start only from those of the same parts.
+  void use(const SolverChoice& solver);
   /// To be called when the frame has a new scaling. Losses stay comparable with the earlier ones.
   void rescale();
   /// The same, but losses are from now on in the new units.
@@ -42,6 +44,7 @@ class AlsTrials {
   [[nodiscard]] double loss(const TrialEstimates& estimates) const;
 
  private:
+  Context context_;
   AlsSetup setup_;
   const Trials& trials_;
   std::vector<double> loss_scales_;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string>
 
+#include "complete/any_solver.hpp"
 #include "complete/temporal_plan.hpp"
 #include "core/require.hpp"
 
@@ -13,10 +14,45 @@ bool is_size(const std::optional<double>& value) {
   return !value || (std::isfinite(*value) && *value >= 0);
 }
 
+bool is_from_one_to(const std::optional<int>& count, int most) {
+  return !count || (*count >= 1 && *count <= most);
+}
+
 std::string needs_time(const std::string& option) {
   return option +
          " needs time steps, and this table has none; give it a first column of timestamps, or "
          "pass --time or --time-axis";
+}
+
+void check_solver(const FillOptions& options) {
+  const Method method = options.method;
+  require_option(options.rank.value_or(1) >= (options.offsets && has_offsets(method) ? 0 : 1),
+                 has_offsets(method)
+                     ? "--rank must be at least 1, or 0 for offsets alone"
+                     : "--rank must be at least 1, as this --method has no offsets");
+  require_option(!options.ridge || has_ridge(method),
+                 "--ridge does not apply to lmafit and svt, which have no penalty; limit --rank");
+  require_option(
+      options.solver_step == SolverStep::automatic || !is_low_rank(method) || method == Method::als,
+      "--als-step belongs to --method als, not to this one");
+  require_option((!options.batch && !options.epochs) || method == Method::lsh_sgd,
+                 "--batch and --epochs belong to --method lsh-sgd");
+  require_option(method != Method::lsh_sgd || options.precision != Precision::float64,
+                 "--method lsh-sgd computes in float32; leave out --precision");
+  require_option(is_from_one_to(options.batch, 1024), "--batch must lie between 1 and 1024");
+  require_option(options.epochs.value_or(1) >= 1, "--epochs must be at least 1");
+}
+
+void check_parts(const FillOptions& options) {
+  require_option(is_from_one_to(options.parts, most_parts),
+                 "--parts must lie between 1 and " + std::to_string(most_parts));
+  require_option(is_from_one_to(options.hashes, 64), "--hashes must lie between 1 and 64");
+  const Partition partition = options.partition.value_or(Partition::hash);
+  const bool has_parts = options.parts || options.partition || options.method == Method::lsh_sgd;
+  require_option(!options.hashes || has_parts,
+                 "--hashes needs parts to make; add --parts, or use --method lsh-sgd");
+  require_option(!options.hashes || partition == Partition::hash || partition == Partition::even,
+                 "--hashes belongs to --partition hash and even, not to this one");
 }
 
 }  // namespace
@@ -27,8 +63,8 @@ void check_level(const std::optional<double>& level) {
 }
 
 void check_options(const FillOptions& options, const Table& table) {
-  require_option(options.rank.value_or(1) >= (options.offsets ? 0 : 1),
-                 "--rank must be at least 1, or 0 for offsets alone");
+  check_solver(options);
+  check_parts(options);
   require_option(is_size(options.ridge) && options.ridge.value_or(0) <= 1e30,
                  "--ridge must lie between 0 and 1e30");
   require_option(options.tolerance > 0 && options.tolerance < 1,
@@ -48,7 +84,11 @@ void check_options(const FillOptions& options, const Table& table) {
   if (options.method == Method::interpolate || is_temporal(options.method)) {
     require_option(table.time.has_value(), needs_time("this --method"));
     require_option(!options.rank && !options.ridge,
-                   "--rank and --ridge belong to --method als, not to this one");
+                   "--rank and --ridge belong to --method als and the other low-rank methods, not "
+                   "to this one");
+    require_option(!names_low_rank_setting(options),
+                   "--parts and --partition belong to the low-rank methods, such as als; this "
+                   "--method takes series alone or groups them by itself");
   }
   if (options.period_steps || options.period_seconds) {
     require_option(table.time.has_value(), needs_time("--period"));

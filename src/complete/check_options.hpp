@@ -7,6 +7,11 @@ namespace gapless {
 /// Throws if an option is out of range, or makes no sense for this table.
 void check_options(const FillOptions& options, const Table& table);
 
+/// Whether an option is given that only the low-rank methods take.
+inline bool names_low_rank_setting(const FillOptions& options) {
+  return options.rank || options.ridge || options.parts > 1 || options.partition;
+}
+
 void check_level(const std::optional<double>& level);
 
 }  // namespace gapless

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "complete/als_method.hpp"
+#include "complete/check_options.hpp"
 #include "complete/clear_win.hpp"
 #include "complete/host_device.hpp"
 #include "complete/interpolation.hpp"
@@ -23,7 +24,7 @@ constexpr std::int64_t luck_free_count = 10'000;
 constexpr double als_margin = 0.95;
 
 Method method_asked(const FillOptions& options, const Table& table) {
-  const bool only_als_fits = options.rank || options.ridge || !table.time;
+  const bool only_als_fits = names_low_rank_setting(options) || !table.time;
   return options.method == Method::automatic && only_als_fits ? Method::als : options.method;
 }
 
@@ -53,7 +54,7 @@ class Contest {
     }
     if (asked == Method::automatic) {
       run_off();
-    } else if (asked == Method::als) {
+    } else if (is_low_rank(asked)) {
       try_als(nullptr);
     } else if (asked == Method::interpolate) {
       note_cpu_only(job.context, fitted.summary);
@@ -68,7 +69,7 @@ class Contest {
       return;
     }
     check_simple_method();
-    fitted_.summary.method = als_ ? Method::als : Method::interpolate;
+    if (!als_) fitted_.summary.method = Method::interpolate;
     fitted_.estimator =
         als_ ? als_->finish(fitted_.summary, model_)
              : std::make_unique<Interpolation>(TimeSeries(job_.context, KnownCells(job_.table)),
@@ -149,6 +150,11 @@ class Contest {
 
 void choose_and_fit(const Job& job, const FillOptions& options, Fitted& fitted,
                     Model::Parts& model) {
+  if (options.method == Method::nmf && job.profile.all.min() < 0) {
+    throw Error(ErrorKind::bad_input,
+                "--method nmf needs values that are not negative, and this table has some; use "
+                "another --method, or name a code for holes with --missing");
+  }
   Contest(job, options, fitted, model).finish();
 }
 

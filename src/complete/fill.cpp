@@ -6,15 +6,14 @@
 #include "complete/check_options.hpp"
 #include "complete/choice.hpp"
 #include "complete/interpolation.hpp"
-#include "complete/results.hpp"
+#include "complete/learn.hpp"
 #include "gapless/error.hpp"
 #include "survey/oddities.hpp"
 #include "survey/wild_cells.hpp"
 
 namespace gapless {
-namespace {
 
-Job job_of(const Context& context, const FillOptions& options, const Table& table) {
+Job job_to_fill(const Context& context, const FillOptions& options, const Table& table) {
   check_options(options, table);
   Job job(context, table);
   if (job.profile.all.count() == 0) {
@@ -52,10 +51,8 @@ std::pair<Fitted, Model> learn(Job& given, const FillOptions& options) {
   return {std::move(fitted), Model(std::move(model))};
 }
 
-}  // namespace
-
 FilledTable fill(const Context& context, const FillOptions& options, const Table& table) {
-  Job job = job_of(context, options, table);
+  Job job = job_to_fill(context, options, table);
   check_whole_table_fits(job);
   const auto [fitted, model] = learn(job, options);
   return whole_table(job, fitted, model);
@@ -63,7 +60,7 @@ FilledTable fill(const Context& context, const FillOptions& options, const Table
 
 FilledCells fill(const Context& context, const FillOptions& options, const Table& table,
                  std::span<const Cell> wanted) {
-  Job job = job_of(context, options, table);
+  Job job = job_to_fill(context, options, table);
   check_wanted(job, wanted);
   const auto [fitted, model] = learn(job, options);
   return wanted_cells(job, fitted, model, wanted);

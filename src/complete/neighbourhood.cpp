@@ -8,8 +8,8 @@
 
 namespace gapless {
 
-Neighbourhood::Neighbourhood(const KnownCells& known, const Frame& frame, const Factors& factors,
-                             NearestLines rows, NearestLines columns)
+Neighbourhood::Neighbourhood(const KnownCells& known, const Frame& frame,
+                             const PartedFactors& factors, NearestLines rows, NearestLines columns)
     : errors_{frame.rows.size(), frame.columns.size(), {0}},
       rows_(std::move(rows)),
       columns_(std::move(columns)) {
@@ -23,10 +23,11 @@ Neighbourhood::Neighbourhood(const KnownCells& known, const Frame& frame, const 
 }
 
 Neighbourhood::Neighbourhood(const Context& context, const KnownCells& known, const Frame& frame,
-                             const Factors& factors, const NeighbourPull& pull)
-    : Neighbourhood(known, frame, factors,
-                    pull.by_rows ? NearestLines(context, factors.left) : NearestLines(),
-                    pull.by_columns ? NearestLines(context, factors.right) : NearestLines()) {}
+                             const PartedFactors& factors, const NeighbourPull& pull)
+    : Neighbourhood(
+          known, frame, factors,
+          pull.by_rows ? NearestLines(context, factors.stacked.left) : NearestLines(),
+          pull.by_columns ? NearestLines(context, factors.stacked.right) : NearestLines()) {}
 
 std::vector<double> Neighbourhood::shifts(const Context& context, const Frame& frame,
                                           const NeighbourPull& pull,

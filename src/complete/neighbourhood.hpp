@@ -9,17 +9,17 @@
 #include "complete/als_part.hpp"
 #include "complete/frame.hpp"
 #include "complete/nearest_lines.hpp"
-#include "lowrank/completion.hpp"
+#include "complete/split.hpp"
 
 namespace gapless {
 
 class Neighbourhood {
  public:
-  Neighbourhood(const KnownCells& known, const Frame& frame, const Factors& factors,
+  Neighbourhood(const KnownCells& known, const Frame& frame, const PartedFactors& factors,
                 NearestLines rows, NearestLines columns);
   /// Finds the nearest lines on the sides that `pull` names.
   Neighbourhood(const Context& context, const KnownCells& known, const Frame& frame,
-                const Factors& factors, const NeighbourPull& pull);
+                const PartedFactors& factors, const NeighbourPull& pull);
 
   /// What to add to the scaled estimates of these cells of the table.
   [[nodiscard]] std::vector<double> shifts(const Context& context, const Frame& frame,

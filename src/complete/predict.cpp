@@ -73,7 +73,7 @@ void apply_method(const Job& job, const Model::Parts& model, const Match& match,
     return apply_temporal(job, *job.table.time, *model.temporal, match, fitted);
   }
   if (model.als) {
-    fitted.estimator = apply_als(job, *model.als, match, summary);
+    fitted.estimator = apply_als(job, *model.als, match, fitted.column_means, summary);
   } else {
     note_cpu_only(job.context, summary);
     warn_of_empty_columns(job.table, job.profile, summary.warnings);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -18,7 +19,7 @@ constexpr std::string_view coverage_heading = "Do the intervals hold?";
 struct Entrant {
   Html name;
   Accuracy accuracy;
-  std::string time;  ///< Empty if it was not measured.
+  const MethodScore* score = nullptr;  ///< Only in a comparison.
 };
 
 Entrant entrant(Baseline baseline, const Accuracy& accuracy) {
@@ -31,8 +32,8 @@ std::vector<Entrant> entrants_of(const Comparison& comparison) {
     entrants.push_back(entrant(comparison.baseline, comparison.baseline_accuracy));
   }
   for (const MethodScore& score : comparison.scores) {
-    entrants.push_back({with_note(words::name(score), words::description(score.method)),
-                        score.accuracy, fmt::format("{:.2f} s", score.seconds)});
+    entrants.push_back(
+        {with_note(words::name(score), words::description(score.method)), score.accuracy, &score});
   }
   return entrants;
 }
@@ -46,18 +47,25 @@ std::vector<Entrant> entrants_of(Method method, const Holdout& holdout) {
   return entrants;
 }
 
-Html errors_table(const std::vector<Entrant>& entrants, bool is_timed) {
+std::array<std::string, 3> comparison_cells(const MethodScore* score) {
+  if (score == nullptr) return {};
+  return {score->sampled_error ? words::percent(*score->sampled_error) : "",
+          words::percent(score->unsampled_error), fmt::format("{:.2f} s", score->seconds)};
+}
+
+Html errors_table(const std::vector<Entrant>& entrants, bool is_comparison) {
   const auto [best, worst] = std::ranges::minmax_element(
       entrants, {}, [](const Entrant& each) { return each.accuracy.nmae; });
   std::vector<DataRow> rows;
-  for (const auto& [name, accuracy, time] : entrants) {
+  for (const auto& [name, accuracy, score] : entrants) {
     const Html nmae = with_bar(words::percent(accuracy.nmae), accuracy.nmae / worst->accuracy.nmae);
     rows.push_back(
         {{name, nmae, words::figure(accuracy.rmse)}, accuracy.nmae == best->accuracy.nmae});
-    if (is_timed) rows.back().cells.emplace_back(time);
+    if (!is_comparison) continue;
+    for (const std::string& text : comparison_cells(score)) rows.back().cells.emplace_back(text);
   }
   std::vector<std::string> titles = {"Method", "NMAE", "RMSE"};
-  if (is_timed) titles.emplace_back("Time");
+  if (is_comparison) titles.insert(titles.end(), {"Sampled", "Unsampled", "Time"});
   return data_table(titles, rows);
 }
 
@@ -73,7 +81,10 @@ std::string errors_lead(std::int64_t cells, bool is_from_model) {
 
 Html errors_section(const ReportOptions& options, const FillSummary& summary) {
   if (options.comparison) {
-    return section(errors_heading, errors_lead(options.comparison->cells, false),
+    return section(errors_heading,
+                   errors_lead(options.comparison->cells, false) +
+                       " Sampled and unsampled are the RMSE over the root mean square of the "
+                       "values, on the cells that a method was given and on the hidden ones.",
                    errors_table(entrants_of(*options.comparison), true));
   }
   if (!summary.holdout) {
@@ -116,6 +127,9 @@ Html summary_section(const ReportOptions& options, const FillSummary& summary) {
   std::vector<Headline> list = {
       {"Cells filled", words::grouped(summary.filled), left},
       {"Method", std::string(words::name(summary.method)), words::details(summary)}};
+  if (summary.parts)
+    list.push_back(
+        {"Parts", std::to_string(summary.parts->sizes.size()), words::details(*summary.parts)});
   if (options.comparison && summary.filled == 0) list.erase(list.begin());
   if (!summary.holdout) return headlines(list);
 

@@ -7,6 +7,6 @@
 namespace gapless {
 
 void add_als(const AlsPart& als, Archive& archive);
-AlsPart read_als(Entries& entries, int columns);
+AlsPart read_als(Entries& entries, Method method, int columns);
 
 }  // namespace gapless

@@ -1,6 +1,7 @@
 #include <memory>
 #include <utility>
 
+#include "complete/any_solver.hpp"
 #include "complete/temporal_plan.hpp"
 #include "gapless/model.hpp"
 #include "store/als_entries.hpp"
@@ -60,9 +61,9 @@ Model load_model(const Context& context, const std::string& path) {
   parts->column_means = entries.array("columns.means", columns);
   parts->column_labels = entries.texts_or_none("columns.labels", columns);
   parts->limits = read_limits(entries);
-  const bool is_low_rank = parts->method == Method::als ||
+  const bool has_factors = is_low_rank(parts->method) ||
                            (parts->method == Method::blend && parts->time == TimeKind::none);
-  const bool needs_time = !is_low_rank || parts->limits.limits_gaps();
+  const bool needs_time = !has_factors || parts->limits.limits_gaps();
   entries.require(parts->time != TimeKind::none || !needs_time, "time");
   if (parts->time != TimeKind::none) parts->last_samples = read_last_samples(entries, columns);
   if (entries.has_array("ranges.centres")) {
@@ -72,8 +73,8 @@ Model load_model(const Context& context, const std::string& path) {
                                                          : std::vector<double>(columns)};
   }
   if (entries.has_word("holdout.baseline")) parts->holdout = read_holdout(entries);
-  if (is_low_rank) parts->als = read_als(entries, columns);
-  if (!is_low_rank && is_temporal(parts->method)) parts->temporal = read_temporal(entries, columns);
+  if (has_factors) parts->als = read_als(entries, parts->method, columns);
+  if (!has_factors && is_temporal(parts->method)) parts->temporal = read_temporal(entries, columns);
   read_intervals(entries, columns, *parts);
   return Model(std::move(parts));
 }

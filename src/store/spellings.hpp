@@ -13,12 +13,18 @@ namespace gapless {
 template <class Choice, std::size_t count>
 using Spellings = std::array<std::pair<Choice, std::string_view>, count>;
 
-constexpr Spellings<Method, 6> method_spellings{{{Method::interpolate, "interpolate"},
-                                                 {Method::als, "als"},
-                                                 {Method::seasonal, "seasonal"},
-                                                 {Method::tensor, "tensor"},
-                                                 {Method::gaussian, "gaussian"},
-                                                 {Method::blend, "blend"}}};
+constexpr Spellings<Method, 12> method_spellings{{{Method::interpolate, "interpolate"},
+                                                  {Method::als, "als"},
+                                                  {Method::seasonal, "seasonal"},
+                                                  {Method::tensor, "tensor"},
+                                                  {Method::gaussian, "gaussian"},
+                                                  {Method::blend, "blend"},
+                                                  {Method::sgd, "sgd"},
+                                                  {Method::lsh_sgd, "lsh-sgd"},
+                                                  {Method::srmf, "srmf"},
+                                                  {Method::nmf, "nmf"},
+                                                  {Method::lmafit, "lmafit"},
+                                                  {Method::svt, "svt"}}};
 constexpr Spellings<TimeKind, 3> time_spellings{
     {{TimeKind::none, "none"}, {TimeKind::steps, "steps"}, {TimeKind::clock, "clock"}}};
 constexpr Spellings<Precision, 2> precision_spellings{

@@ -46,6 +46,16 @@ def test_devices_agree(gapless, gpu, example, options):
     assert Path("again.npy").read_bytes() == Path("cuda.npy").read_bytes()
 
 
+@pytest.mark.parametrize("method", ["sgd", "lsh-sgd", "srmf", "nmf", "lmafit", "svt"])
+def test_each_method_does_as_well_on_the_gpu(gapless, gpu, method):
+    gapless("generate traffic --rows 576 -o x.npy")
+    line = f"fill x.npy --time-axis 0 --method {method} --rank 4 --parts 2 --partition even"
+    cpu = gapless.json(f"{line} --device cpu")
+    cuda = gapless.json(f"{line} --device cuda")
+    assert cuda["device"].startswith("cuda:")
+    assert cuda["holdout"]["nmae"] == pytest.approx(cpu["holdout"]["nmae"], rel=0.1)
+
+
 def test_a_model_from_the_gpu_works_on_the_cpu(gapless, gpu, monkeypatch):
     gapless("generate lowrank --rows 400 --columns 200 -o x.npy --truth truth.npy")
     gapless("fill x.npy --save x.model --device cuda")

@@ -4,3 +4,4 @@ gapless_test(complete
     time_series_test.cpp wild_cells_test.cpp
   USES gapless_complete)
 gapless_test(plain_table SOURCES plain_table_test.cpp USES gapless_complete)
+gapless_test(methods SOURCES methods_test.cpp USES gapless_complete)

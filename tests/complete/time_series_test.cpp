@@ -7,7 +7,7 @@
 namespace gapless::testing {
 namespace {
 
-constexpr FillOptions fast{.effort = Effort::fast};
+const FillOptions fast{.effort = Effort::fast};
 
 class Cycles : public ::testing::Test {
  protected:
@@ -190,14 +190,14 @@ TEST(TimeSeries, ThreadsChangeNoByte) {
 
 TEST_F(Cycles, CompareScoresEveryMethodThatSuits) {
   const Comparison found = compare(on_cpu(), fast, in_time(given));
-  ASSERT_EQ(found.scores.size(), 6);
+  ASSERT_EQ(found.scores.size(), 12);
   EXPECT_EQ(found.period, 24);
   EXPECT_EQ(found.scores.front().accuracy.nmae, found.baseline_accuracy.nmae);
   EXPECT_EQ(found.scores.back().used, Method::blend);
   EXPECT_NEAR(found.scores.back().accuracy.nmae / error_of(truth, in_time(given)), 1, 0.2);
 
-  EXPECT_EQ(compare(on_cpu(), fast, in_time(random_walks(300, 4))).scores.size(), 4);
-  EXPECT_EQ(compare(on_cpu(), fast, Table{as_sparse(given)}).scores.size(), 2);
+  EXPECT_EQ(compare(on_cpu(), fast, in_time(random_walks(300, 4))).scores.size(), 10);
+  EXPECT_EQ(compare(on_cpu(), fast, Table{as_sparse(given)}).scores.size(), 8);
   EXPECT_EQ(failure_of([] { compare(on_cpu(), {}, Table{Dense{1, 1, {1}}}); }),
             ErrorKind::bad_input);
 }

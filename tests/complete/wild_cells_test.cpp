@@ -7,7 +7,7 @@
 namespace gapless::testing {
 namespace {
 
-constexpr FillOptions fast{.effort = Effort::fast};
+const FillOptions fast{.effort = Effort::fast};
 
 Table table_of(const Dense& cells, bool has_time, double first_step = 0) {
   return has_time ? in_time(cells, first_step) : Table{cells};
