@@ -1,7 +1,7 @@
 // Times a fit of made-up rows, on any number of devices and processes.
 //
 //   [mpirun -n N] gapless_time_scale size=8192 rank=82 [rows=N] [per_row=N] [gpus=N] [threads=N]
-//                                    [memory=BYTES] [uncached=1] [sweeps=N]
+//                                    [memory=BYTES] [uncached=1] [sweeps=N] [sgd=1]
 //
 // `gpus` lists the first GPU that many times. Prints one JSON object.
 #include <fmt/format.h>
@@ -105,6 +105,7 @@ void run(std::map<std::string, std::int64_t> given) {
                            given["per_row"]);
   const Team team = open_team(context, 0);
   SourceJob job{{.rank = rank, .step = AlsStep::least_squares}};
+  if (given["sgd"] > 0) job.settings.step = AlsStep::stochastic;
   if (given["sweeps"] > 0) job.settings.max_sweeps = static_cast<int>(given["sweeps"]);
   Room room = measure_room(context, world, team);
   if (given["uncached"] > 0) room.cache_bytes = 0;

@@ -5,13 +5,13 @@
 // directs. And under a ridge the factors are balanced now and then.
 #include "lowrank/als.hpp"
 
-#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
 
 #include "core/progress.hpp"
 #include "lowrank/balance.hpp"
+#include "lowrank/tour_survey.hpp"
 
 namespace gapless {
 namespace {
@@ -173,19 +173,9 @@ StepMethod Als<T>::chosen_method() const {
 
 template <class T>
 Pace Als<T>::survey() {
-  Buffer<Survey> parts(device_, 1);
-  parts.zero();
-  double rows = 0;
-  tour_.pass({}, [&](const Stop<T>& stop) {
-    check_stop(context_);
-    stop.cells->add_survey(parts.data());
-    rows += static_cast<double>(stop.left.count);
-  });
-  const Survey own = parts.download()[0];
-  std::array sums{own.known, own.squares, rows};
-  ranks_.sum_on_host(sums);
-  survey_ = {sums[0], sums[1]};
-  all_rows_ = sums[2];
+  const TourSurvey all = survey_of(context_, device_, ranks_, tour_);
+  survey_ = all.cells;
+  all_rows_ = static_cast<double>(all.rows);
   return {survey_, settings_.tolerance, std::numeric_limits<T>::epsilon(),
           plan(Side::rows, chosen_method()).accuracy};
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <utility>
 #include <vector>
 
@@ -19,9 +18,6 @@ namespace gapless {
 template <class T>
 class Als {
  public:
-  /// Called before the first sweep of a fit, and after each.
-  using Watch = std::function<void(const AlsOutcome& so_far)>;
-
   /// The left factor is that of the tour.
   Als(const Context& context, Device& device, Ranks& ranks, Tour<T>& tour,
       const AlsSettings& settings, FactorPair<T>& factors, const Schedule& schedule = {});

@@ -7,6 +7,7 @@
 #include "core/arithmetic.hpp"
 #include "kernels/arrays.hpp"
 #include "kernels/buffer.hpp"
+#include "lowrank/record.hpp"
 
 namespace gapless {
 
@@ -14,6 +15,8 @@ namespace gapless {
 template <class T>
 class Course {
  public:
+  static constexpr std::int64_t enough_lines = 4096;
+
   /// Watches the first `places` of each line.
   Course(Device& device, Lines<T> factor, int places)
       : device_(device),
@@ -42,6 +45,11 @@ class Course {
     is_growing_ = sums[2] > 1.3 * std::exchange(last_size_, sums[2]);
   }
 
+  void keep(Record& record) {
+    record.keep(last_squares_, last_size_);
+    for (T* lines : {before_, last_move_}) record.keep_array(device_, lines, room_.size() / 3);
+  }
+
   /// The cosine between the last two moves: 1 on a straight course, and -1/2 in pure noise.
   [[nodiscard]] double agreement() const { return agreement_; }
   /// The last move, relative to the factor.
@@ -52,7 +60,6 @@ class Course {
   static constexpr double vanished = 1e-12;
 
   static Lines<T> spread_over(Lines<T> factor) {
-    constexpr std::int64_t enough_lines = 4096;
     const auto step = static_cast<int>(ceil_div(factor.count, enough_lines));
     return {factor.data, factor.count / step, factor.width * step};
   }

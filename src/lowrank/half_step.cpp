@@ -285,11 +285,8 @@ template <class T>
 void HalfStep<T>::keep(Record& record) {
   for (Desk& each : desks_) {
     record.keep(each.has_preconditioner);
-    if (!each.has_preconditioner) continue;
-    std::vector<T> square =
-        record.is_read() ? std::vector<T>(gram_.size()) : each.preconditioner.download();
-    for (T& number : square) record.keep(number);
-    if (record.is_read()) each.preconditioner.upload(square);
+    if (each.has_preconditioner)
+      record.keep_array(device_, each.preconditioner.data(), gram_.size());
   }
 }
 

@@ -1,12 +1,18 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <utility>
 #include <vector>
 
 #include "gapless/error.hpp"
+#include "kernels/device.hpp"
+#include "lowrank/settings.hpp"
 
 namespace gapless {
+
+/// Called before the first sweep of a fit, and after each.
+using Watch = std::function<void(const AlsOutcome& so_far)>;
 
 /// What a solver remembers between sweeps, beside its factors, as a list of numbers. Each part of
 /// the solver names its own once, in a call that serves to write and to read them. Checkpoints hold
@@ -24,6 +30,14 @@ class Record {
   template <class... Numbers>
   void keep(Numbers&... numbers) {
     (keep_one(numbers), ...);
+  }
+
+  template <class T>
+  void keep_array(Device& device, T* values, std::int64_t count) {
+    std::vector<T> host(count);
+    if (!is_read_) device.download(host.data(), values, count * sizeof(T));
+    for (T& value : host) keep_one(value);
+    if (is_read_) device.upload(values, host.data(), count * sizeof(T));
   }
 
  private:

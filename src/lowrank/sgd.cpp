@@ -35,7 +35,10 @@ double change_of_rate(double agreement) {
 template <class T>
 Sgd<T>::Sgd(const Context& context, Device& device, const CompressedLines<T>& rows,
             std::int64_t columns)
-    : context_(context), device_(device), kernel_(device.low_rank<T>().open_sgd(rows, columns)) {
+    : context_(context),
+      device_(device),
+      own_kernel_(device.low_rank<T>().open_sgd(rows, columns)),
+      kernel_(own_kernel_.get()) {
   Buffer<Survey> survey(device, 1);
   survey.zero();
   device.low_rank<T>().open(SparseCells<T>{.by_row = rows})->add_survey(survey.data());
@@ -43,7 +46,8 @@ Sgd<T>::Sgd(const Context& context, Device& device, const CompressedLines<T>& ro
 }
 
 template <class T>
-AlsOutcome Sgd<T>::fit(const AlsSettings& settings, FactorPair<T>& factors, int given_rank) {
+AlsOutcome Sgd<T>::fit(const AlsSettings& settings, FactorPair<T>& factors, int given_rank,
+                       const Escort& escort) {
   AlsOutcome outcome{.step = AlsStep::stochastic};
   if (survey_.squares == 0 || places_for(settings) == 0) {
     for (const Side side : sides) factors.clear(side);
@@ -52,6 +56,7 @@ AlsOutcome Sgd<T>::fit(const AlsSettings& settings, FactorPair<T>& factors, int 
   }
   const double magnitude = std::sqrt(survey_.squares / survey_.known);
   for (const Side side : sides) {
+    if (!escort.record.empty()) break;
     factors.randomise(side, Random(context_.seed, sgd_stream + (side == Side::rows ? 0 : 1)),
                       given_rank,
                       (given_rank > 0 ? warm_amplitude : cold_amplitude) * std::sqrt(magnitude));
@@ -66,13 +71,24 @@ AlsOutcome Sgd<T>::fit(const AlsSettings& settings, FactorPair<T>& factors, int 
                     magnitude};
 
   // The side with more lines has fewer cells in each, and is the slower to arrive.
-  const Lines<T> slower = epoch.left.count > epoch.right.count ? epoch.left : epoch.right;
+  Lines<T> slower = epoch.left.count > epoch.right.count ? epoch.left : epoch.right;
+  if (escort.slower.data != nullptr) slower = escort.slower;
   Course<T> course(device_, slower, places_for(settings));
   Course<T> without_offsets(device_, slower, std::max(settings.rank, 1));
   Buffer<double> squares(device_, 1);
   int calm_epochs = 0;
   double progress = 0;
-  while (!outcome.converged && outcome.sweeps < settings.max_sweeps) {
+  const auto keep = [&](Record record) {
+    record.keep(outcome.sweeps, outcome.converged, outcome.residual, epoch.rate, epoch.residual,
+                calm_epochs, progress);
+    course.keep(record);
+    without_offsets.keep(record);
+    return record.numbers();
+  };
+  if (!escort.record.empty()) keep(Record(escort.record));
+  while (true) {
+    if (escort.watch) escort.watch(outcome, [&] { return keep({}); });
+    if (outcome.converged || outcome.sweeps >= settings.max_sweeps) return outcome;
     progress = std::clamp(std::log10(first_rate / epoch.rate) / 2, progress, 1.0);
     report_progress(context_, "fitting", progress);
     epoch.order = Random(context_.seed, sgd_stream + 2 + outcome.sweeps++);
@@ -95,7 +111,6 @@ AlsOutcome Sgd<T>::fit(const AlsSettings& settings, FactorPair<T>& factors, int 
     const int epochs_left = settings.max_sweeps - outcome.sweeps;
     epoch.rate = std::min(epoch.rate, first_rate * std::min(1.0, epochs_left / 3.0));
   }
-  return outcome;
 }
 
 template class Sgd<float>;

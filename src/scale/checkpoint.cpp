@@ -30,15 +30,15 @@ void for_pieces(const HostFactor<T>& like, std::int64_t lines, Use use) {
 
 template <class T>
 Checkpoint<T>::Checkpoint(World& world, const SourceJob& job, std::uint64_t seed,
-                          std::vector<std::int64_t> rows, std::int64_t columns)
+                          std::vector<std::int64_t> rows, const RowShape& shape)
     : world_(world),
       path_(job.checkpoint.path),
       rows_(std::move(rows)),
       header_{job.checkpoint.fingerprint,
-              hash_of(job.settings, seed),
+              hash_of(job.settings, seed) + (descends(shape, job.settings) ? 1 : 0),
               sizeof(T),
               std::reduce(rows_.begin(), rows_.end()),
-              columns,
+              shape.columns,
               places_for(job.settings),
               0} {}
 

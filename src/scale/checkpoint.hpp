@@ -22,7 +22,7 @@ class Checkpoint {
  public:
   /// `rows` are those of each process.
   Checkpoint(World& world, const SourceJob& job, std::uint64_t seed, std::vector<std::int64_t> rows,
-             std::int64_t columns);
+             const RowShape& shape);
 
   /// Leaves `state` alone if there is no file yet. Throws if the file is not this job's, or if
   /// none could be written.

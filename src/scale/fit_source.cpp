@@ -1,6 +1,7 @@
 #include "scale/fit_source.hpp"
 
 #include <array>
+#include <numeric>
 #include <optional>
 
 #include "comm/thread_world.hpp"
@@ -48,7 +49,10 @@ SourceFit<T> fit_source(const Context& context, World& world, const Team& team,
   const MemoryPlan& plan = job.plan;
   const auto [rows, schedule] = agree(world, shape, plan);
   AlsSettings settings = job.settings;
-  if (schedule.normal_bytes == 0) settings.step = AlsStep::iterative;
+  if (!descends(shape, settings)) {
+    if (settings.step == AlsStep::stochastic) settings.step = AlsStep::least_squares;
+    if (schedule.normal_bytes == 0) settings.step = AlsStep::iterative;
+  }
   const int width = width_for(settings);
   const int used = places_for(settings);
 
@@ -58,7 +62,7 @@ SourceFit<T> fit_source(const Context& context, World& world, const Team& team,
                   {}});
   std::optional<Checkpoint<T>> checkpoint;
   if (!job.checkpoint.path.empty()) {
-    checkpoint.emplace(world, job, context.seed, rows, shape.columns).restore(*state);
+    checkpoint.emplace(world, job, context.seed, rows, shape).restore(*state);
   }
   std::optional<Depot<T>> depot;
   if (plan.residence != Residence::device) {
@@ -77,6 +81,7 @@ SourceFit<T> fit_source(const Context& context, World& world, const Team& team,
                          job,
                          settings,
                          schedule,
+                         std::reduce(rows.begin(), rows.begin() + world.place().index),
                          *state,
                          checkpoint ? &*checkpoint : nullptr,
                          depot ? &*depot : nullptr,

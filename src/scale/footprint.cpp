@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/arithmetic.hpp"
+#include "lowrank/course.hpp"
 #include "lowrank/factor_pair.hpp"
 #include "shards/load_shards.hpp"
 
@@ -15,6 +16,7 @@ Footprint::Footprint(const RowShape& shape, const AlsSettings& settings, const R
       ranks_(room.ranks),
       is_alone_(room.ranks * room.processes == 1),
       is_on_host_(room.gpu_bytes.empty()),
+      descends_(descends(shape, settings)),
       value_(value_bytes),
       used_(std::max(1, places_for(settings))),
       width_(width_for(settings)),
@@ -47,6 +49,13 @@ std::int64_t Footprint::open_shard(const MemoryPlan& plan) const {
          2 * (round_up(rows, 64) + round_up(lines, 64)) * width_;
 }
 
+std::int64_t Footprint::descent(const MemoryPlan& plan) const {
+  if (!descends_) return 0;
+  // Three states of some lines in each of two courses, a sample, and their record in doubles.
+  const std::int64_t watched = Course<float>::enough_lines * (7 * line_ + 3 * 32 * used_);
+  return watched + plan.shard_values * (is_on_host_ ? 8 : 1 + line_ / 256);
+}
+
 std::int64_t Footprint::solver(const MemoryPlan& plan) const {
   const std::int64_t lines = std::max(plan.shard_rows, columns_);
   const std::int64_t row_matrices = std::min(plan.normal_bytes, plan.shard_rows * normal_matrix());
@@ -61,7 +70,7 @@ std::int64_t Footprint::solver(const MemoryPlan& plan) const {
       !shape_.is_sparse ? 0
                         : values * (value_ + 1) + 24 * lines +
                               (is_on_host_ ? 0 : 40 * std::min<std::int64_t>(values, 1 << 18));
-  return factors + squares + scratch + sorting + row_matrices +
+  return factors + squares + scratch + sorting + descent(plan) + row_matrices +
          std::min(plan.normal_bytes, column_matrices());
 }
 

@@ -34,6 +34,8 @@ class Footprint {
   [[nodiscard]] std::int64_t host(const MemoryPlan& plan) const;
 
  private:
+  /// What stochastic steps take beyond what others do.
+  [[nodiscard]] std::int64_t descent(const MemoryPlan& plan) const;
   /// What the kernels keep for one open shard.
   [[nodiscard]] std::int64_t open_shard(const MemoryPlan& plan) const;
   [[nodiscard]] std::int64_t shard(const MemoryPlan& plan) const;
@@ -42,6 +44,7 @@ class Footprint {
   int ranks_;
   bool is_alone_;
   bool is_on_host_;
+  bool descends_;
   std::int64_t value_;
   std::int64_t used_;
   std::int64_t width_;

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/parallel.hpp"
+#include "lowrank/toured_sgd.hpp"
 #include "scale/shares.hpp"
 #include "shards/load_shards.hpp"
 #include "shards/resident_tour.hpp"
@@ -112,17 +113,29 @@ class Rank {
       run_.state.left.copy_to(device_, first_resident_row_, factors[Side::rows]);
       run_.state.right.copy_to(device_, 0, factors[Side::columns]);
     }
-    Als<T> als(context_, device_, ranks_, tour, run_.settings, factors, run_.schedule);
+    if (run_.settings.step == AlsStep::stochastic) {
+      TouredSgd<T> sgd(context_, device_, ranks_, tour, run_.settings, factors,
+                       run_.first_row + first_resident_row_);
+      follow(sgd, record, tour, factors);
+    } else {
+      Als<T> als(context_, device_, ranks_, tour, run_.settings, factors, run_.schedule);
+      follow(als, record, tour, factors);
+    }
+  }
+
+  template <class Solver>
+  void follow(Solver& solver, const std::vector<double>& record, const Tour<T>& tour,
+              const FactorPair<T>& factors) {
     std::optional<Meter> last;
-    als.watch([&](const AlsOutcome& so_far) {
+    solver.watch([&](const AlsOutcome& so_far) {
       if (last) {
-        after_sweep(als, factors, figures(so_far, *last, tour.traffic()));
+        after_sweep(solver, factors, figures(so_far, *last, tour.traffic()));
       } else if (team_.is_first()) {
         run_.fit.resumed_sweeps = so_far.sweeps;
       }
       last = {Clock::now(), tour.traffic(), ranks_.bytes_sent()};
     });
-    const AlsOutcome outcome = record.empty() ? als.fit() : als.go_on(record);
+    const AlsOutcome outcome = record.empty() ? solver.fit() : solver.go_on(record);
     publish(factors);
     run_.fit.rows_visited[team_.place().index] = tour.traffic().rows;
     if (!team_.is_first()) return;
@@ -144,11 +157,12 @@ class Rank {
             ranks_.bytes_sent() - last.bytes_sent};
   }
 
-  void after_sweep(Als<T>& als, const FactorPair<T>& factors, const SweepFigures& figures) {
+  template <class Solver>
+  void after_sweep(Solver& solver, const FactorPair<T>& factors, const SweepFigures& figures) {
     if (run_.checkpoint != nullptr) publish(factors);
     if (team_.is_first()) {
       if (run_.checkpoint != nullptr) {
-        run_.state.record = als.record();
+        run_.state.record = solver.record();
         run_.checkpoint->save(run_.state);
       }
       run_.fit.sweeps.push_back(figures);

@@ -17,7 +17,8 @@ class ResidentTour final : public Tour<T> {
 
   void pass(const Errand& errand, const typename Tour<T>::Visit& visit) override {
     for (const Shard<T>& shard : shards_.all()) {
-      visit({shard.cells.get(), left_.slice(shard.first_row, shard.rows)});
+      visit({shard.cells.get(), left_.slice(shard.first_row, shard.rows), shard.first_row,
+             shard.by_row});
     }
     if (!errand.reads_cells) return;
     ++this->traffic_.passes;

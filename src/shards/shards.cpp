@@ -12,12 +12,20 @@ Shard<T> open_shard(Device& device, const DenseCells<T>& cells) {
 }
 
 template <class T>
+Shard<T> open_shard(Device& device, const CompressedLines<T>& rows) {
+  return {.rows = rows.count,
+          .cells = device.low_rank<T>().open(SparseCells<T>{.by_row = rows}),
+          .by_row = rows};
+}
+
+template <class T>
 Shard<T> open_shard(Device& device, const CompressedLines<T>& rows, std::int64_t columns) {
   const auto by_column =
       std::make_shared<StoredLines<T>>(StoredLines<T>::transposed(device, rows, columns));
   return {.rows = rows.count,
           .storage = by_column,
-          .cells = device.low_rank<T>().open(SparseCells<T>{rows, by_column->view()})};
+          .cells = device.low_rank<T>().open(SparseCells<T>{rows, by_column->view()}),
+          .by_row = rows};
 }
 
 template <class T>
@@ -56,6 +64,8 @@ void Shards<T>::append(Shard<T> shard) {
 
 template Shard<float> open_shard(Device&, const DenseCells<float>&);
 template Shard<double> open_shard(Device&, const DenseCells<double>&);
+template Shard<float> open_shard(Device&, const CompressedLines<float>&);
+template Shard<double> open_shard(Device&, const CompressedLines<double>&);
 template Shard<float> open_shard(Device&, const CompressedLines<float>&, std::int64_t);
 template Shard<double> open_shard(Device&, const CompressedLines<double>&, std::int64_t);
 template class Shards<float>;

@@ -18,11 +18,15 @@ struct Shard {
   std::int64_t rows = 0;
   std::shared_ptr<void> storage;  ///< Keeps alive what `cells` reads.
   std::unique_ptr<ShardKernels<T>> cells;
+  CompressedLines<T> by_row;  ///< If they are sparse.
 };
 
 /// Over cells that are in the device's memory already, and stay there while the shard lives.
 template <class T>
 Shard<T> open_shard(Device& device, const DenseCells<T>& cells);
+/// Likewise, for passes along the rows alone.
+template <class T>
+Shard<T> open_shard(Device& device, const CompressedLines<T>& rows);
 /// Likewise. Adds a copy in the order of the columns.
 template <class T>
 Shard<T> open_shard(Device& device, const CompressedLines<T>& rows, std::int64_t columns);

@@ -36,11 +36,14 @@ void StreamedTour<T>::pass(const Errand& errand, const typename Tour<T>::Visit& 
     slot.refilled.get();
     Shard<T> shard;
     if (errand.reads_cells) {
-      shard = open_packed(device_, range, this->shape().columns, slot.cells);
+      shard = range.is_sparse && !errand.reads_columns
+                  ? open_shard(device_, range.compressed(slot.cells))
+                  : open_packed(device_, range, this->shape().columns, slot.cells);
       this->traffic_.rows += range.rows;
       this->traffic_.bytes_streamed += range.bytes();
     }
-    visit({shard.cells.get(), {slot.left, range.rows, route_.width}});
+    visit(
+        {shard.cells.get(), {slot.left, range.rows, route_.width}, range.first_row, shard.by_row});
     if (!device_.is_host()) device_.transfers()->finish();
     refill(slot, errand);
   }

@@ -10,14 +10,17 @@ namespace gapless {
 /// What a pass over the shards is for.
 struct Errand {
   bool reads_cells = true;
+  bool reads_columns = true;  ///< Sparse cells in the order of the columns too.
   bool moves_left = false;
 };
 
 /// A shard, while it is in the device.
 template <class T>
 struct Stop {
-  ShardKernels<T>* cells;  ///< May be null for an errand that does not read them.
-  Lines<T> left;           ///< The left factor of its rows.
+  ShardKernels<T>* cells;   ///< May be null for an errand that does not read them.
+  Lines<T> left;            ///< The left factor of its rows.
+  std::int64_t first_row;   ///< Among those of the tour.
+  CompressedLines<T> rows;  ///< If the cells are sparse, and are read.
 };
 
 struct TourShape {

@@ -56,6 +56,16 @@ TEST_F(Checkpoints, AStoppedRunGoesOnToTheSameBytes) {
   EXPECT_EQ(estimates_of(finished, 490), unbroken(job(Residence::host)));
 }
 
+TEST_F(Checkpoints, SoDoesStochasticDescent) {
+  source_ = {example(), true};
+  SourceJob descent = job(Residence::host);
+  descent.settings = example_settings(AlsStep::stochastic, 1e-3);
+  stop_after(6, descent);
+  const auto rest = fit(descent);
+  EXPECT_EQ(rest.resumed_sweeps, 6);
+  EXPECT_EQ(estimates_of(rest, 490), unbroken(descent));
+}
+
 TEST_F(Checkpoints, AKilledRunGoesOnWithOtherRanksAndShards) {
   SourceJob doomed = job(Residence::disk, 3);
   doomed.after_sweep = [](const SweepFigures& sweep) {

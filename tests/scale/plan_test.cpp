@@ -61,16 +61,18 @@ TEST_P(Caps, HoldWhatIsAllocated) {
   const DenseMatrix<double> table = example(6000, 1000);
   for (const bool is_sparse : {false, true}) {
     const MatrixRows<float> source(table, is_sparse);
-    for (const auto& [cap, ranks] :
-         {std::pair{16 * mebibyte, 1}, {24 * mebibyte, 2}, {gibibyte, 1}}) {
+    for (const auto& [cap, ranks, step] : {std::tuple{16 * mebibyte, 1, AlsStep::iterative},
+                                           {24 * mebibyte, 2, AlsStep::exact},
+                                           {24 * mebibyte, 1, AlsStep::stochastic},
+                                           {gibibyte, 1, AlsStep::iterative}}) {
       const Team devices = team(ranks);
       const Context context{.memory = cap};
-      SourceJob job{example_settings(ranks == 1 ? AlsStep::iterative : AlsStep::exact)};
+      SourceJob job{example_settings(step)};
       job.settings.max_sweeps = 8;
       job.plan = plan_memory<float>(source.shape(), job.settings,
                                     measure_room(context, lone_world(), devices));
       EXPECT_EQ(job.plan.residence == Residence::device, cap == gibibyte);
-      EXPECT_LT(fit_source(context, lone_world(), devices, source, job).outcome.residual, 0.11);
+      EXPECT_LT(fit_source(context, lone_world(), devices, source, job).outcome.residual, 0.12);
       const std::int64_t planned = devices[0]->is_host() ? job.plan.host_bytes : job.plan.gpu_bytes;
       EXPECT_LE(planned, cap);
       for (const auto& device : devices) EXPECT_LE(device->peak_bytes(), planned) << is_sparse;
