@@ -31,7 +31,7 @@ include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed
-              temporal table classic survey complete io store generate report)
+              temporal table classic survey complete io store large generate report)
   add_subdirectory(src/${layer})
 endforeach()
 
@@ -40,7 +40,7 @@ add_library(gapless_library INTERFACE)
 add_library(gapless::gapless ALIAS gapless_library)
 target_include_directories(gapless_library INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(gapless_library INTERFACE cxx_std_20)
-foreach(layer backends complete generate io report store)
+foreach(layer backends complete generate io large report store)
   target_link_libraries(gapless_library INTERFACE $<LINK_ONLY:gapless_${layer}>)
 endforeach()
 

@@ -13,3 +13,6 @@ target_link_libraries(gapless_time_sparse PRIVATE gapless_backends gapless_lowra
 
 add_executable(gapless_time_scale time_scale.cpp)
 target_link_libraries(gapless_time_scale PRIVATE gapless_scale fmt::fmt)
+
+add_executable(gapless_vast_sparse vast_sparse.cpp)
+target_link_libraries(gapless_vast_sparse PRIVATE gapless_large fmt::fmt)

@@ -1,6 +1,6 @@
 add_executable(gapless_cli
-  arguments.cpp commands.cpp json_output.cpp main.cpp paths.cpp signals.cpp terminal.cpp
-  text_output.cpp values.cpp)
+  arguments.cpp commands.cpp json_output.cpp main.cpp paths.cpp plan_output.cpp signals.cpp
+  terminal.cpp text_output.cpp values.cpp)
 set_target_properties(gapless_cli PROPERTIES OUTPUT_NAME gapless)
 target_compile_definitions(gapless_cli PRIVATE GAPLESS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gapless_cli PRIVATE

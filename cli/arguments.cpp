@@ -66,13 +66,15 @@ class Section {
 void add_common(CLI::App& command, Request& request) {
   Section options(command, "Running");
   Context& context = request.context;
-  options.text("--device", "auto|cpu|cuda[:N]", "Where to compute; auto picks the faster",
+  options.text("--device", "auto|cpu|cuda[:N,N]", "Where to compute; auto picks the faster",
                [&](const std::string& value) { parse_device(value, context); });
   options.text("--threads", "N", "CPU threads (default: all)", [&](const std::string& value) {
     context.threads = parse_number<int>("--threads", value);
     if (context.threads < 1 || context.threads > 1024)
       reject_value("--threads", value, "1 to 1024");
   });
+  options.text("--memory", "SIZE", "A cap on working memory, such as 2G (default: what is free)",
+               [&](const std::string& value) { context.memory = parse_bytes("--memory", value); });
   options.number<std::uint64_t>("--seed", context.seed, "Seed of all random choices (default: 0)");
   command.add_flag("--racy")
       ->description("Allow results that vary from run to run; no method needs it")
@@ -189,6 +191,9 @@ void add_commands(CLI::App& program, Request& request) {
   CLI::App& fill = add(Command::fill, "fill", "Fill the holes of a table, and say how well");
   add_results(fill, request);
   Section(fill, "Results").word("--save", "FILE", request.paths.saved_model, "A model for predict");
+  Section(fill, "Results")
+      .word("--checkpoint", "FILE", request.fill.checkpoint,
+            "Keeps the progress, to go on from after a kill");
   add_table(fill, request);
   Section(fill, "Method")
       .choice("--method", request.fill.method,

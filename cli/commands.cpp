@@ -5,7 +5,6 @@
 
 #include "gapless/gapless.hpp"
 #include "outcome.hpp"
-#include "paths.hpp"
 
 namespace gapless::cli {
 namespace {
@@ -39,6 +38,22 @@ ReportOptions report_options(const Request& request, const TableFile& file,
           .is_prediction = request.command == Command::predict};
 }
 
+FillOptions options_of(const Request& request) {
+  FillOptions options = request.fill;
+  const Paths& paths = request.paths;
+  if (!paths.cells.empty() || !paths.report.empty()) options.level = level_of(request);
+  return options;
+}
+
+Outcome run_fill_file(const Request& request, Outputs& outputs) {
+  const Paths& paths = request.paths;
+  const FilledFile filled =
+      fill_file(request.context, request.read, options_of(request),
+                {paths.table, paths.wanted, paths.output, paths.cells, paths.saved_model}, outputs);
+  return {FillOutcome{filled.format, filled.summary}, filled.summary.warnings};
+}
+
+/// For `predict`, and for a fill with a report, which both hold the whole table.
 Outcome run_fill(const Request& request, Outputs& outputs) {
   const Context& context = request.context;
   const Paths& paths = request.paths;
@@ -46,8 +61,7 @@ Outcome run_fill(const Request& request, Outputs& outputs) {
   if (request.command == Command::predict) model = load_model(context, paths.model);
   const TableFile file(context, paths.table, request.read);
 
-  FillOptions options = request.fill;
-  if (!paths.cells.empty() || !paths.report.empty()) options.level = level_of(request);
+  const FillOptions options = options_of(request);
   const auto complete = [&](auto... wanted) {
     return about_file(paths.table, [&] {
       return model ? predict(context, *model, file.table(), wanted..., options.level)
@@ -71,10 +85,6 @@ Outcome run_fill(const Request& request, Outputs& outputs) {
       wanted.write_answers(result.answers, request.fill.level.has_value(), paths.output, outputs);
     }
     return conclude(result, wanted.cells());
-  }
-  if (!paths.saved_model.empty() && output_paths(paths).size() == 1) {
-    const std::span<const Cell> no_cells;
-    return conclude(complete(no_cells), no_cells);
   }
   const FilledTable result = complete();
   if (!paths.output.empty()) file.write_filled(context, result.values, paths.output, outputs);
@@ -156,6 +166,7 @@ void require_device(const Context& context) {
 }
 
 Outcome dispatch(const Request& request, Outputs& outputs) {
+  if (fills_from_file_to_file(request)) return run_fill_file(request, outputs);
   if (request.command == Command::fill || request.command == Command::predict) {
     return run_fill(request, outputs);
   }

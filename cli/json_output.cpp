@@ -3,6 +3,7 @@
 
 #include "names.hpp"
 #include "outcome.hpp"
+#include "plan_output.hpp"
 
 namespace gapless::cli {
 namespace {
@@ -57,6 +58,12 @@ Json json_of(const FillOutcome& outcome) {
   if (summary.parts) json["parts"] = json_of(*summary.parts);
   json["period"] = period_or_null(summary.period);
   json["device"] = summary.device;
+  const Plan& plan = summary.plan;
+  json["plan"] = {
+      {"residence", residence_of(plan)}, {"shards", plan.shards}, {"ranks", plan.ranks}};
+  if (plan.row_groups > 0) json["plan"]["groups"] = {plan.row_groups, plan.column_groups};
+  json["sampled"] = summary.sampled;
+  json["resumed"] = summary.resumed;
   json["holdout"] = summary.holdout ? json_of(*summary.holdout) : Json();
   return json;
 }

@@ -1,11 +1,14 @@
+#include <chrono>
 #include <cstdio>
 #include <new>
 #include <stdexcept>
+#include <thread>
 
 #include "gapless/error.hpp"
 #include "gapless/words.hpp"
 #include "outcome.hpp"
 #include "paths.hpp"
+#include "plan_output.hpp"
 #include "signals.hpp"
 #include "terminal.hpp"
 
@@ -28,13 +31,24 @@ Outcome run_with_progress(Request request) {
   if (!request.quiet && ProgressBar::can_show(writes_to_stdout(request.paths))) {
     request.context.progress = [&bar](const Progress& progress) { bar.show(progress); };
   }
+  request.fill.on_plan = [&](const Plan& plan) {
+    if (!request.paths.report.empty() && plan.streaming != Streaming::none) {
+      throw Error(ErrorKind::bad_option,
+                  "--report needs the whole fill in memory, and this one has to be streamed; leave "
+                  "it out, or allow more --memory");
+    }
+    bar.wipe();
+    if (!request.quiet && !request.json) complain("plan", plan_text(plan));
+  };
   return run(request);
 }
 
-void serve(Request request) {
+void serve(Request request, bool is_first) {
   settle_paths(request);
+  if (!is_first && !fills_from_file_to_file(request)) return;
   catch_stop_signals();
   const Outcome outcome = run_with_progress(request);
+  if (!is_first) return;
   if (request.json) {
     print(stdout, as_json(outcome));
   } else if (!request.quiet) {
@@ -46,10 +60,14 @@ void serve(Request request) {
 int exit_status(int count, const char* const* arguments) {
   constexpr const char* no_memory =
       "out of memory; use a smaller table or --rank, or list the wanted cells with --at";
+  bool is_first = true;
   try {
-    if (const auto request = parse_arguments(count, arguments)) serve(*request);
+    is_first = is_first_process();
+    if (const auto request = parse_arguments(count, arguments)) serve(*request, is_first);
     return 0;
   } catch (const Error& error) {
+    // Most errors strike all processes, and the first then ends the others before they repeat it.
+    if (!is_first) std::this_thread::sleep_for(std::chrono::seconds(2));
     complain("error", error.what());
     resend_stop_signal();
     if (error.kind() == ErrorKind::bad_input || error.kind() == ErrorKind::bad_option) return 2;

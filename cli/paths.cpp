@@ -88,11 +88,13 @@ void settle_paths(Request& request) {
   for (const std::string& table : {paths.output, paths.cells, paths.truth})
     check_table_ending(table);
   const std::vector<std::string> inputs = named({paths.table, paths.model, paths.wanted});
-  const std::vector<std::string> outputs = output_paths(paths);
+  std::vector<std::string> outputs = output_paths(paths);
   if (std::ranges::count(inputs, "-") > 1) reject("only one input can be standard input");
   if (std::ranges::count(outputs, "-") + (request.json ? 1 : 0) > 1) {
     reject("only one result can go to standard output, and --json is one; give -o a file");
   }
+  if (request.fill.checkpoint == "-") reject("--checkpoint needs a file, which it reads again");
+  if (!request.fill.checkpoint.empty()) outputs.push_back(request.fill.checkpoint);
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     check_output(*output, inputs);
     const auto is_same = [&](const std::string& other) { return is_same_file(other, *output); };

@@ -40,6 +40,11 @@ inline double level_of(const Request& request) {
   return request.fill.level.value_or(0.9);
 }
 
+/// Whether the table may be streamed, and the work shared among processes.
+inline bool fills_from_file_to_file(const Request& request) {
+  return request.command == Command::fill && request.paths.report.empty();
+}
+
 /// Nothing if the command line only asked for help or the version, which are then printed.
 std::optional<Request> parse_arguments(int count, const char* const* arguments);
 

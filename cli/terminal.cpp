@@ -23,7 +23,12 @@ std::size_t terminal_width() {
 }  // namespace
 
 ProgressBar::~ProgressBar() {
+  wipe();
+}
+
+void ProgressBar::wipe() {
   if (is_drawn_) std::fputs(wipe_line, stderr);
+  is_drawn_ = false;
 }
 
 bool ProgressBar::can_show(bool table_goes_to_stdout) {

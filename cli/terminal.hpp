@@ -18,6 +18,7 @@ class ProgressBar {
   static bool can_show(bool table_goes_to_stdout);
 
   void show(const Progress& progress);
+  void wipe();
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -3,6 +3,7 @@
 #include "names.hpp"
 #include "outcome.hpp"
 #include "paths.hpp"
+#include "plan_output.hpp"
 
 namespace gapless::cli {
 namespace {
@@ -45,6 +46,16 @@ std::string coverage(const Request& request, const FillSummary& summary) {
                                     percent(level->promised), percent(level->achieved)));
 }
 
+std::string plan_lines(const FillSummary& summary) {
+  std::string text = line("Plan", plan_text(summary.plan));
+  if (summary.sampled > 0) {
+    text += line("", "settings chosen on a sample of " + counted(summary.sampled, "known cell"));
+  }
+  if (summary.resumed == 0) return text;
+  const char* step = summary.plan.row_groups > 0 ? "finished shard" : "sweep";
+  return text + line("", "resumed from a checkpoint, after " + counted(summary.resumed, step));
+}
+
 std::string text_of(const Request& request, const FillOutcome& outcome) {
   const FillSummary& summary = outcome.summary;
   std::string filled = counted(summary.filled, "cell");
@@ -55,7 +66,7 @@ std::string text_of(const Request& request, const FillOutcome& outcome) {
          line("Filled", filled) +
          line("Method", fmt::format("{}: {}", name(summary.method), details(summary))) +
          (summary.parts ? line("Parts", details(*summary.parts)) : "") + errors(request, summary) +
-         coverage(request, summary) + line("Device", summary.device);
+         coverage(request, summary) + line("Device", summary.device) + plan_lines(summary);
 }
 
 std::string text_of(const Request& request, const CompareOutcome& outcome) {

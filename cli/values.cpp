@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "gapless/error.hpp"
 
@@ -44,6 +45,24 @@ double parse_level(std::string_view text) {
   return level;
 }
 
+std::int64_t parse_bytes(std::string_view option, std::string_view text) {
+  double amount = 0;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), amount);
+  std::string unit(stop, text.end());
+  for (char& letter : unit)
+    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  constexpr std::string_view prefixes = "KMGT";
+  if (const std::size_t power = unit.empty() ? unit.npos : prefixes.find(unit[0]);
+      power != unit.npos) {
+    amount = std::ldexp(amount, 10 * static_cast<int>(power + 1));
+    unit.erase(0, unit.substr(1) == "IB" || unit.substr(1) == "I" ? 2 : 1);
+  }
+  if (error != std::errc{} || !(unit.empty() || unit == "B") || !(amount >= 1 && amount < 0x1p62)) {
+    reject_value(option, text, "a size such as 512M or 2G");
+  }
+  return static_cast<std::int64_t>(amount);
+}
+
 void parse_device(std::string_view text, Context& context) {
   constexpr std::string_view numbered = "cuda:";
   context.gpus.clear();
@@ -55,7 +74,7 @@ void parse_device(std::string_view text, Context& context) {
   if (text == "cuda") return;
   if (!text.starts_with(numbered) ||
       text.find_first_not_of("0123456789,", numbered.size()) != std::string_view::npos) {
-    reject_value("--device", text, "auto, cpu, cuda or cuda:N");
+    reject_value("--device", text, "auto, cpu, cuda, cuda:N or a list such as cuda:0,1");
   }
   for (std::size_t begin = numbered.size(); begin <= text.size();) {
     const std::size_t end = std::min(text.find(',', begin), text.size());

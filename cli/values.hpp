@@ -55,6 +55,9 @@ Span parse_span(std::string_view option, std::string_view text);
 /// Such as "0.9" or "90%".
 double parse_level(std::string_view text);
 
+/// Such as "512M", "2G" or "1.5GiB", in powers of 1024.
+std::int64_t parse_bytes(std::string_view option, std::string_view text);
+
 void parse_device(std::string_view text, Context& context);
 
 }  // namespace gapless::cli

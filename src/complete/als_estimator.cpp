@@ -129,18 +129,22 @@ void AlsEstimator::shift_rows(std::int64_t first, std::int64_t count, T* scaled)
 }
 
 template <class T>
-void AlsEstimator::fill_row(std::int64_t row, T* cells, const T* scaled) const {
-  const Scaling& scaling = frame_.scaling;
+void fill_row(const Frame& frame, const Bounds& limits, std::int64_t row, T* cells,
+              const T* scaled) {
+  const Scaling& scaling = frame.scaling;
   const Bounds finite{std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max()};
-  const Bounds bounds{finite.clamp(job_.limits.bounds.min), finite.clamp(job_.limits.bounds.max)};
+  const Bounds bounds{finite.clamp(limits.min), finite.clamp(limits.max)};
   for (std::size_t column = 0; column < scaling.scales.size(); ++column) {
-    const std::int32_t place = frame_.columns.places[column];
+    const std::int32_t place = frame.columns.places[column];
     const double part = place == Selection::left_out ? 0 : scaled[place];
     const Cell cell{row, static_cast<std::int64_t>(column)};
     const double estimate = bounds.clamp(scaling.unscaled(cell, part));
     cells[column] = known_or(cells[column], static_cast<T>(estimate));
   }
 }
+
+template void fill_row(const Frame&, const Bounds&, std::int64_t, float*, const float*);
+template void fill_row(const Frame&, const Bounds&, std::int64_t, double*, const double*);
 
 template <class T>
 void AlsEstimator::fill_by_bands(DenseMatrix<T>& cells) const {
@@ -161,7 +165,8 @@ void AlsEstimator::fill_by_bands(DenseMatrix<T>& cells) const {
       shift_rows(first + begin, end - begin, scaled.data() + begin * width);
       for (std::int64_t row = begin; row < end; ++row) {
         const std::int64_t table_row = frame_.rows.members[first + row];
-        fill_row(table_row, &cells(table_row, 0), scaled.data() + row * width);
+        fill_row(frame_, job_.limits.bounds, table_row, &cells(table_row, 0),
+                 scaled.data() + row * width);
       }
     });
   }

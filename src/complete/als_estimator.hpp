@@ -25,6 +25,12 @@ PartedFactors average_of(std::vector<PartedFactors> parts);
 /// Throws unless the factors are finite, so that no NaN reaches an output or a model.
 void check_finite(const PartedFactors& factors);
 
+/// Overwrites the holes in one row of the table, from the solver's estimates of the frame's
+/// columns.
+template <class T>
+void fill_row(const Frame& frame, const Bounds& limits, std::int64_t row, T* cells,
+              const T* scaled);
+
 class AlsEstimator final : public Estimator {
  public:
   /// `pull` applies if there is a neighbourhood.
@@ -40,8 +46,6 @@ class AlsEstimator final : public Estimator {
   void fill_by_bands(DenseMatrix<T>& cells) const;
   template <class T>
   void shift_rows(std::int64_t first, std::int64_t count, T* scaled) const;
-  template <class T>
-  void fill_row(std::int64_t row, T* cells, const T* scaled) const;
 
   const Job& job_;
   Frame frame_;

@@ -19,12 +19,6 @@
 namespace gapless {
 namespace {
 
-Precision precision_for(const FillOptions& options) {
-  if (options.precision != Precision::automatic) return options.precision;
-  return options.tolerance < 1e-6 && options.method != Method::lsh_sgd ? Precision::float64
-                                                                       : Precision::float32;
-}
-
 FillOptions as_applied(FillOptions options) {
   options.offsets = options.offsets && has_offsets(options.method);
   if (!has_ridge(options.method)) options.ridge = 0;
@@ -78,6 +72,12 @@ Trials with_more_draws(const Job& job, Trials trials) {
 }
 
 }  // namespace
+
+Precision precision_for(const FillOptions& options) {
+  if (options.precision != Precision::automatic) return options.precision;
+  return options.tolerance < 1e-6 && options.method != Method::lsh_sgd ? Precision::float64
+                                                                       : Precision::float32;
+}
 
 AlsMethod::AlsMethod(const Job& job, const FillOptions& options, const Trials& trials,
                      const TrialEstimates* rival)
@@ -184,10 +184,12 @@ std::unique_ptr<Estimator> AlsMethod::finish(FillSummary& summary, Model::Parts&
                .pull = blend_.pull,
                .symmetry = blend_.symmetry};
   std::vector<PartedFactors> fitted;
+  ColumnLinks links(job_.profile);
+  links.add(job_.table);
   AlsProblem problem(job_.context, setup_);
   for (AlsCandidate& member : blend_.members) {
     PartedFit fit = final_fit(problem, member);
-    if (fitted.empty()) describe_fit(setup_, options_, member.settings, fit, summary);
+    if (fitted.empty()) describe_fit(setup_, options_, member.settings, fit, links, summary);
     add_member(member, member.loss, fit.factors, part);
     fitted.push_back(std::move(fit.factors));
   }

@@ -9,6 +9,9 @@
 
 namespace gapless {
 
+/// Never `automatic`.
+Precision precision_for(const FillOptions& options);
+
 /// Any low-rank method on one table, from the choice of its settings to the final fit. Where
 /// the options leave everything open and there is no time, it may blend several models.
 class AlsMethod {

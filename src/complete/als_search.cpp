@@ -17,12 +17,6 @@ constexpr int patient_rank = 16;
 // a few times that rank.
 constexpr double many_cells = 1 << 24;
 
-/// To two digits, so that the printed ridge is the one that was used.
-double rounded(double ridge) {
-  const double unit = std::pow(10.0, 1 - std::floor(std::log10(ridge)));
-  return std::round(ridge * unit) / unit;
-}
-
 /// The standard deviation of the values, once they are scaled to lie between 0 and 1.
 double spread_in_range(const Moments& values) {
   const double deviation = std::sqrt(values.scatter() / static_cast<double>(values.count()));
@@ -42,6 +36,11 @@ AlsStep step_of(const FillOptions& options) {
 }
 
 }  // namespace
+
+double two_digits(double ridge) {
+  const double unit = std::pow(10.0, 1 - std::floor(std::log10(ridge)));
+  return std::round(ridge * unit) / unit;
+}
 
 AlsSearch::AlsSearch(const AlsSetup& setup, const FillOptions& options)
     : context_(setup.job.context), options_(options), method_(setup.solver.method) {
@@ -71,7 +70,7 @@ AlsSettings AlsSearch::settings_for(int rank, double ridge) const {
 
 AlsSettings AlsSearch::rough_settings(int rank, double ridge, double loss) const {
   const bool is_fast = options_.effort == Effort::fast;
-  AlsSettings settings = settings_for(rank, options_.ridge ? ridge : rounded(ridge));
+  AlsSettings settings = settings_for(rank, options_.ridge ? ridge : two_digits(ridge));
   // The tolerance of hashed SGD is on a sum over the cells, and has no rough form.
   if (method_ != Method::lsh_sgd)
     settings.tolerance =
@@ -86,7 +85,7 @@ bool AlsSearch::is_exact(const AlsCandidate& candidate) const {
 
 AlsSettings AlsSearch::first_guess() const {
   return settings_for(std::min(options_.rank.value_or(1), full_rank_),
-                      options_.ridge.value_or(rounded(noise_ridge_ / 4)));
+                      options_.ridge.value_or(two_digits(noise_ridge_ / 4)));
 }
 
 AlsCandidate AlsSearch::try_out(AlsTrials& trials, int rank, double ridge,
@@ -104,7 +103,7 @@ AlsCandidate AlsSearch::tune_ridge(AlsTrials& trials, AlsCandidate best) const {
     bool has_moved = false;
     double factor = direction;
     while (true) {
-      const double ridge = rounded(best.settings.ridge * factor);
+      const double ridge = two_digits(best.settings.ridge * factor);
       if (ridge < 1e-7 * noise_ridge_ || ridge > 2 * noise_ridge_) break;
       AlsCandidate next = try_out(trials, best.settings.rank, ridge, &best);
       if (!beats(next, best)) break;

@@ -8,6 +8,9 @@
 
 namespace gapless {
 
+/// Rounds, so that the printed ridge is the one that was used.
+double two_digits(double ridge);
+
 class AlsSearch {
  public:
   AlsSearch(const AlsSetup& setup, const FillOptions& options);

@@ -69,7 +69,7 @@ void warn_of_thin_rows(const Job& job, int rank, Warnings& warnings) {
 }
 
 void describe_fit(const AlsSetup& setup, const FillOptions& options, const AlsSettings& settings,
-                  const PartedFit& fit, FillSummary& summary) {
+                  const PartedFit& fit, const ColumnLinks& links, FillSummary& summary) {
   const Job& job = setup.job;
   const AlsOutcome& outcome = fit.outcome;
   summary.method = outcome.step == AlsStep::stochastic ? Method::sgd : setup.solver.method;
@@ -94,7 +94,7 @@ void describe_fit(const AlsSetup& setup, const FillOptions& options, const AlsSe
                                    job.table.time ? "series" : "rows", counted(parts, "part"),
                                    *options.parts));
   }
-  warn_of_unlinked_blocks(job.table, job.profile, warnings);
+  warn_of_unlinked_blocks(job.table, links, warnings);
   // Smooth factors settle a thin row by its neighbours.
   if (setup.solver.smoothness == 0 || !job.table.time)
     warn_of_thin_rows(job, settings.rank, warnings);

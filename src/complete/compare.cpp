@@ -10,6 +10,7 @@
 #include "complete/any_solver.hpp"
 #include "complete/check_options.hpp"
 #include "complete/learn.hpp"
+#include "complete/resident.hpp"
 #include "complete/scoring.hpp"
 #include "complete/screening.hpp"
 #include "complete/temporal_plan.hpp"
@@ -155,6 +156,7 @@ Comparison compare(const Context& context, const FillOptions& options, const Tab
   }
   check_options({.max_gap_steps = shared.max_gap_steps, .max_gap_seconds = shared.max_gap_seconds},
                 table);
+  require_resident(context, "compare, which holds the whole table,", shared, table, true);
   Job given(context, table);
   Comparison comparison;
   Screening screening(given, plausible_ranges(given.context, table, given.profile),

@@ -7,7 +7,7 @@
 #include "complete/choice.hpp"
 #include "complete/interpolation.hpp"
 #include "complete/learn.hpp"
-#include "gapless/error.hpp"
+#include "complete/resident.hpp"
 #include "survey/oddities.hpp"
 #include "survey/wild_cells.hpp"
 
@@ -16,9 +16,7 @@ namespace gapless {
 Job job_to_fill(const Context& context, const FillOptions& options, const Table& table) {
   check_options(options, table);
   Job job(context, table);
-  if (job.profile.all.count() == 0) {
-    throw Error(ErrorKind::bad_input, "the table has no known value to fill from");
-  }
+  require_known_value(job.profile);
   job.level = options.level;
   return job;
 }
@@ -51,17 +49,17 @@ std::pair<Fitted, Model> learn(Job& given, const FillOptions& options) {
   return {std::move(fitted), Model(std::move(model))};
 }
 
-FilledTable fill(const Context& context, const FillOptions& options, const Table& table) {
+FilledTable fill_resident(const Context& context, const FillOptions& options, const Table& table) {
   Job job = job_to_fill(context, options, table);
   check_whole_table_fits(job);
   const auto [fitted, model] = learn(job, options);
   return whole_table(job, fitted, model);
 }
 
-FilledCells fill(const Context& context, const FillOptions& options, const Table& table,
-                 std::span<const Cell> wanted) {
+FilledCells fill_resident(const Context& context, const FillOptions& options, const Table& table,
+                          std::span<const Cell> wanted) {
   Job job = job_to_fill(context, options, table);
-  check_wanted(job, wanted);
+  check_wanted(table, wanted);
   const auto [fitted, model] = learn(job, options);
   return wanted_cells(job, fitted, model, wanted);
 }

@@ -2,12 +2,15 @@
 
 namespace gapless {
 
+double line_across(const Gap& gap, double time) {
+  if (!gap.before.exists()) return gap.after.value;
+  if (!gap.after.exists()) return gap.before.value;
+  const double share = (time - gap.before.time) / (gap.after.time - gap.before.time);
+  return gap.before.value + share * (gap.after.value - gap.before.value);
+}
+
 double Interpolation::value_in(const Gap& gap, std::int64_t row) const {
-  if (!gap.before.exists()) return bounds_.clamp(gap.after.value);
-  if (!gap.after.exists()) return bounds_.clamp(gap.before.value);
-  const double share =
-      (series_.times()[row] - gap.before.time) / (gap.after.time - gap.before.time);
-  return bounds_.clamp(gap.before.value + share * (gap.after.value - gap.before.value));
+  return bounds_.clamp(line_across(gap, series_.times()[row]));
 }
 
 std::vector<double> Interpolation::estimate(std::span<const Cell> holes) const {

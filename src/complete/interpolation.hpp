@@ -28,6 +28,9 @@ class Interpolation final : public Estimator {
   Bounds bounds_;
 };
 
+/// The gap has at least one neighbour.
+double line_across(const Gap& gap, double time);
+
 /// Each column's last known value, from which later time steps go on.
 std::vector<Sample> last_samples(const Job& job);
 

@@ -13,6 +13,7 @@ namespace gapless {
 struct Job {
   /// The limits and the level are left for the caller to set.
   Job(const Context& given_context, const Table& given_table);
+  Job(const Context& given_context, const Table& given_table, Profile given_profile);
 
   Context context;
   const Table& table;
@@ -20,5 +21,7 @@ struct Job {
   Limits limits;
   std::optional<double> level;  ///< Of the intervals, if any are wanted.
 };
+
+void require_known_value(const Profile& profile);
 
 }  // namespace gapless

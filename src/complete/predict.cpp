@@ -6,6 +6,7 @@
 #include "complete/column_match.hpp"
 #include "complete/host_device.hpp"
 #include "complete/interpolation.hpp"
+#include "complete/resident.hpp"
 #include "complete/results.hpp"
 #include "complete/temporal_predict.hpp"
 #include "gapless/error.hpp"
@@ -34,6 +35,16 @@ Job job_of(const Context& context, const Model::Parts& model, const Table& table
                       "first column named 'step', or pass --time or --time-axis");
   }
   return job;
+}
+
+void require_room(const Job& job, const Model::Parts& model, bool is_whole) {
+  FillOptions like{.method = model.method, .level = job.level};
+  if (model.als) {
+    like.rank = model.als->members.front().recipe.settings.rank;
+    like.ridge = 0;
+  }
+  require_resident(job.context, "predict, which holds all the new rows at once,", like, job.table,
+                   is_whole);
 }
 
 Limits limits_for(const Model::Parts& model, const Profile& profile) {
@@ -115,13 +126,15 @@ FilledTable predict(const Context& context, const Model& model, const Table& tab
                     std::optional<double> level) {
   Job job = job_of(context, model.parts(), table, level);
   check_whole_table_fits(job);
+  require_room(job, model.parts(), true);
   return whole_table(job, apply_model(job, model.parts()), model);
 }
 
 FilledCells predict(const Context& context, const Model& model, const Table& table,
                     std::span<const Cell> wanted, std::optional<double> level) {
   Job job = job_of(context, model.parts(), table, level);
-  check_wanted(job, wanted);
+  check_wanted(table, wanted);
+  require_room(job, model.parts(), false);
   return wanted_cells(job, apply_model(job, model.parts()), model, wanted);
 }
 

@@ -1,5 +1,7 @@
 #include "complete/results.hpp"
 
+#include <algorithm>
+
 #include "survey/wording.hpp"
 
 namespace gapless {
@@ -8,8 +10,7 @@ void set_reach(const Job& job, const Calibration& calibration, Fitted& fitted) {
   if (!job.level) return;
   if (calibration.errors.empty()) {
     fitted.spreads.reset();
-    fitted.summary.warnings.emplace_back(
-        "there are no intervals, since none were calibrated: that takes a few known cells to hide");
+    warn_of_no_intervals(fitted.summary);
   } else {
     fitted.reach = calibration.reach(*job.level);
   }
@@ -21,6 +22,27 @@ FillSummary summary_of(const Job& job, const Fitted& fitted) {
   summary.columns = std::ssize(job.profile.columns);
   summary.known = job.profile.all.count();
   return summary;
+}
+
+void count_answers(std::span<const Answer> answers, FillSummary& summary) {
+  const auto count = [&](CellStatus status) {
+    return std::ranges::count(answers, status, &Answer::status);
+  };
+  summary.filled = count(CellStatus::filled);
+  summary.fallback = count(CellStatus::fallback);
+  summary.unfilled = count(CellStatus::unfilled);
+}
+
+void warn_of_fallbacks(FillSummary& summary) {
+  if (summary.fallback == 0) return;
+  summary.warnings.push_back(
+      counted(summary.fallback, "wanted cell") +
+      " in a row or column with no known value got only an average, marked as a fallback");
+}
+
+void warn_of_no_intervals(FillSummary& summary) {
+  summary.warnings.emplace_back(
+      "there are no intervals, since none were calibrated: that takes a few known cells to hide");
 }
 
 void warn_of_long_gaps(std::int64_t holes, FillSummary& summary) {

@@ -37,8 +37,13 @@ inline Bounds interval_of(const Job& job, const Reach& reach, double estimate, d
 
 /// Throws if the whole of a sparse table would be out of all proportion to what is known of it.
 void check_whole_table_fits(const Job& job);
+void check_proportion(std::int64_t cells, std::int64_t known);
 
-void check_wanted(const Job& job, std::span<const Cell> wanted);
+void check_wanted(const Table& table, std::span<const Cell> wanted);
+
+/// A dense copy of the table with its holes filled, without regard to long gaps or screening.
+Matrix dense_fills(const Job& job, const Fitted& fitted);
+Intervals intervals_around(const Job& job, const Fitted& fitted, const Matrix& dense_fills);
 
 FilledTable whole_table(const Job& job, const Fitted& fitted, const Model& model);
 
@@ -51,6 +56,10 @@ FilledCells wanted_cells(const Job& job, const Fitted& fitted, const Model& mode
 
 /// The summary of `fitted`, with the table's shape.
 FillSummary summary_of(const Job& job, const Fitted& fitted);
+
+void count_answers(std::span<const Answer> answers, FillSummary& summary);
+void warn_of_fallbacks(FillSummary& summary);
+void warn_of_no_intervals(FillSummary& summary);
 
 /// Adds the warning that `holes` stay empty because their gaps are too long.
 void warn_of_long_gaps(std::int64_t holes, FillSummary& summary);

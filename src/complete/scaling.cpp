@@ -89,8 +89,12 @@ std::vector<Moments> column_moments(const Job& job, int roots, const RowScaling&
 }  // namespace
 
 Scaling scaling_of(const Job& job, bool centred, int roots, RowScaling rows) {
-  const Profile& profile = job.profile;
   const std::vector<Moments> columns = column_moments(job, roots, rows);
+  return scaling_of(job.profile, columns, centred, roots, std::move(rows));
+}
+
+Scaling scaling_of(const Profile& profile, const std::vector<Moments>& columns, bool centred,
+                   int roots, RowScaling rows) {
   const auto is_fitted = [&](std::size_t index) {
     const Moments& column = profile.columns[index];
     return column.count() > 0 && !(centred && is_surely_constant(column, profile.used_rows));

@@ -44,6 +44,10 @@ struct Scaling {
 /// that a table of low rank keeps its rank. The same columns have scale 0 for any `roots`.
 Scaling scaling_of(const Job& job, bool centred, int roots, RowScaling rows);
 
+/// The same from the moments of the columns once their rows are scaled and their roots taken.
+Scaling scaling_of(const Profile& profile, const std::vector<Moments>& columns, bool centred,
+                   int roots, RowScaling rows);
+
 /// The same without roots, and with the rows scaled if they need it.
 Scaling scaling_of(const Job& job, bool centred);
 

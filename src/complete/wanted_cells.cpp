@@ -7,7 +7,6 @@
 
 #include "complete/results.hpp"
 #include "core/progress.hpp"
-#include "survey/wording.hpp"
 
 namespace gapless {
 namespace {
@@ -68,8 +67,8 @@ void add_intervals(const Job& job, const Fitted& fitted, std::span<const Cell> h
 
 }  // namespace
 
-void check_wanted(const Job& job, std::span<const Cell> wanted) {
-  const KnownCells known(job.table);
+void check_wanted(const Table& table, std::span<const Cell> wanted) {
+  const KnownCells known(table);
   for (const Cell& cell : wanted) {
     if (std::min(cell.row, cell.column) < Cell::unseen || cell.row >= known.rows() ||
         cell.column >= known.columns()) {
@@ -115,11 +114,7 @@ FilledCells answer_cells(const Job& job, const Fitted& fitted, const Model& mode
   if (job.level) add_intervals(job, fitted, holes, estimates, hole_places, answers);
 
   FillSummary summary = summary_of(job, fitted);
-  for (const Answer& answer : answers) {
-    summary.filled += answer.status == CellStatus::filled ? 1 : 0;
-    summary.fallback += answer.status == CellStatus::fallback ? 1 : 0;
-    summary.unfilled += answer.status == CellStatus::unfilled ? 1 : 0;
-  }
+  count_answers(answers, summary);
   warn_of_long_gaps(std::count(is_long.begin(), is_long.end(), 1), summary);
   return {std::move(answers), std::move(summary), model};
 }
@@ -127,11 +122,7 @@ FilledCells answer_cells(const Job& job, const Fitted& fitted, const Model& mode
 FilledCells wanted_cells(const Job& job, const Fitted& fitted, const Model& model,
                          std::span<const Cell> wanted) {
   FilledCells result = answer_cells(job, fitted, model, wanted);
-  if (result.summary.fallback > 0) {
-    result.summary.warnings.push_back(
-        counted(result.summary.fallback, "wanted cell") +
-        " in a row or column with no known value got only an average, marked as a fallback");
-  }
+  warn_of_fallbacks(result.summary);
   return result;
 }
 

@@ -96,9 +96,7 @@ FilledTable fill_dense(const Job& job, const Fitted& fitted, const Model& model,
   if (job.limits.limits_gaps()) warn_of_long_gaps(empty_long_gaps(job, fitted, cells), summary);
   summary.filled = value_count(job.context, cells) - summary.known;
   FilledTable result{std::move(cells), std::move(summary), model};
-  if (job.level) {
-    result.intervals = dense_intervals(job, fitted, result.values, dense_copy(job.context, given));
-  }
+  if (job.level) result.intervals = intervals_around(job, fitted, result.values);
   return result;
 }
 
@@ -145,13 +143,32 @@ FilledTable fill_sparse(const Job& job, const Fitted& fitted, const Model& model
 }  // namespace
 
 void check_whole_table_fits(const Job& job) {
-  const std::int64_t cells = fillable_rows(job) * job.profile.used_columns;
-  const std::int64_t known = job.profile.all.count();
-  if (!KnownCells(job.table).is_sparse() || cells <= (1U << 27U) || cells / 20 <= known) return;
+  if (!KnownCells(job.table).is_sparse()) return;
+  check_proportion(fillable_rows(job) * job.profile.used_columns, job.profile.all.count());
+}
+
+void check_proportion(std::int64_t cells, std::int64_t known) {
+  if (cells <= (1U << 27U) || cells / 20 <= known) return;
   throw Error(ErrorKind::bad_option,
               fmt::format("the whole table would be {} cells, made from {} known ones; list the "
                           "cells that you want with --at",
                           cells, known));
+}
+
+Matrix dense_fills(const Job& job, const Fitted& fitted) {
+  const auto fill_copy = [&](const auto& given) -> Matrix {
+    auto cells = dense_copy(job.context, given);
+    fitted.estimator->fill_holes(cells);
+    return cells;
+  };
+  return std::visit(fill_copy, job.table.values);
+}
+
+Intervals intervals_around(const Job& job, const Fitted& fitted, const Matrix& dense_fills) {
+  const auto of_copy = [&](const auto& given) {
+    return dense_intervals(job, fitted, dense_fills, dense_copy(job.context, given));
+  };
+  return std::visit(of_copy, job.table.values);
 }
 
 FilledTable whole_table(const Job& job, const Fitted& fitted, const Model& model) {

@@ -6,6 +6,7 @@
 
 #include "core/require.hpp"
 #include "generate/examples.hpp"
+#include "scale/budget.hpp"
 
 namespace gapless {
 namespace {
@@ -39,6 +40,15 @@ Generated dense_example(const Context& context, Example example, const Recipe& r
                                      : low_rank_example<T>(context, recipe);
 }
 
+std::int64_t bytes_needed(const GenerateOptions& options, const Recipe& recipe) {
+  const double cells = static_cast<double>(recipe.rows) * recipe.columns;
+  const double dense =
+      (options.precision == Precision::float32 ? 4 : 8) * (recipe.with_truth ? 2 : 1);
+  const double factors = 8.0 * recipe.rank * (recipe.rows + recipe.columns);
+  const double table = cells * (options.example == Example::ratings ? 24 * recipe.known : dense);
+  return static_cast<std::int64_t>(std::min(table + factors, 0x1p62));
+}
+
 }  // namespace
 
 DenseMatrix<double> gaussian_factor(const Random& random, std::int64_t rows, int rank,
@@ -52,6 +62,7 @@ DenseMatrix<double> gaussian_factor(const Random& random, std::int64_t rows, int
 
 Generated generate(const Context& context, const GenerateOptions& options) {
   const Recipe recipe = recipe_of(options);
+  require_memory("this example", bytes_needed(options, recipe), host_budget(context));
   if (options.example == Example::ratings) return ratings_example(context, recipe);
   return options.precision == Precision::float32
              ? dense_example<float>(context, options.example, recipe)

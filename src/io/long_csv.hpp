@@ -10,7 +10,7 @@
 #include "gapless/files.hpp"
 #include "io/column_roles.hpp"
 #include "io/csv_file.hpp"
-#include "io/entries.hpp"
+#include "io/entry_list.hpp"
 #include "io/reading.hpp"
 #include "io/value_parser.hpp"
 
@@ -22,7 +22,7 @@ struct LongLayout {
   ValueParser parser;
   LongRoles roles;
   std::vector<CsvChunk> chunks;
-  Entries entries;  ///< One for each record.
+  EntryList entries;  ///< One for each record.
   /// The first record of each column, from which added lines take their keys.
   std::vector<std::string_view> record_of_column;
   bool is_regridded = false;  ///< Times are written as those of the grid.

@@ -83,7 +83,7 @@ Axes parse_records(const Context& context, LongLayout& layout, const Allowance& 
   const Input& input = layout.file.input();
   const std::vector<CsvChunk>& chunks = layout.chunks;
   const std::int64_t records = chunks.back().first_record + chunks.back().records;
-  layout.entries = Entries(allowance.holds(input, Entries::held_bytes * records), records);
+  layout.entries = EntryList(allowance.holds(input, EntryList::held_bytes * records), records);
   Axes whole;
   std::vector<std::pair<Axes, Observations>> parts(chunks.size());
   read_pieces(

@@ -158,7 +158,7 @@ class LongWriter {
   }
 
   const LongLayout& layout_;
-  const Entries& entries_;
+  const EntryList& entries_;
   const Table& table_;
   const FileFills& fills_;
   FillFormat format_;

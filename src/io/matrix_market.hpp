@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "gapless/files.hpp"
-#include "io/entries.hpp"
+#include "io/entry_list.hpp"
 #include "io/input.hpp"
 #include "io/reading.hpp"
 
@@ -17,7 +17,7 @@ struct MarketLayout {
   Input input;
   bool is_array = false;
   std::string comments;
-  Entries entries;
+  EntryList entries;
   SpooledArray<std::string_view> text;  ///< The spelling of each value, in the input.
 };
 

@@ -34,8 +34,8 @@ class MarketReader {
     const std::int64_t expected =
         std::min(entries, std::ssize(rest_) / 2) * (symmetry_ == Symmetry::general ? 1 : 2);
     constexpr std::int64_t text_bytes = sizeof(std::string_view);
-    const bool is_held = allowance.holds(input_, (Entries::held_bytes + text_bytes) * expected);
-    layout_.entries = Entries(is_held, expected);
+    const bool is_held = allowance.holds(input_, (EntryList::held_bytes + text_bytes) * expected);
+    layout_.entries = EntryList(is_held, expected);
     layout_.text = SpooledArray<std::string_view>(is_held);
     if (is_held) layout_.text.held().reserve(expected);
     read_entries(context, entries);

@@ -73,7 +73,7 @@ void rewrite_array(const MarketLayout& layout, const Context& context, const Fil
 
 void copy_coordinates(const MarketLayout& layout, const Context& context, const FileFills& fills,
                       Output& output) {
-  const Entries& entries = layout.entries;
+  const EntryList& entries = layout.entries;
   write_pieces(context, output, entries.size(), lines_per_piece,
                [&](std::int64_t begin, std::int64_t end, std::string& text) {
                  const Observations list = entries.piece(begin, end - begin);

@@ -40,6 +40,7 @@ class CheckpointReader {
 
   /// False if the file is absent or empty.
   [[nodiscard]] bool exists() const { return file_.is_open(); }
+  [[nodiscard]] std::int64_t position() const { return ::lseek(file_.number(), 0, SEEK_CUR); }
   void read(std::span<std::byte> bytes);
   /// Throws unless what was read is what was written.
   void end_section();

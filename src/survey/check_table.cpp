@@ -27,6 +27,9 @@ void check_storage(const SparseMatrix& cells) {
               starts.back() == std::ssize(cells.values) &&
               cells.column_indices.size() == cells.values.size(),
           "rows + 1 row starts that rise from 0 to the number of values and of column indices");
+}
+
+void check_entries(const SparseMatrix& cells) {
   for (std::int64_t row = 0; row < cells.rows; ++row) {
     std::int64_t previous = -1;
     for_known_in_row(cells, row, [&](std::int64_t column, double value) {
@@ -41,6 +44,11 @@ void check_storage(const SparseMatrix& cells) {
 }  // namespace
 
 void check_table(const Table& table) {
+  check_layout(table);
+  if (const auto* sparse = std::get_if<SparseMatrix>(&table.values)) check_entries(*sparse);
+}
+
+void check_layout(const Table& table) {
   const std::int64_t rows = row_count(table.values);
   const std::int64_t columns = column_count(table.values);
   require(std::min(rows, columns) >= 0 &&

@@ -6,5 +6,7 @@ namespace gapless {
 
 /// Throws unless a table keeps the promises of its types; callers may have built it themselves.
 void check_table(const Table& table);
+/// The same without a look at the cells.
+void check_layout(const Table& table);
 
 }  // namespace gapless

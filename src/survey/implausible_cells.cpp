@@ -18,7 +18,8 @@ std::vector<Cell> implausible_cells(const Context& context, const Table& table,
     known.for_row(row, [&](auto column, double /*value*/) { cells.push_back({row, column}); });
   }
   const std::vector<Cell> wild = wild_cells(context, known.hiding(cells), profile, ranges);
-  warn_of_wild_cells(table, wild, warnings);
+  const auto value_of = [&](const Cell& at) { return value_at(table.values, at.row, at.column); };
+  warn_of_wild_cells(table, wild, value_of, warnings);
   const auto first_wild = cells.insert(cells.end(), wild.begin(), wild.end());
   std::inplace_merge(cells.begin(), first_wild, cells.end(), precedes);
   return cells;

@@ -62,7 +62,9 @@ Inspection inspect(const Context& context, const Table& table) {
   warn_of_zero_runs(context, table, profile, found.warnings);
   const PlausibleRanges ranges = plausible_ranges(context, table, profile);
   implausible_cells(context, table, profile, ranges, found.warnings);
-  warn_of_unlinked_blocks(table, profile, found.warnings);
+  ColumnLinks links(profile);
+  links.add(table);
+  warn_of_unlinked_blocks(table, links, found.warnings);
   return found;
 }
 

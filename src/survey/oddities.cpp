@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "survey/series.hpp"
-#include "survey/structure.hpp"
 #include "survey/wording.hpp"
 
 namespace gapless {
@@ -88,8 +87,8 @@ void warn_of_zero_runs(const Context& context, const Table& table, const Profile
       name_of(table.row_labels, longest.first_row)));
 }
 
-void warn_of_unlinked_blocks(const Table& table, const Profile& profile, Warnings& warnings) {
-  const std::vector<std::int64_t> firsts = unlinked_blocks(table, profile);
+void warn_of_unlinked_blocks(const Table& table, const ColumnLinks& links, Warnings& warnings) {
+  const std::vector<std::int64_t> firsts = links.firsts();
   if (firsts.size() < 2) return;
   warnings.push_back(fmt::format(
       "the known cells form {} blocks that share no row or column, such as those of columns {} and "

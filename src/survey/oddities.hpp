@@ -7,6 +7,7 @@
 #include "gapless/context.hpp"
 #include "gapless/table.hpp"
 #include "survey/profile.hpp"
+#include "survey/structure.hpp"
 
 namespace gapless {
 
@@ -21,6 +22,6 @@ void warn_of_empty_rows(const Table& table, const Profile& profile, Warnings& wa
 void warn_of_zero_runs(const Context& context, const Table& table, const Profile& profile,
                        Warnings& warnings);
 
-void warn_of_unlinked_blocks(const Table& table, const Profile& profile, Warnings& warnings);
+void warn_of_unlinked_blocks(const Table& table, const ColumnLinks& links, Warnings& warnings);
 
 }  // namespace gapless

@@ -17,14 +17,15 @@ namespace {
 // Sums of squares of anything smaller stay finite.
 constexpr double largest_value = 1e140;
 
-void check_range(const Table& table, const Moments& values, std::int64_t column) {
+void check_range(const std::vector<std::string>& labels, const Moments& values,
+                 std::int64_t column) {
   if (values.count() == 0) return;
   const double extreme = -values.min() > values.max() ? values.min() : values.max();
   if (std::abs(extreme) <= largest_value) return;
   throw Error(ErrorKind::bad_input,
               fmt::format("column {0} holds {1}, which is too large to compute with; if it marks "
                           "a hole, pass --missing={1}",
-                          name_of(table.column_labels, column), extreme));
+                          name_of(labels, column), extreme));
 }
 
 }  // namespace
@@ -50,6 +51,11 @@ double Moments::scatter() const {
 }
 
 Profile profile_of(const Context& context, const Table& table) {
+  return profile_of(context, table, table.column_labels);
+}
+
+Profile profile_of(const Context& context, const Table& table,
+                   const std::vector<std::string>& column_labels) {
   check_table(table);
   report_progress(context, "surveying", 0);
   const KnownCells known(table);
@@ -76,13 +82,18 @@ Profile profile_of(const Context& context, const Table& table) {
   for (std::int64_t column = 0; column < known.columns(); ++column) {
     Moments& values = profile.columns[column];
     for (const std::vector<Moments>& tile : tiles) values.merge(tile[column]);
-    check_range(table, values, column);
+    check_range(column_labels, values, column);
+  }
+  sum_up(profile);
+  return profile;
+}
+
+void sum_up(Profile& profile) {
+  for (const Moments& values : profile.columns) {
     profile.all.merge(values);
     profile.used_columns += values.count() > 0 ? 1 : 0;
   }
-  profile.used_rows =
-      known.rows() - std::count(profile.row_counts.begin(), profile.row_counts.end(), 0);
-  return profile;
+  profile.used_rows = std::ssize(profile.row_counts) - std::ranges::count(profile.row_counts, 0);
 }
 
 }  // namespace gapless

@@ -53,5 +53,11 @@ struct Profile {
 
 /// Throws if the parts of the table do not fit together, or a value is too large to compute with.
 Profile profile_of(const Context& context, const Table& table);
+/// For a table whose columns have these labels elsewhere.
+Profile profile_of(const Context& context, const Table& table,
+                   const std::vector<std::string>& column_labels);
+
+/// Sets the totals of a profile from its rows and columns.
+void sum_up(Profile& profile);
 
 }  // namespace gapless

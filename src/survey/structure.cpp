@@ -20,35 +20,37 @@ bool is_symmetric(const Table& table) {
   return mirrored && has_pair;
 }
 
-std::vector<std::int64_t> unlinked_blocks(const Table& table, const Profile& profile) {
-  const KnownCells known(table);
-  // Union-find over columns, in which the root of a group is its first column.
-  std::vector<std::int64_t> parent(known.columns());
-  std::iota(parent.begin(), parent.end(), 0);
+ColumnLinks::ColumnLinks(const Profile& profile)
+    : profile_(profile), parent_(profile.columns.size()), blocks_(profile.used_columns) {
+  std::iota(parent_.begin(), parent_.end(), 0);
+}
+
+void ColumnLinks::add(const Table& rows) {
+  const KnownCells known(rows);
   const auto root_of = [&](std::int64_t column) {
-    while (parent[column] != column) {
-      parent[column] = parent[parent[column]];
-      column = parent[column];
+    while (parent_[column] != column) {
+      parent_[column] = parent_[parent_[column]];
+      column = parent_[column];
     }
     return column;
   };
-
-  std::int64_t groups = profile.used_columns;
-  for (std::int64_t row = 0; row < known.rows() && groups > 1; ++row) {
+  for (std::int64_t row = 0; row < known.rows() && !is_one_block(); ++row) {
     std::int64_t joined = -1;
     known.for_row(row, [&](std::int64_t column, double /*value*/) {
       const std::int64_t root = root_of(column);
       if (joined < 0) joined = root;
       if (root == joined) return;
-      parent[std::max(root, joined)] = std::min(root, joined);
+      parent_[std::max(root, joined)] = std::min(root, joined);
       joined = std::min(root, joined);
-      --groups;
+      --blocks_;
     });
   }
+}
 
+std::vector<std::int64_t> ColumnLinks::firsts() const {
   std::vector<std::int64_t> firsts;
-  for (std::int64_t column = 0; column < known.columns(); ++column) {
-    if (parent[column] == column && profile.columns[column].count() > 0) firsts.push_back(column);
+  for (std::int64_t column = 0; column < std::ssize(parent_); ++column) {
+    if (parent_[column] == column && profile_.columns[column].count() > 0) firsts.push_back(column);
   }
   return firsts;
 }

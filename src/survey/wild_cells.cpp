@@ -123,9 +123,9 @@ std::vector<double> records_of(const Profile& profile, const PlausibleRanges& ra
   return records;
 }
 
-void warn_of_wild_cells(const Table& table, std::span<const Cell> cells, Warnings& warnings) {
+void warn_of_wild_cells(const Table& table, std::span<const Cell> cells,
+                        const std::function<double(const Cell&)>& value_of, Warnings& warnings) {
   if (cells.empty()) return;
-  const auto value_of = [&](const Cell& at) { return value_at(table.values, at.row, at.column); };
   std::string named;
   for (const Cell& cell : cells.first(std::min(cells.size(), most_named))) {
     named +=

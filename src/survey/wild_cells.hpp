@@ -1,6 +1,7 @@
 // Single cells that cannot be measurements, such as a stray -9999.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,7 @@ std::vector<Cell> wild_cells(const Context& context, const KnownCells& known,
 /// The `records` by which later tables are judged, from a table without its wild cells.
 std::vector<double> records_of(const Profile& profile, const PlausibleRanges& ranges);
 
-void warn_of_wild_cells(const Table& table, std::span<const Cell> cells, Warnings& warnings);
+void warn_of_wild_cells(const Table& table, std::span<const Cell> cells,
+                        const std::function<double(const Cell&)>& value_of, Warnings& warnings);
 
 }  // namespace gapless

@@ -1,6 +1,6 @@
 // Entries that do not fit in memory are sorted in two steps: they are dealt into buckets of
 // neighbouring rows in a temporary file, and each bucket is then gathered as a small file would be.
-#include "io/entries.hpp"
+#include "io/entry_list.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -29,7 +29,7 @@ struct Bucket {
 };
 
 /// Each has up to `most` entries and rows together, or one row.
-std::vector<Bucket> buckets_of(const Entries& entries, std::int64_t rows, std::int64_t most) {
+std::vector<Bucket> buckets_of(const EntryList& entries, std::int64_t rows, std::int64_t most) {
   std::vector<std::int64_t> counts(rows);
   entries.for_each_piece([&](std::int64_t /*first*/, const Observations& piece) {
     for (const std::int32_t row : piece.row) ++counts[row];
@@ -48,14 +48,14 @@ std::vector<Bucket> buckets_of(const Entries& entries, std::int64_t rows, std::i
 
 }  // namespace
 
-struct Entries::Numbered {
+struct EntryList::Numbered {
   std::int64_t number;
   std::int32_t row;
   std::int32_t column;
   double value;
 };
 
-Entries::Entries(bool is_held, std::int64_t expected)
+EntryList::EntryList(bool is_held, std::int64_t expected)
     : rows_(is_held), columns_(is_held), values_(is_held) {
   if (!is_held) return;
   rows_.held().reserve(expected);
@@ -63,35 +63,35 @@ Entries::Entries(bool is_held, std::int64_t expected)
   values_.held().reserve(expected);
 }
 
-Observations Entries::piece(std::int64_t first, std::int64_t count) const {
+Observations EntryList::piece(std::int64_t first, std::int64_t count) const {
   return {.row = rows_.read(first, count),
           .column = columns_.read(first, count),
           .value = values_.read(first, count)};
 }
 
-void Entries::for_each_piece(
+void EntryList::for_each_piece(
     const std::function<void(std::int64_t, const Observations&)>& visit) const {
   for (std::int64_t first = 0; first < size(); first += lines_per_piece) {
     visit(first, piece(first, std::min(lines_per_piece, size() - first)));
   }
 }
 
-void Entries::append(const Observations& piece) {
+void EntryList::append(const Observations& piece) {
   rows_.append(piece.row);
   columns_.append(piece.column);
   values_.append(piece.value);
 }
 
-void Entries::renumber_rows(std::span<const std::int64_t> new_numbers) {
+void EntryList::renumber_rows(std::span<const std::int64_t> new_numbers) {
   renumber(rows_, new_numbers);
 }
 
-void Entries::renumber_columns(std::span<const std::int64_t> new_numbers) {
+void EntryList::renumber_columns(std::span<const std::int64_t> new_numbers) {
   renumber(columns_, new_numbers);
 }
 
 template <class Gather, class NumberOf>
-Matrix Entries::merge(const Gather& gather_list, const Observations& list, std::int64_t first_row,
+Matrix EntryList::merge(const Gather& gather_list, const Observations& list, std::int64_t first_row,
                       const Gathering& gathering, const NumberOf& number_of) {
   const auto reject = [&](std::int64_t earlier, std::int64_t later) {
     gathering.reject(number_of(earlier), number_of(later),
@@ -108,7 +108,7 @@ Matrix Entries::merge(const Gather& gather_list, const Observations& list, std::
   return cells;
 }
 
-Matrix Entries::gather_held(const Gathering& gathering) {
+Matrix EntryList::gather_held(const Gathering& gathering) {
   Observations list{gathering.rows, gathering.columns, std::move(rows_.held()),
                     std::move(columns_.held()), std::move(values_.held())};
   Matrix cells = gathering.is_dense ? merge(gather_dense, list, 0, gathering, std::identity{})
@@ -119,7 +119,7 @@ Matrix Entries::gather_held(const Gathering& gathering) {
   return cells;
 }
 
-std::shared_ptr<const CellStore> Entries::gather_on_disk(const Context& context,
+std::shared_ptr<const CellStore> EntryList::gather_on_disk(const Context& context,
                                                          const Gathering& gathering,
                                                          std::int64_t bucket_size) {
   const std::vector<Bucket> buckets = buckets_of(*this, gathering.rows, bucket_size);
@@ -162,7 +162,7 @@ std::shared_ptr<const CellStore> Entries::gather_on_disk(const Context& context,
   return store;
 }
 
-void Entries::gather(const Context& context, const Input& input, const Allowance& allowance,
+void EntryList::gather(const Context& context, const Input& input, const Allowance& allowance,
                      const Gathering& gathering, Reading& reading) {
   is_repeat_.resize(size());
   is_merged_.resize(size());

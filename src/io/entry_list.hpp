@@ -13,7 +13,7 @@
 namespace gapless {
 
 /// The observations of a file in its own order, in memory or on disk.
-class Entries {
+class EntryList {
  public:
   /// What one takes in memory while they are gathered.
   static constexpr std::int64_t held_bytes = 44;
@@ -27,8 +27,8 @@ class Entries {
     std::function<void(std::int64_t, std::int64_t, Cell)> reject;
   };
 
-  Entries() = default;
-  Entries(bool is_held, std::int64_t expected);
+  EntryList() = default;
+  EntryList(bool is_held, std::int64_t expected);
 
   [[nodiscard]] std::int64_t size() const { return values_.size(); }
   [[nodiscard]] Observations piece(std::int64_t first, std::int64_t count) const;

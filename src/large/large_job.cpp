@@ -1,0 +1,152 @@
+#include "large/large_job.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <ranges>
+#include <utility>
+
+#include "complete/check_options.hpp"
+#include "complete/results.hpp"
+#include "core/parallel.hpp"
+#include "core/progress.hpp"
+#include "core/require.hpp"
+#include "gapless/devices.hpp"
+#include "large/low_rank_fill.hpp"
+#include "large/tiled_fill.hpp"
+#include "scale/plan.hpp"
+
+namespace gapless {
+namespace {
+
+/// Whether one low-rank model is fitted to the whole table, streamed through the solver.
+bool is_one_model(const LargeJob& job) {
+  const FillOptions& options = job.options;
+  const bool is_low_rank =
+      options.method == Method::als || options.method == Method::sgd ||
+      (options.method == Method::automatic && (!job.table.time || options.rank || options.ridge));
+  const bool needs_whole_series = job.is_turned || options.max_gap_steps || options.max_gap_seconds;
+  return is_low_rank && options.parts.value_or(1) == 1 && !options.partition && !needs_whole_series;
+}
+
+bool exceeds_the_gpu(const LargeJob& job) {
+  const Context& context = job.context;
+  if (context.device == DeviceKind::cpu) return false;
+  const std::int64_t needed = resident_bytes(job.size(), job.options, false);
+  if (context.memory > 0 && needed > context.memory) return true;
+  constexpr std::int64_t any_gpu = std::int64_t{4} << 30;
+  if (needed <= any_gpu) return false;
+  return std::ranges::any_of(list_devices().gpus,
+                             [&](const GpuInfo& gpu) { return needed > gpu.memory_bytes; });
+}
+
+void check_whole_fits(const LargeJob& job) {
+  const std::int64_t cells = job.cells.rows() * job.cells.columns();
+  if (job.size().is_sparse) check_proportion(cells, job.cells.stored());
+}
+
+}  // namespace
+
+TableSize LargeJob::size() const {
+  TableSize size = size_of(table);
+  size.stored = cells.stored();
+  return size;
+}
+
+std::int64_t LargeJob::band_values() const {
+  // Each band has moments for every column, which its values should outweigh.
+  const std::int64_t worth_it = std::min(16 * cells.columns(), sizing_bytes / 128);
+  return std::max(worth_it, std::clamp<std::int64_t>(sizing_bytes / 1024, 1 << 12, 1 << 20));
+}
+
+std::int64_t LargeJob::output_values() const {
+  return std::clamp<std::int64_t>(std::min(sizing_bytes, host_bytes) / 256, 1 << 12, 1 << 24);
+}
+
+RowRange LargeJob::share(int index, int count) const {
+  const auto first_row = [&](int number) {
+    const std::int64_t before = (cells.stored() + cells.rows()) * number / count;
+    const auto rows = std::views::iota(0, static_cast<std::int32_t>(cells.rows()));
+    const auto is_before = [&](auto row) { return cells.stored_before(row) + row < before; };
+    return std::ranges::partition_point(rows, is_before) - rows.begin();
+  };
+  return {first_row(index), first_row(index + 1)};
+}
+
+std::vector<RowRange> LargeJob::bands_of(RowRange rows) const {
+  std::vector<RowRange> bands;
+  for (std::int64_t row = rows.begin; row < rows.end; row = bands.back().end) {
+    bands.push_back({row, std::min(rows.end, cells.band_from(row, band_values()).end)});
+  }
+  return bands;
+}
+
+Table LargeJob::with_times(Matrix values, RowRange rows) const {
+  Table part{std::move(values)};
+  if (table.time) {
+    const auto times = table.time->times.begin();
+    part.time = {{times + rows.begin, times + rows.end}, table.time->is_clock};
+  }
+  return part;
+}
+
+void LargeJob::for_bands(
+    std::string_view stage, std::span<const RowRange> bands,
+    const std::function<Collect(const Context&, RowRange, const Table&)>& task) const {
+  const int threads = thread_count(context);
+  const std::int64_t band_bytes = 24 * band_values() + 160 * cells.columns();
+  const std::int64_t at_once =
+      std::clamp<std::int64_t>(host_bytes / 2 / band_bytes, 1, 2 * threads);
+  const Context alone{.device = DeviceKind::cpu, .threads = 1, .seed = context.seed};
+  for (std::int64_t done = 0; done < std::ssize(bands); done += at_once) {
+    report_progress(context, stage, static_cast<double>(done) / std::ssize(bands));
+    std::vector<Collect> collects(std::min(at_once, std::ssize(bands) - done));
+    parallel_for(threads, std::ssize(collects), [&](std::int64_t index) {
+      const RowRange rows = bands[done + index];
+      collects[index] = task(alone, rows, with_times(cells.band(rows), rows));
+    });
+    for (const Collect& collect : collects) {
+      if (collect) collect();
+    }
+  }
+}
+
+std::int64_t sizing_bytes(const Context& context, World& world) {
+  constexpr std::uint64_t plenty = std::uint64_t{1} << 33;
+  const std::uint64_t free = free_host_bytes() / world.local_place().size;
+  auto bytes = static_cast<double>(std::min(plenty, std::bit_floor(free)));
+  if (context.memory > 0) bytes = std::min<double>(context.memory, std::min(plenty, free));
+  return static_cast<std::int64_t>(std::ranges::min(world.collect(std::span(&bytes, 1))));
+}
+
+bool is_large(const LargeJob& job) {
+  require_option(job.context.memory >= 0, "--memory must not be negative");
+  const bool is_spread = job.world.place().size > 1 || job.context.gpus.size() > 1;
+  if (is_spread || !job.options.checkpoint.empty() || job.origin != Origin::memory) return true;
+  // Beyond this, the few serial passes of a resident fill take longer than the fit.
+  constexpr std::int64_t vast = std::int64_t{1} << 31;
+  if (job.cells.stored() > vast && is_one_model(job)) return true;
+  return resident_bytes(job.size(), job.options, !job.wanted) > job.host_bytes ||
+         exceeds_the_gpu(job);
+}
+
+LargeFill fill_large(const LargeJob& job) {
+  check_options(job.options, job.table);
+  if (job.wanted) {
+    check_wanted(job.table, *job.wanted);
+  } else {
+    check_whole_fits(job);
+  }
+  LargeFill result = is_one_model(job) ? fill_by_one_model(job) : fill_by_tiles(job);
+  FillSummary& summary = result.summary;
+  summary.rows = job.cells.rows();
+  summary.columns = job.cells.columns();
+  if (job.wanted) {
+    count_answers(result.answers, summary);
+    warn_of_fallbacks(summary);
+  } else {
+    summary.unfilled = summary.rows * summary.columns - summary.known - summary.filled;
+  }
+  return result;
+}
+
+}  // namespace gapless

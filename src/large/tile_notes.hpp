@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "gapless/fill.hpp"
+
+namespace gapless {
+
+/// What the fill of one tile has to say.
+struct TileNotes {
+  FillSummary summary;       ///< Of a tile without a known cell, only `filled` counts.
+  double mean_size = 0;      ///< Of its known values.
+  std::int64_t guesses = 0;  ///< Fills in columns of which it knows nothing.
+};
+
+void members_of(Holdout& holdout, auto& visit) {
+  visit(holdout.cells, holdout.accuracy, holdout.baseline, holdout.baseline_accuracy,
+        holdout.coverage);
+}
+
+void members_of(TileNotes& notes, auto& visit) {
+  FillSummary& summary = notes.summary;
+  visit(summary.known, summary.filled, summary.method, summary.device, summary.period, summary.als,
+        summary.holdout, summary.warnings, notes.mean_size, notes.guesses);
+}
+
+/// The method that filled most, the error over all, and each kind of warning once.
+FillSummary summary_of(std::span<const TileNotes> tiles);
+
+}  // namespace gapless

@@ -1,0 +1,200 @@
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "backends/open_device.hpp"
+#include "core/arithmetic.hpp"
+#include "large/facts.hpp"
+#include "large/sample.hpp"
+#include "large/tile_grid.hpp"
+#include "parts/partition.hpp"
+#include "parts/quality.hpp"
+#include "scale/budget.hpp"
+#include "table/reshape.hpp"
+
+namespace gapless {
+namespace {
+
+// Larger tiles would fill no better, and leave less to share out and to resume from.
+constexpr double most_tile_values = 1 << 25;
+// Series are filled from their neighbours, so a group should not be narrower than it must.
+constexpr std::int64_t wide_enough = 32;
+constexpr std::int64_t narrowest = 8;
+constexpr std::int64_t widest_window = 256;
+// Four weeks of five-minute steps.
+constexpr std::int64_t long_enough = 8064;
+constexpr std::int64_t shortest_window = 256;
+constexpr int usual_parts = 8;
+
+/// Tells which tiles fit.
+class TileRoom {
+ public:
+  explicit TileRoom(const LargeJob& job)
+      : job_(job),
+        size_(job.size()),
+        bytes_(std::min(job.sizing_bytes / 8 * 5,
+                        (job.host_bytes - facts_bytes(job)) /
+                            std::max<std::int64_t>(1, std::ssize(job.context.gpus)))) {}
+
+  [[nodiscard]] std::int64_t most_rows(std::int64_t columns) const {
+    return most(size_.rows, [&](std::int64_t rows) { return fits(rows, columns); });
+  }
+  [[nodiscard]] std::int64_t most_columns(std::int64_t rows) const {
+    return most(size_.columns, [&](std::int64_t columns) { return fits(rows, columns); });
+  }
+
+  void require(std::int64_t rows, std::int64_t columns) const {
+    const std::int64_t others = std::min(job_.sizing_bytes, job_.host_bytes) - bytes_;
+    require_memory("the smallest part of this table that can be filled on its own",
+                   others + bytes_of(rows, columns), others + bytes_);
+  }
+
+ private:
+  template <class Fits>
+  static std::int64_t most(std::int64_t all, const Fits& fits) {
+    const auto counts = std::views::iota(0, static_cast<std::int32_t>(all));
+    return std::ranges::partition_point(counts, [&](auto count) { return fits(count + 1); }) -
+           counts.begin();
+  }
+
+  [[nodiscard]] TableSize size_of(std::int64_t rows, std::int64_t columns) const {
+    const double share = static_cast<double>(rows) / size_.rows * columns / size_.columns;
+    TableSize size = size_;
+    size.rows = rows;
+    size.columns = columns;
+    size.stored = std::llround(share * size_.stored);
+    return size;
+  }
+
+  [[nodiscard]] std::int64_t bytes_of(std::int64_t rows, std::int64_t columns) const {
+    const TableSize size = size_of(rows, columns);
+    const std::int64_t table =
+        size.stored * (size.is_sparse ? 12 : size.value_bytes) + 64 * (rows + columns);
+    const std::int64_t result = job_.wanted ? 0 : rows * columns * (job_.options.level ? 24 : 8);
+    return table + result + resident_bytes(size, job_.options, !job_.wanted);
+  }
+
+  [[nodiscard]] bool fits(std::int64_t rows, std::int64_t columns) const {
+    return size_of(rows, columns).stored <= most_tile_values && bytes_of(rows, columns) <= bytes_;
+  }
+
+  const LargeJob& job_;
+  TableSize size_;
+  std::int64_t bytes_;
+};
+
+/// Cuts each group evenly into as few as have at most `most` lines.
+std::vector<std::int64_t> refined(const TileAxis& axis, std::int64_t most) {
+  std::vector<std::int64_t> cuts = {0};
+  for (std::int64_t number = 0; number < axis.groups(); ++number) {
+    const RowRange group = axis.group(number);
+    const std::int64_t count = ceil_div(group.size(), most);
+    for (std::int64_t part = 1; part <= count; ++part)
+      cuts.push_back(group.begin + group.size() * part / count);
+  }
+  return cuts;
+}
+
+std::int64_t period_steps(const LargeJob& job, const TimeAxis& axis) {
+  const double step = usual_step(axis);
+  const double of_seconds = step > 0 ? job.options.period_seconds.value_or(0) / step : 0;
+  return std::llround(
+      std::min<double>(job.cells.rows(), job.options.period_steps.value_or(of_seconds)));
+}
+
+void cut_series(const LargeJob& job, const TimeAxis& axis, const TileRoom& room, TileGrid& grid) {
+  const std::int64_t rows = job.cells.rows();
+  std::int64_t widest = 0;
+  for (std::int64_t group = 0; group < grid.columns.groups(); ++group) {
+    widest = std::max(widest, grid.columns.group(group).size());
+  }
+  std::int64_t width = room.most_columns(rows);
+  if (width < std::min(widest, wide_enough)) {
+    const std::int64_t period = period_steps(job, axis);
+    const std::int64_t shortest = std::min(rows, std::max(shortest_window, 6 * period));
+    room.require(shortest, 1);
+    width = room.most_columns(std::min(rows, std::max(long_enough, 6 * period)));
+    width = std::min(
+        {std::clamp(width, narrowest, widest_window), room.most_columns(shortest), widest});
+    if (const std::int64_t height = room.most_rows(width); height < rows) {
+      grid.fade = height / 16;
+      grid.rows.cuts = refined(grid.rows, height - 4 * grid.fade);
+    }
+  }
+  grid.columns.cuts = refined(grid.columns, width);
+}
+
+void cut_rows(const LargeJob& job, const TileRoom& room, TileGrid& grid) {
+  // A low-rank method learns nothing from a few rows.
+  constexpr std::int64_t fewest_rows = 64;
+  const std::int64_t rows = job.cells.rows();
+  room.require(std::min(rows, fewest_rows), job.cells.columns());
+  const std::int64_t height = room.most_rows(job.cells.columns());
+  if (!grid.rows.lines.empty()) {
+    grid.rows.cuts = refined(grid.rows, height);
+    return;
+  }
+  const int count = static_cast<int>(ceil_div(rows, height));
+  grid.rows.cuts = {0};
+  for (int group = 0; group < count; ++group) {
+    const RowRange share = job.share(group, count);
+    if (share.size() > 0) grid.rows.cuts.push_back(share.end);
+  }
+}
+
+/// Deals the series, or else the rows, into parts by what a sample of their cells shows.
+void deal_into_parts(const LargeJob& job, TileGrid& grid) {
+  const FillOptions& options = job.options;
+  const bool has_time = job.table.time.has_value();
+  const std::int64_t values = std::clamp<std::int64_t>(job.sizing_bytes / 128, 1 << 14, 1 << 24);
+  const double share = std::min(1.0, static_cast<double>(values) / job.cells.stored());
+  const Matrix lines = has_time ? transposed(sample_rows(job, values).table.values)
+                                : sample_block(job, {}, 1, share).values;
+  const PartitionSettings settings{.method = options.partition.value_or(Partition::hash),
+                                   .parts = options.parts.value_or(usual_parts),
+                                   .hashes = options.hashes.value_or(1),
+                                   .has_time = has_time};
+  const RowGroups groups =
+      partition_rows(job.context, *open_device(job.context, 0), lines, settings).parts;
+
+  const GroupQuality quality = group_quality(job.context, lines, groups);
+  const double length = has_time ? job.cells.rows() : job.cells.columns();
+  const double stretch = std::sqrt(length / column_count(lines));
+  PartsSummary parts{
+      settings.method, {}, stretch * quality.compactness, stretch * quality.separation};
+  TileAxis axis{.cuts = {0}, .places = groups.of_row};
+  for (const std::vector<std::int64_t>& members : groups.members()) {
+    for (const std::int64_t line : members) {
+      axis.places[line] = static_cast<std::int32_t>(axis.lines.size());
+      axis.lines.push_back(static_cast<std::int32_t>(line));
+    }
+    axis.cuts.push_back(std::ssize(axis.lines));
+    parts.sizes.push_back(std::ssize(members));
+  }
+  (has_time ? grid.columns : grid.rows) = std::move(axis);
+  grid.parts = std::move(parts);
+}
+
+}  // namespace
+
+TileGrid grid_for(const LargeJob& job) {
+  const FillOptions& options = job.options;
+  TileGrid grid{{{0, job.cells.rows()}}, {{0, job.cells.columns()}}};
+  const TileRoom room(job);
+  const bool is_parted = options.partition || options.method == Method::lsh_sgd;
+  if (options.parts.value_or(is_parted ? usual_parts : 1) > 1) deal_into_parts(job, grid);
+  if (job.table.time) {
+    cut_series(job, *job.table.time, room, grid);
+  } else {
+    cut_rows(job, room, grid);
+  }
+  return grid;
+}
+
+std::int64_t rows_in_a_tile(const LargeJob& job) {
+  const TileRoom room(job);
+  room.require(std::min<std::int64_t>(2, job.cells.rows()), job.cells.columns());
+  return room.most_rows(job.cells.columns());
+}
+
+}  // namespace gapless
