@@ -38,11 +38,8 @@ std::int64_t Footprint::shard(const MemoryPlan& plan) const {
 std::int64_t Footprint::open_shard(const MemoryPlan& plan) const {
   const std::int64_t rows = plan.shard_rows;
   if (shape_.is_sparse) return packed(columns_ + 1, plan.shard_values);  // The same by columns.
+  if (is_on_host_) return 0;
   const std::int64_t lines = std::max(rows, columns_);
-  if (is_on_host_) {
-    const std::int64_t partial_sums = std::min<std::int64_t>(64 * 384, rows * columns_ / 96);
-    return (columns_ + 96 + partial_sums) * line_;
-  }
   const std::int64_t halves = 2 * round_up(rows, 128) * round_up(columns_, 128);
   const std::int64_t panel_rows = std::max(rows / 8, ceil_div(1 << 22, columns_)) + 128;
   return halves + std::min(rows, panel_rows) * (columns_ + 4) * value_ +
@@ -56,22 +53,29 @@ std::int64_t Footprint::descent(const MemoryPlan& plan) const {
   return watched + plan.shard_values * (is_on_host_ ? 8 : 1 + line_ / 256);
 }
 
-std::int64_t Footprint::solver(const MemoryPlan& plan) const {
+std::int64_t Footprint::scratch(const MemoryPlan& plan) const {
   const std::int64_t lines = std::max(plan.shard_rows, columns_);
-  const std::int64_t row_matrices = std::min(plan.normal_bytes, plan.shard_rows * normal_matrix());
-  const std::int64_t factors = 2 * columns_ * line_ + lines * (3 * line_ + sizeof(LineSearch));
-  const std::int64_t squares = 8 * width_ * width_ * (is_on_host_ ? 64 : 40);
+  const std::int64_t values = plan.shard_values;
+  const std::int64_t sorting = shape_.is_sparse ? values * (value_ + 1) + 24 * lines : 0;
+  if (is_on_host_) {
+    const std::int64_t partial_sums = std::min<std::int64_t>(64 * 384, values / 96);
+    return shape_.is_sparse ? sorting : (columns_ + 96 + partial_sums) * line_;
+  }
   // A GPU cuts a product into segments, each with sums of its own, until it is full.
   const std::int64_t segments = std::max<std::int64_t>(shape_.is_sparse ? 1 : 32, lines / 64);
-  const std::int64_t scratch =
-      is_on_host_ ? 0 : lines * line_ + std::min<std::int64_t>(segments * lines * line_, 64 << 20);
-  const std::int64_t values = plan.shard_values;
-  const std::int64_t sorting =
-      !shape_.is_sparse ? 0
-                        : values * (value_ + 1) + 24 * lines +
-                              (is_on_host_ ? 0 : 40 * std::min<std::int64_t>(values, 1 << 18));
-  return factors + squares + scratch + sorting + descent(plan) + row_matrices +
-         std::min(plan.normal_bytes, column_matrices());
+  const std::int64_t least_sort =
+      shape_.is_sparse ? 40 * std::min<std::int64_t>(values, 1 << 18) : 0;
+  return lines * line_ + std::min<std::int64_t>(segments * lines * line_, 64 << 20) + sorting +
+         least_sort;
+}
+
+std::int64_t Footprint::solver(const MemoryPlan& plan) const {
+  const std::int64_t lines = std::max(plan.shard_rows, columns_);
+  const std::int64_t factors = 2 * right_factor() + lines * (3 * line_ + sizeof(LineSearch));
+  const std::int64_t squares = 8 * width_ * width_ * (is_on_host_ ? 64 : 40);
+  const std::int64_t matrices = std::min(plan.normal_bytes, plan.shard_rows * normal_matrix()) +
+                                std::min(plan.normal_bytes, column_matrices());
+  return factors + squares + matrices + scratch(plan) + descent(plan);
 }
 
 std::int64_t Footprint::resident(const MemoryPlan& plan, double share) const {
@@ -101,7 +105,7 @@ std::int64_t Footprint::host(const MemoryPlan& plan) const {
   const bool is_shelved = plan.residence == Residence::host && !plan.rereads_source;
   std::int64_t of_rank = 4 * piece_bytes;
   if (!is_on_host_ && !is_alone_) {
-    of_rank += std::max(columns_ * line_, std::min(plan.normal_bytes, column_matrices()));
+    of_rank += std::max(right_factor(), std::min(plan.normal_bytes, column_matrices()));
   }
   if (is_resident && !is_on_host_) {
     const std::int64_t row = packed(1, shape_.columns);
@@ -109,7 +113,7 @@ std::int64_t Footprint::host(const MemoryPlan& plan) const {
   }
   if (!is_resident && !is_shelved) of_rank += plan.slots * shard(plan);
   if (!is_resident && plan.spools_left) of_rank += plan.slots * plan.shard_rows * line_;
-  return ranks_ * of_rank + 2 * columns_ * line_ + (plan.spools_left ? 0 : left_factor()) +
+  return ranks_ * of_rank + 2 * right_factor() + (plan.spools_left ? 0 : left_factor()) +
          (is_shelved ? plan.cell_bytes : 0);
 }
 

@@ -20,6 +20,7 @@ class Footprint {
   [[nodiscard]] std::int64_t packed(std::int64_t rows, std::int64_t values) const;
   [[nodiscard]] std::int64_t all_values() const;
   [[nodiscard]] std::int64_t left_factor() const { return shape_.rows * line_; }
+  [[nodiscard]] std::int64_t right_factor() const { return columns_ * line_; }
   [[nodiscard]] std::int64_t normal_matrix() const { return used_ * line_; }
   /// The normal matrices of every column.
   [[nodiscard]] std::int64_t column_matrices() const { return columns_ * normal_matrix(); }
@@ -34,6 +35,8 @@ class Footprint {
   [[nodiscard]] std::int64_t host(const MemoryPlan& plan) const;
 
  private:
+  /// What the kernels take within a call.
+  [[nodiscard]] std::int64_t scratch(const MemoryPlan& plan) const;
   /// What stochastic steps take beyond what others do.
   [[nodiscard]] std::int64_t descent(const MemoryPlan& plan) const;
   /// What the kernels keep for one open shard.

@@ -57,23 +57,29 @@ class Planner {
 
   std::optional<MemoryPlan> with_largest_shards(MemoryPlan plan) {
     const bool is_resident = plan.residence == Residence::device;
-    const std::int64_t all = sizes_.packed(shape_.rows, sizes_.all_values());
-    std::int64_t bytes = shape_.is_sparse ? largest_packed_shard : all;
-    // The first load of a pass and its last visit overlap nothing, so they should be a small part.
-    if (!is_resident) {
-      bytes = std::clamp<std::int64_t>(all / (32 * room_.ranks), 4 << 20, largest_packed_shard);
-    }
+    std::int64_t bytes = best_shard_bytes(is_resident);
     // Tiny shards are slow, so the last resort alone may have them.
     const bool is_last = !is_resident && plan.spools_left &&
                          (plan.rereads_source || plan.residence == Residence::disk);
     const std::int64_t least = is_last ? 1 : std::min(bytes, device_room()) / 64;
     plan.slots = is_resident ? 0 : plan.residence == Residence::disk ? 3 : 2;
-    for (bytes = std::max<std::int64_t>(bytes, 1); bytes > 0 && bytes >= least; bytes /= 2) {
+    for (bytes = std::max<std::int64_t>(bytes, 1); bytes > 0 && bytes >= least;
+         bytes = bytes * 3 / 4) {
       cut(plan, bytes);
       plan.normal_bytes = normal_bytes(plan, is_last && bytes < device_room() / 1024);
       if (is_resident ? fits_resident(plan) : fits_streamed(plan)) return plan;
     }
     return std::nullopt;
+  }
+
+  // The first load of a pass and its last visit overlap nothing, so streamed shards should be many.
+  // But each visit goes through the whole right factor, so they should be much larger than that.
+  [[nodiscard]] std::int64_t best_shard_bytes(bool is_resident) const {
+    const std::int64_t all = sizes_.packed(shape_.rows, sizes_.all_values());
+    if (is_resident) return shape_.is_sparse ? largest_packed_shard : all;
+    const std::int64_t share = all / room_.ranks;
+    return std::clamp<std::int64_t>(std::clamp(8 * sizes_.right_factor(), share / 32, share / 8),
+                                    4 << 20, largest_packed_shard);
   }
 
   void cut(MemoryPlan& plan, std::int64_t bytes) const {

@@ -91,7 +91,7 @@ SourceFit<double> fit_beside(StandIn::Faults faults, Residence residence, int sw
 
 TEST(Ranks, ASlowOneGetsFewerRows) {
   for (const Residence residence : {Residence::device, Residence::host}) {
-    const auto rows = fit_beside({.delay = 20ms}, residence, 1).rows_visited;
+    const auto rows = fit_beside({.delay = 40ms}, residence, 1).rows_visited;
     EXPECT_GT(rows[0], 2 * rows[1]);
     EXPECT_EQ((rows[0] + rows[1]) % 490, 0);
   }

@@ -21,7 +21,8 @@ struct Range {
 template <class T>
 class DenseShard final : public CpuShard<T, DenseCells<T>> {
  public:
-  using CpuShard<T, DenseCells<T>>::CpuShard;
+  DenseShard(const Engine& engine, const DenseCells<T>& given, DenseScratch<T>& scratch)
+      : CpuShard<T, DenseCells<T>>(engine, given), scratch_(scratch) {}
 
   void add_survey(Survey* survey) override {
     this->add_survey_of(cells().values, cells().rows * cells().columns, survey);
@@ -56,7 +57,7 @@ class DenseShard final : public CpuShard<T, DenseCells<T>> {
     const std::int64_t segment =
         round_up(ceil_div(pass.other.count, ceil_div(wanted_tasks, blocks)), 2 * tile_columns);
     const std::int64_t segments = ceil_div(pass.other.count, segment);
-    T* const partials = partials_.reserve((segments - 1) * sums.size());
+    T* const partials = scratch_.partials.reserve((segments - 1) * sums.size());
 
     const auto squares = this->engine_.map_ranges(blocks * segments, 1, [&](auto task, auto) {
       const Range lines = Range{0, sums.count}.part(task % blocks * block, block);
@@ -85,7 +86,7 @@ class DenseShard final : public CpuShard<T, DenseCells<T>> {
 
   /// Lays the right factor out as one `depth` by `tile_columns` panel for each tile.
   const T* transpose_in_panels(Lines<T> right, int depth) {
-    T* const panels = panels_.reserve(round_up(cells().columns, tile_columns) * depth);
+    T* const panels = scratch_.panels.reserve(round_up(cells().columns, tile_columns) * depth);
     if (depth == 0) return panels;
     parallel_ranges(this->engine_.threads, right.count, tile_columns, [&](auto begin, auto end) {
       for (int place = 0; place < depth; ++place) {
@@ -144,20 +145,22 @@ class DenseShard final : public CpuShard<T, DenseCells<T>> {
     return squares;
   }
 
-  Scratch<T> panels_;
-  Scratch<T> partials_;
+  DenseScratch<T>& scratch_;
 };
 
 }  // namespace
 
 template <class T>
-std::unique_ptr<ShardKernels<T>> open_cpu_shard(const Engine& engine, const DenseCells<T>& cells) {
-  return std::make_unique<DenseShard<T>>(engine, cells);
+std::unique_ptr<ShardKernels<T>> open_cpu_shard(const Engine& engine, const DenseCells<T>& cells,
+                                                DenseScratch<T>& scratch) {
+  return std::make_unique<DenseShard<T>>(engine, cells, scratch);
 }
 
 template std::unique_ptr<ShardKernels<float>> open_cpu_shard(const Engine&,
-                                                             const DenseCells<float>&);
+                                                             const DenseCells<float>&,
+                                                             DenseScratch<float>&);
 template std::unique_ptr<ShardKernels<double>> open_cpu_shard(const Engine&,
-                                                              const DenseCells<double>&);
+                                                              const DenseCells<double>&,
+                                                              DenseScratch<double>&);
 
 }  // namespace gapless

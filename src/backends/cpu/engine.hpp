@@ -53,6 +53,8 @@ class Scratch {
   /// The content is not kept.
   T* reserve(std::int64_t size) {
     if (size > size_) {
+      memory_.reset();
+      size_ = 0;
       memory_.reset(static_cast<T*>(allocate_aligned(size * sizeof(T))));
       size_ = size;
     }

@@ -31,7 +31,7 @@ class CpuLowRank final : public ReferenceLowRank<T> {
   explicit CpuLowRank(const Engine& engine) : engine_(engine) {}
 
   std::unique_ptr<ShardKernels<T>> open(const DenseCells<T>& cells) override {
-    return open_cpu_shard(engine_, cells);
+    return open_cpu_shard(engine_, cells, dense_scratch_);
   }
 
   std::unique_ptr<ShardKernels<T>> open(const SparseCells<T>& cells) override {
@@ -155,6 +155,7 @@ class CpuLowRank final : public ReferenceLowRank<T> {
   }
 
   Engine engine_;
+  DenseScratch<T> dense_scratch_;
 };
 
 }  // namespace

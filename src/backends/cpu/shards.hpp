@@ -10,8 +10,16 @@
 
 namespace gapless {
 
+/// For use within one call. Shards share it, as fresh pages would slow each one that is streamed.
 template <class T>
-std::unique_ptr<ShardKernels<T>> open_cpu_shard(const Engine& engine, const DenseCells<T>& cells);
+struct DenseScratch {
+  Scratch<T> panels;
+  Scratch<T> partials;
+};
+
+template <class T>
+std::unique_ptr<ShardKernels<T>> open_cpu_shard(const Engine& engine, const DenseCells<T>& cells,
+                                                DenseScratch<T>& scratch);
 template <class T>
 std::unique_ptr<ShardKernels<T>> open_cpu_shard(const Engine& engine, const SparseCells<T>& cells);
 
