@@ -8,8 +8,9 @@
 // which ties its lines together, so conjugate gradients move them all at once.
 #include <array>
 #include <bit>
+#include <cmath>
+#include <memory>
 #include <numeric>
-#include <optional>
 
 #include "classic/constraints.hpp"
 #include "classic/solvers.hpp"
@@ -32,9 +33,9 @@ class Srmf {
   void constrain(Side side, const SparseMatrix& constraint) {
     Penalty& penalty = penalty_of(side);
     if (constraint.rows > 0) {
-      penalty.forward.emplace(space_.device(), constraint);
-      penalty.back =
-          StoredLines<T>::transposed(space_.device(), penalty.forward->view(), constraint.columns);
+      penalty.forward = std::make_unique<StoredLines<T>>(space_.device(), constraint);
+      penalty.back = std::make_unique<StoredLines<T>>(
+          StoredLines<T>::transposed(space_.device(), penalty.forward->view(), constraint.columns));
     }
     // Each line's own block of the system is near this multiple of other' other.
     std::vector<double> stiffness = space_.counts(side);
@@ -50,7 +51,7 @@ class Srmf {
       scales.column_indices.push_back(line);
       scales.values.push_back(penalty.stiffness / stiffness[line]);
     }
-    penalty.line_scales.emplace(space_.device(), scales);
+    penalty.line_scales = std::make_unique<StoredLines<T>>(space_.device(), scales);
   }
 
   StepTotals move(Side side, int iterations) {
@@ -102,9 +103,9 @@ class Srmf {
 
  private:
   struct Penalty {
-    std::optional<StoredLines<T>> forward;  ///< C, if there is one.
-    std::optional<StoredLines<T>> back;
-    std::optional<StoredLines<T>> line_scales;
+    std::unique_ptr<StoredLines<T>> forward;  ///< C, if there is one.
+    std::unique_ptr<StoredLines<T>> back;
+    std::unique_ptr<StoredLines<T>> line_scales;
     double stiffness = 0;  ///< Of the mean line.
   };
 
@@ -125,7 +126,7 @@ class Srmf {
 
   System system_of(Side side, Lines<T> other, const Unknowns& unknowns) {
     const Square gram = space_.gram(other);
-    const std::optional<StoredLines<T>>& across = penalty_of(opposite(side)).forward;
+    const std::unique_ptr<StoredLines<T>>& across = penalty_of(opposite(side)).forward;
     Square shrinkage = across ? space_.gram(product_of(*across, other)) : Square(gram.size());
     Square usual = shrinkage;
     for (std::size_t at = 0; at < gram.size(); ++at)

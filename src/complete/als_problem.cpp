@@ -97,7 +97,7 @@ std::vector<std::int32_t> step_counts_of(const Context& context, const Matrix& v
 }
 
 /// Over the lines of `left` from `first` on, one for each of `times`.
-void bridge_blackouts(const std::vector<double>& times, std::span<const std::int32_t> counts,
+void bridge_blackouts(std::span<const double> times, std::span<const std::int32_t> counts,
                       std::int64_t first, DenseMatrix<double>& left) {
   for (const RowRange& blackout : empty_runs(counts)) {
     if (blackout.size() == std::ssize(times)) return;
@@ -134,13 +134,12 @@ void AlsProblem::load(Matrix values) {
   check_stop(context_);
   if (!has_known(values)) return;
   if (setup_.solver.partition.parts > 1) split_by(split_of(context_, setup_, values));
-  std::span<const double> times;
   // A model with parts of rows may be given time steps, which then lie in different parts.
   if (setup_.job.table.time && (!split_ || split_->side == Side::columns)) {
-    times = setup_.job.table.time->times;
+    times_ = setup_.job.table.time->times;
     step_counts_ = step_counts_of(context_, values, split_.get());
   }
-  solver_ = open_solver({context_, setup_.device, setup_.precision, setup_.solver, times},
+  solver_ = open_solver({context_, setup_.device, setup_.precision, setup_.solver, times_},
                         std::move(values), split_.get());
 }
 
@@ -190,8 +189,7 @@ PartedFactors AlsProblem::fit_rows(const AlsSettings& settings, const DenseMatri
 PartedFactors AlsProblem::bridged(Factors factors) const {
   const std::int64_t steps = setup_.frame.rows.size();
   for (std::int64_t first = 0; first < std::ssize(step_counts_); first += steps) {
-    bridge_blackouts(setup_.job.table.time->times, std::span(step_counts_).subspan(first, steps),
-                     first, factors.left);
+    bridge_blackouts(times_, std::span(step_counts_).subspan(first, steps), first, factors.left);
   }
   return {std::move(factors), split_};
 }

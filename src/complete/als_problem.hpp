@@ -55,7 +55,8 @@ class AlsProblem {
   Context context_;
   AlsSetup setup_;
   KnownCells known_;
-  /// Of the known cells in each time step, part after part. Empty where none is to be bridged.
+  std::span<const double> times_;  ///< Empty where no time step is to be bridged.
+  /// Of the known cells at each of those times, part after part.
   std::vector<std::int32_t> step_counts_;
   Held held_ = Held::nothing;
   std::shared_ptr<const Split> split_;

@@ -89,10 +89,10 @@ void describe_fit(const AlsSetup& setup, const FillOptions& options, const AlsSe
   }
   if (fit.factors.split) summary.parts = summary_of(setup, *fit.factors.split, warnings);
   const int parts = fit.factors.split ? fit.factors.split->groups.count : 1;
-  if (options.parts > parts) {
+  if (options.parts.value_or(1) > parts) {
     warnings.push_back(fmt::format("the {} fell into only {}, and not {}",
                                    job.table.time ? "series" : "rows", counted(parts, "part"),
-                                   *options.parts));
+                                   options.parts.value_or(1)));
   }
   warn_of_unlinked_blocks(job.table, links, warnings);
   // Smooth factors settle a thin row by its neighbours.

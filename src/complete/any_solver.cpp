@@ -14,8 +14,8 @@ template <class T>
 class Alternation final : public AnySolver {
  public:
   template <class Values>
-  Alternation(const SolverSetup& setup, Values values)
-      : completion_(setup.context, setup.device, std::move(values)) {}
+  Alternation(const SolverSetup& setup, Values&& values)
+      : completion_(setup.context, setup.device, std::forward<Values>(values)) {}
 
   LowRankFit fit(const AlsSettings& settings, const Factors* start) override {
     return completion_.fit(settings, start);
@@ -33,8 +33,8 @@ template <class T>
 class Classic final : public AnySolver {
  public:
   template <class Values>
-  Classic(const SolverSetup& setup, Values values)
-      : space_(setup.context, setup.device, std::move(values)),
+  Classic(const SolverSetup& setup, Values&& values)
+      : space_(setup.context, setup.device, std::forward<Values>(values)),
         method_(setup.choice.method),
         smoothing_{setup.choice.smoothness, setup.times} {}
 

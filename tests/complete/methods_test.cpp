@@ -182,7 +182,7 @@ TEST(OmegaRank, DoesNotRiseWithTheHoles) {
   const Dense truth = low_rank(300, 200, 7);
   for (const Matrix& cells :
        {Matrix(truth), Matrix(with_holes(truth, 0.4)), Matrix(as_sparse(with_holes(truth, 0.8)))}) {
-    const OmegaRank found = omega_rank(on_cpu(), {cells}).value();
+    const OmegaRank found = omega_rank(on_cpu(), {cells}).value_or(OmegaRank{});
     EXPECT_EQ(found.rank, 7);
     EXPECT_FALSE(found.is_lower_bound);
   }
@@ -194,9 +194,10 @@ TEST(OmegaRank, LeavesOutWeakPartsAndSaysWhenItCannotTell) {
   const Dense sum = tabulate(2000, 1500, [&](auto row, auto column) {
     return strong(row, column) + 0.05 * weak(row, column);
   });
-  EXPECT_EQ(omega_rank(on_cpu(), {with_holes(sum, 0.5)}).value().rank, 2);
-  EXPECT_TRUE(
-      omega_rank(on_cpu(), {with_holes(low_rank(100, 100, 50), 0.7)}).value().is_lower_bound);
+  EXPECT_EQ(omega_rank(on_cpu(), {with_holes(sum, 0.5)}).value_or(OmegaRank{}).rank, 2);
+  EXPECT_TRUE(omega_rank(on_cpu(), {with_holes(low_rank(100, 100, 50), 0.7)})
+                  .value_or(OmegaRank{})
+                  .is_lower_bound);
   EXPECT_FALSE(omega_rank(on_cpu(), {Dense{1, 1, {hole<>}}}));
 }
 
