@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::int64_t least_lines_per_part = 4;
 
-std::int64_t dealt_lines(const AlsSetup& setup) {
-  return (setup.dealt_side() == Side::rows ? setup.frame.rows : setup.frame.columns).size();
-}
-
 /// Raises the smoothness from `lowest` on, until the error rises.
 AlsCandidate climb(AlsTrials& trials, const AlsSearch& search, AlsCandidate best, double lowest) {
   constexpr double stride = 4;
@@ -74,7 +70,7 @@ AlsCandidate choose_smoothness(AlsTrials& trials, const AlsSearch& search, AlsCa
 
 AlsCandidate choose_part_count(AlsTrials& trials, const AlsSearch& search, AlsCandidate best) {
   const std::int64_t most =
-      std::min<std::int64_t>(16, dealt_lines(trials.setup()) / least_lines_per_part);
+      std::min<std::int64_t>(16, trials.setup().dealt_lines() / least_lines_per_part);
   if (most < 2 || search.is_exact(best)) return best;
   const AlsRecipe recipe{search.rough_settings(best.settings.rank, best.settings.ridge, best.loss)};
   SolverChoice next = trials.setup().solver;
@@ -99,7 +95,7 @@ AlsCandidate try_clusters(AlsTrials& trials, const AlsSearch& search, AlsCandida
   const AlsSetup& setup = trials.setup();
   // Clusters that differ take a factor or more each from a fit of the whole.
   if (best.settings.rank < clusters || search.is_exact(best) ||
-      dealt_lines(setup) < 4 * clusters * least_lines_per_part ||
+      setup.dealt_lines() < 4 * clusters * least_lines_per_part ||
       setup.job.profile.all.count() > most_known) {
     return best;
   }

@@ -20,6 +20,9 @@ struct AlsSetup {
 
   /// What parts are made of: the series where there is time, and else the rows.
   [[nodiscard]] Side dealt_side() const { return job.table.time ? Side::columns : Side::rows; }
+  [[nodiscard]] std::int64_t dealt_lines() const {
+    return (job.table.time ? frame.columns : frame.rows).size();
+  }
 };
 
 /// A table's scaled known cells, less the hidden ones, held on a device from the first fit on. In

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/arithmetic.hpp"
 #include "core/progress.hpp"
 
 namespace gapless {
@@ -13,6 +14,8 @@ namespace {
 // The first few parts of a flat spectrum explain too little to show, so ranks up to this one are
 // tried whether they pay or not.
 constexpr int patient_rank = 16;
+// The solvers that take hundreds of steps, each with the square of the rank, search no further.
+constexpr int dear_rank = 64;
 // Beyond this many known cells a fit at a low rank is bound by memory, and no cheaper than one at
 // a few times that rank.
 constexpr double many_cells = 1 << 24;
@@ -52,6 +55,8 @@ AlsSearch::AlsSearch(const AlsSetup& setup, const FillOptions& options)
   // With a ridge, somewhat more unknowns than known cells can still pay.
   highest_rank_ = static_cast<int>(
       std::clamp(2 * known / (rows + columns), 1.0, std::min(512.0, std::min(rows, columns))));
+  if (method_ == Method::nmf || method_ == Method::svt)
+    highest_rank_ = std::min(highest_rank_, dear_rank);
   rank_growth_ = is_fast || known > many_cells ? 4 : 2;
   // The largest singular value of pure noise on these cells: a ridge that erases such noise.
   noise_ridge_ = std::sqrt(known / rows) + std::sqrt(known / columns);
@@ -137,8 +142,12 @@ AlsCandidate AlsSearch::run(AlsTrials& trials, double rival_loss) const {
   AlsCandidate latest = try_out(trials, options_.offsets ? 0 : 1, guess.ridge, nullptr);
   AlsCandidate best = latest;
   std::optional<int> rank_before_fall;
-  while (latest.settings.rank < highest_rank_ && !is_exact(best)) {
-    const int rank = std::clamp(latest.settings.rank * rank_growth_, 1, highest_rank_);
+  const AlsSetup& setup = trials.setup();
+  const auto highest = static_cast<int>(std::min<std::int64_t>(
+      highest_rank_,
+      ceil_div(std::max<std::int64_t>(1, setup.dealt_lines()), setup.solver.partition.parts)));
+  while (latest.settings.rank < highest && !is_exact(best)) {
+    const int rank = std::clamp(latest.settings.rank * rank_growth_, 1, highest);
     latest = tune_ridge(trials, try_out(trials, rank, latest.settings.ridge, &latest));
     const bool pays = beats(latest, best);
     // Not even five more strides that each gain as much as this one would catch up.
