@@ -19,8 +19,10 @@
 namespace gapless {
 namespace {
 
-// Known cells, over all trials, beyond which only `als` and `auto` search for a rank at length.
+// Known cells, over all trials, beyond which only `als` searches for a rank.
 constexpr std::int64_t many_cells = 250'000;
+// The others then take its rank, up to this.
+constexpr int quick_rank = 16;
 // Beyond these, even one fit by a slow method takes longer than all the others together.
 constexpr std::int64_t too_many_cells = 10'000'000;
 
@@ -182,7 +184,8 @@ Comparison compare(const Context& context, const FillOptions& options, const Tab
     if (is_large && rank && is_low_rank(method)) {
       own.effort = Effort::fast;
       // Without offsets, it takes a factor to hold the levels.
-      own.rank = own.rank.value_or(std::max(1, *rank + (has_offsets(method) ? 0 : 1)));
+      own.rank =
+          own.rank.value_or(std::clamp(*rank + (has_offsets(method) ? 0 : 1), 1, quick_rank));
     }
     std::optional<int> found;
     comparison.scores.push_back(score_of(job, own, trials, found));
