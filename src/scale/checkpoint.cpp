@@ -1,6 +1,7 @@
 #include "scale/checkpoint.hpp"
 
 #include <bit>
+#include <cstring>
 #include <numeric>
 
 #include "core/random.hpp"
@@ -80,8 +81,8 @@ void Checkpoint<T>::restore(FitState<T>& state) const {
   }
   if (file) file->end_section();
   world_.barrier();  // Nobody goes on with numbers that prove damaged.
-  const auto* numbers = reinterpret_cast<const double*>(record.data());
-  state.record.assign(numbers, numbers + record.size() / sizeof(double));
+  state.record.resize(record.size() / sizeof(double));
+  std::memcpy(state.record.data(), record.data(), record.size());
 }
 
 template <class T>

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdio>
 #include <limits>
@@ -88,7 +89,7 @@ class Planner {
     const std::int64_t longest_row = std::clamp<std::int64_t>(shape_.columns, 1, values);
     const double share = static_cast<double>(bytes) / sizes_.packed(rows, values);
     // Rows that are shorter than most may come twice as many to a shard.
-    const auto wanted = static_cast<std::int64_t>(share * rows * (shape_.is_sparse ? 2 : 1) + 0.5);
+    const std::int64_t wanted = std::llround(share * rows * (shape_.is_sparse ? 2 : 1));
     plan.shard_rows = std::clamp<std::int64_t>(wanted, 1, std::min(rows, most_shard_rows));
     if (plan.shard_rows < rows && plan.shard_rows > 128) plan.shard_rows -= plan.shard_rows % 128;
     plan.shard_values = shape_.is_sparse ? std::clamp(static_cast<std::int64_t>(share * values),
@@ -194,9 +195,8 @@ MemoryPlan plan_memory(const RowShape& shape, const AlsSettings& settings, const
 std::string bytes_in_words(std::int64_t bytes) {
   if (bytes < 1024) return std::to_string(bytes) + " bytes";
   constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-  std::size_t unit = 0;
-  double amount = static_cast<double>(bytes) / 1024;
-  for (; amount >= 1024; amount /= 1024) ++unit;
+  const int unit = (std::bit_width(static_cast<std::uint64_t>(bytes)) - 11) / 10;
+  const double amount = std::ldexp(static_cast<double>(bytes), -10 * (unit + 1));
   std::array<char, 32> text{};
   std::snprintf(text.data(), text.size(), "%.1f %s", amount, units[unit]);
   return text.data();

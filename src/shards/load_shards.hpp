@@ -9,7 +9,7 @@
 namespace gapless {
 
 /// Dense rows go up to a GPU in pieces of this size, and sparse ones a shard at a time.
-constexpr std::int64_t upload_bytes = 1 << 28;
+constexpr std::int64_t upload_bytes = 1 << 26;
 
 /// Over a range that is packed in the device's memory.
 template <class T>

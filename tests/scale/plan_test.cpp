@@ -12,7 +12,7 @@ constexpr std::int64_t gibibyte = 1 << 30;
 const RowShape square{65536, 65536};
 const AlsSettings rank_164{.rank = 164};
 
-Room room_with(std::vector<std::int64_t> gpus, std::int64_t host, std::int64_t disk = 0) {
+Room room_with(const std::vector<std::int64_t>& gpus, std::int64_t host, std::int64_t disk = 0) {
   return {std::max(1, static_cast<int>(gpus.size())), gpus, host, disk};
 }
 

@@ -15,7 +15,8 @@ std::vector<double> own_part(const AlsSettings& settings, std::int64_t own_rows)
   World& world = launched_world();
   const auto rows = world.collect(std::array{static_cast<double>(own_rows)});
   const auto all = fitted(team_of(1), MatrixRows<double>(example(), false), job_for(settings));
-  const auto begin = all.begin() + 130 * std::accumulate(&rows[0], &rows[world.place().index], 0);
+  const double before = std::reduce(rows.begin(), rows.begin() + world.place().index);
+  const auto begin = all.begin() + 130 * std::llround(before);
   return {begin, begin + 130 * own_rows};
 }
 
