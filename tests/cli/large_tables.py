@@ -14,6 +14,7 @@ from tables import low_rank, with_holes
 GIVEN = "--rank 3 --ridge 0.05 --tolerance 1e-6"
 # The tests run on the GPUs that this names, such as cuda:0,0, where they compare with the CPU.
 DEVICE = os.environ.get("GAPLESS_DEVICE", "cpu")
+CAPPED = f"--memory {2 if DEVICE == 'cpu' else 8}M --device {DEVICE}"
 MPIRUN = [
     *("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"),
     *("--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"),

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from large_tables import (
+    CAPPED,
     DEVICE,
     GIVEN,
     assert_same_text,
@@ -15,7 +16,6 @@ from large_tables import (
 )
 from tables import low_rank, records, with_holes, write, write_wide
 
-CAPPED = f"--memory {2 if DEVICE == 'cpu' else 8}M --device {DEVICE}"
 ROUNDING = 2e-3
 
 

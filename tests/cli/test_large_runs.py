@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from large_tables import DEVICE, GIVEN, daily_series, noisy_matrix, start_until, under_mpi
+from large_tables import CAPPED, DEVICE, GIVEN, daily_series, noisy_matrix, start_until, under_mpi
 from tables import write_wide
 
-MATRIX = f"fill x.npy -o y.npy --rank 8 --tolerance 1e-6 --memory 3M --device {DEVICE}"
+MATRIX = f"fill x.npy -o y.npy --rank 8 --tolerance 1e-6 {CAPPED}"
 SERIES = f"fill x.npy -o y.npy --time-axis 0 --effort fast --memory 6M --device {DEVICE}"
 ENDLESS = "-o y.npy --rank 30 --ridge 0 --tolerance 1e-12 --memory 4M --checkpoint run --device cpu"
 
