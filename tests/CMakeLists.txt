@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-foreach(suite core kernels lowrank classic scale hashed temporal complete io report)
+foreach(suite core kernels lowrank classic scale hashed temporal complete io large report)
   add_subdirectory(${suite})
 endforeach()

@@ -5,7 +5,6 @@
 
 #include "core/arithmetic.hpp"
 #include "core/cells.hpp"
-#include "gapless/error.hpp"
 #include "io/batches.hpp"
 #include "io/npy.hpp"
 #include "table/reshape.hpp"
@@ -64,12 +63,6 @@ void write_npy(const Context& context, const Matrix& shape, const Bands& bands, 
                Output& output) {
   const std::int64_t rows = bands.rows();
   const std::int64_t columns = bands.columns();
-  if (std::holds_alternative<SparseMatrix>(shape) && rows * columns > most_implied_cells) {
-    throw Error(ErrorKind::bad_option,
-                fmt::format("a sparse table of {} x {} is too large for a dense .npy array; write "
-                            ".mtx or .csv instead",
-                            rows, columns));
-  }
   const bool is_narrow = std::holds_alternative<DenseMatrix<float>>(shape);
   output.write(
       header_text(is_narrow ? sizeof(float) : sizeof(double),

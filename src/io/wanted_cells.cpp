@@ -218,9 +218,7 @@ void WantedCells::write_answers(std::span<const Answer> answers, bool with_bound
   if (answers.size() != source.cells.size()) {
     throw Error(ErrorKind::bad_option, "there must be one answer for each wanted cell");
   }
-  if (format_of_path(path).value_or(FileFormat::csv) != FileFormat::csv) {
-    throw Error(ErrorKind::bad_option, path + ": the answers to --at are CSV; name a .csv file");
-  }
+  check_answers_path(path);
   for (const std::string& input : source.input_paths) protect_input(input, path);
   Output& output = open_output(outputs, path);
   const Dialect& dialect = source.list.dialect();

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "gapless/error.hpp"
+#include "core/require.hpp"
 #include "io/batches.hpp"
 #include "io/csv_syntax.hpp"
 #include "io/matrix_market.hpp"
@@ -19,6 +19,11 @@ namespace {
 std::string ending_of(const std::string& path) {
   std::filesystem::path lower = lower_case(path);
   return (lower.extension() == ".gz" ? lower.stem() : lower).extension();
+}
+
+bool is_too_sparse(const Matrix& shape) {
+  return std::holds_alternative<SparseMatrix>(shape) &&
+         row_count(shape) * column_count(shape) > most_implied_cells;
 }
 
 class CsvWriter {
@@ -136,9 +141,29 @@ char delimiter_of_copy(const std::string& input, char delimiter, const std::stri
   return ending == ".csv" && delimiter == '\t' ? ',' : delimiter;
 }
 
+void check_writable(const Matrix& shape, std::optional<FileFormat> format) {
+  require_option(format != FileFormat::npy || !is_too_sparse(shape),
+                 fmt::format("a sparse table of {} x {} is too large for a dense .npy array; write "
+                             ".mtx or .csv instead",
+                             row_count(shape), column_count(shape)));
+}
+
+void check_holes_listable(const Matrix& shape) {
+  require_option(!is_too_sparse(shape),
+                 fmt::format("a sparse table of {} x {} has too many holes to list; name the cells "
+                             "that you want with --at",
+                             row_count(shape), column_count(shape)));
+}
+
+void check_answers_path(const std::string& path) {
+  require_option(format_of_path(path).value_or(FileFormat::csv) == FileFormat::csv,
+                 path + ": the answers to --at are CSV; name a .csv file");
+}
+
 void write_table(const Context& context, const Table& table, const Bands& bands, int first_number,
                  const std::string& path, Outputs& outputs) {
   const std::optional<FileFormat> format = format_of_path(path);
+  check_writable(table.values, format);
   if (format == FileFormat::npy) {
     write_npy(context, table.values, bands, false, open_output(outputs, path));
   } else if (format == FileFormat::matrix_market) {
@@ -158,14 +183,7 @@ void write_table(const Context& context, const Table& table, const std::string& 
 
 void write_holes(const Context& context, const Table& table, const FileFills& fills,
                  int first_number, const std::string& path, Outputs& outputs) {
-  const std::int64_t rows = row_count(table.values);
-  const std::int64_t columns = column_count(table.values);
-  if (std::holds_alternative<SparseMatrix>(table.values) && rows * columns > most_implied_cells) {
-    throw Error(ErrorKind::bad_option,
-                fmt::format("a sparse table of {} x {} has too many holes to list; name the cells "
-                            "that you want with --at",
-                            rows, columns));
-  }
+  check_holes_listable(table.values);
   CsvWriter(table, first_number, path, outputs).write_holes(context, fills);
 }
 

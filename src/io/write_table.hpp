@@ -14,6 +14,12 @@ std::optional<FileFormat> format_of_path(const std::string& path);
 /// The delimiter for a copy at `output` of the CSV file at `input`, which has `delimiter`.
 char delimiter_of_copy(const std::string& input, char delimiter, const std::string& output);
 
+/// Throw if a table of this shape and kind is too sparse for that output.
+void check_writable(const Matrix& shape, std::optional<FileFormat> format);
+void check_holes_listable(const Matrix& shape);
+/// Throws unless `path` may take the answers for wanted cells.
+void check_answers_path(const std::string& path);
+
 /// As the public `write_table`, with the cells that `bands` know. Rows and columns without labels
 /// count from `first_number`.
 void write_table(const Context& context, const Table& table, const Bands& bands, int first_number,

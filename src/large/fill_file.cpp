@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "complete/resident.hpp"
@@ -64,11 +65,19 @@ auto about_file(const FillPaths& paths, const FillOptions& options, const Work& 
 }
 
 /// Nothing is written of a table that is too large until it is fitted, which may take hours.
-void try_outputs(const FillPaths& paths) {
+void try_outputs(const FillPaths& paths, const Matrix& shape) {
+  if (paths.wanted.empty()) {
+    check_writable(shape, format_of_path(paths.filled));
+  } else {
+    check_answers_path(paths.filled);
+  }
+  if (!paths.cells.empty()) check_holes_listable(shape);
   for (const std::string& path : {paths.filled, paths.cells, paths.model}) {
     if (path.empty()) continue;
     protect_input(paths.table, path);
-    if (!std::filesystem::is_other(path)) Output{path};
+    std::error_code ignored;
+    if (std::filesystem::is_other(path, ignored)) continue;
+    const Output dropped(path);
   }
 }
 
@@ -136,7 +145,7 @@ class FileFill {
   }
 
   FillSummary run_large(Outputs& outputs) const {
-    if (job_.world.is_first()) try_outputs(paths_);
+    if (job_.world.is_first()) try_outputs(paths_, job_.table.values);
     const LargeFill result = about_file(paths_, job_.options, [&] { return fill_large(job_); });
     if (!job_.world.is_first()) return {};
     write_answers(result.answers, outputs);

@@ -9,6 +9,7 @@
 #include "core/random.hpp"
 #include "large/packet.hpp"
 #include "lowrank/layout.hpp"
+#include "survey/check_table.hpp"
 #include "survey/known_cells.hpp"
 #include "table/reshape.hpp"
 
@@ -82,6 +83,7 @@ Table sample_block(const LargeJob& job, std::span<const Cell> left_out, double r
 
   Matrix cells = sample;
   const auto pick = [&](const Context& /*context*/, RowRange band_rows, const Table& band) {
+    check_table(band);
     const std::vector<Cell> set_aside = cells_in(left_out, band_rows);
     const KnownCells known(band, set_aside);
     SparseMatrix part = sample;
