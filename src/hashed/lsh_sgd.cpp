@@ -35,7 +35,8 @@ void check(const LshSgdSettings& settings) {
 /// and a fallback has zeros before them.
 class Unscaler {
  public:
-  Unscaler(const UnitCells& cells, const Schedule& schedule, DenseMatrix<float> lines, int rank)
+  Unscaler(const UnitCells& cells, const RoundSchedule& schedule, DenseMatrix<float> lines,
+           int rank)
       : cells_(cells),
         schedule_(schedule),
         lines_(std::move(lines)),
@@ -75,7 +76,7 @@ class Unscaler {
   }
 
   const UnitCells& cells_;
-  const Schedule& schedule_;
+  const RoundSchedule& schedule_;
   DenseMatrix<float> lines_;
   std::vector<float> means_;
   int rank_;
@@ -89,8 +90,8 @@ LshSgdFit fit_lsh_sgd(const Context& context, Device& device, const Matrix& valu
   parts.require_rows(row_count(values));
   const UnitCells cells(context, values);
   if (cells.known() == 0) throw Error(ErrorKind::bad_input, "the table has no known value");
-  const Schedule schedule(context, cells, parts, PartDescent::width_for(settings.rank),
-                          settings.batch);
+  const RoundSchedule schedule(context, cells, parts, PartDescent::width_for(settings.rank),
+                               settings.batch);
   PartDescent descent(context, device, schedule, settings);
   LshSgdFit fit{drive_boldly(context, descent, settings)};
 

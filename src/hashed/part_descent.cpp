@@ -13,12 +13,12 @@ namespace {
 constexpr std::uint64_t start_stream = 0x4c54'0000'0000;
 constexpr std::uint64_t draw_stream = 0x4c56'0000'0000;
 
-std::int64_t end_line(const Schedule& schedule, std::int64_t part) {
+std::int64_t end_line(const RoundSchedule& schedule, std::int64_t part) {
   return part + 1 < std::ssize(schedule.parts) ? schedule.parts[part + 1].first_line
                                                : std::ssize(schedule.counts);
 }
 
-std::vector<float> penalties_of(const Schedule& schedule, double ridge) {
+std::vector<float> penalties_of(const RoundSchedule& schedule, double ridge) {
   std::vector<float> penalties(schedule.counts.size());
   std::ranges::transform(schedule.counts, penalties.begin(), [&](std::int32_t count) {
     return static_cast<float>(ridge / std::max(count, 1));
@@ -27,7 +27,7 @@ std::vector<float> penalties_of(const Schedule& schedule, double ridge) {
 }
 
 /// Lines without a known cell are zero, and stay so.
-Buffer<float> first_lines(const Context& context, Device& device, const Schedule& schedule,
+Buffer<float> first_lines(const Context& context, Device& device, const RoundSchedule& schedule,
                           int rank) {
   const int width = PartDescent::width_for(rank);
   const std::size_t size = schedule.counts.size() * width;
@@ -58,7 +58,7 @@ int PartDescent::width_for(int rank) {
   return static_cast<int>(round_up(rank, 16));
 }
 
-PartDescent::PartDescent(const Context& context, Device& device, const Schedule& schedule,
+PartDescent::PartDescent(const Context& context, Device& device, const RoundSchedule& schedule,
                          const LshSgdSettings& settings)
     : device_(device),
       schedule_(schedule),

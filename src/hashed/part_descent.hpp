@@ -15,7 +15,7 @@ class PartDescent {
   static int width_for(int rank);
 
   /// Starts each part at random, so that its estimates have the mean of its values.
-  PartDescent(const Context& context, Device& device, const Schedule& schedule,
+  PartDescent(const Context& context, Device& device, const RoundSchedule& schedule,
               const LshSgdSettings& settings);
 
   [[nodiscard]] int parts() const { return epoch_.parts; }
@@ -39,7 +39,7 @@ class PartDescent {
             std::int64_t end_line);
 
   Device& device_;
-  const Schedule& schedule_;
+  const RoundSchedule& schedule_;
   std::uint64_t seed_;
   Mirror<std::int64_t> part_tiles_;
   Mirror<SampleTile> tiles_;

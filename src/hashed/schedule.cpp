@@ -41,7 +41,7 @@ std::vector<PartLayout> lay_out(const UnitCells& cells, const RowGroups& groups)
   return parts;
 }
 
-void list_crossings(const UnitCells& cells, const PartLayout& part, Schedule& schedule) {
+void list_crossings(const UnitCells& cells, const PartLayout& part, RoundSchedule& schedule) {
   const auto starts = schedule.crossing_starts.begin() + part.column_line(0);
   std::vector<std::int64_t> next_of_column(starts, starts + cells.columns());
   std::int64_t next_of_rows = schedule.crossing_starts[part.first_line];
@@ -57,8 +57,8 @@ void list_crossings(const UnitCells& cells, const PartLayout& part, Schedule& sc
 
 }  // namespace
 
-Schedule::Schedule(const Context& context, const UnitCells& cells, const RowGroups& groups,
-                   int width, int batch)
+RoundSchedule::RoundSchedule(const Context& context, const UnitCells& cells,
+                             const RowGroups& groups, int width, int batch)
     : parts(lay_out(cells, groups)),
       counts(parts.back().column_line(cells.columns())),
       samples(std::make_unique_for_overwrite<TileSample[]>(cells.known())) {

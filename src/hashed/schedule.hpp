@@ -9,9 +9,9 @@
 namespace gapless {
 
 /// The arrays of an `Epoch` that never change, in host memory.
-struct Schedule {
-  Schedule(const Context& context, const UnitCells& cells, const RowGroups& groups, int width,
-           int batch);
+struct RoundSchedule {
+  RoundSchedule(const Context& context, const UnitCells& cells, const RowGroups& groups, int width,
+                int batch);
 
   [[nodiscard]] std::span<const TileSample> all_samples() const {
     return {samples.get(),

@@ -11,13 +11,13 @@
 namespace gapless {
 
 template <class T>
-Depot<T>::Depot(const Context& context, const RowSource<T>& source, std::vector<RowRange<T>> ranges,
-                std::optional<Shelf::Place> place)
+Depot<T>::Depot(const Context& context, const RowSource<T>& source,
+                std::vector<ShardRange<T>> ranges, std::optional<Shelf::Place> place)
     : source_(source),
       threads_(thread_count(context)),
       ranges_(std::move(ranges)),
       largest_{.is_sparse = source.shape().is_sparse} {
-  for (const RowRange<T>& range : ranges_) {
+  for (const ShardRange<T>& range : ranges_) {
     offsets_.push_back(offsets_.back() + range.bytes());
     largest_.rows = std::max(largest_.rows, range.rows);
     largest_.values = std::max(largest_.values, range.values);
@@ -55,7 +55,7 @@ std::optional<std::size_t> Depot<T>::claim(std::int64_t pass) {
 
 template <class T>
 std::span<const std::byte> Depot<T>::fetch(std::size_t shard, const Pages& desk) const {
-  const RowRange<T>& range = ranges_[shard];
+  const ShardRange<T>& range = ranges_[shard];
   if (shelf_) return shelf_->get(offsets_[shard], range.bytes(), desk);
   pack_rows(threads_, source_, range, desk.bytes().data());
   return desk.bytes().first(range.bytes());

@@ -15,15 +15,15 @@ template <class T>
 class Depot {
  public:
   /// Copies every range to a shelf in `place`. With none, the source is read on every pass.
-  Depot(const Context& context, const RowSource<T>& source, std::vector<RowRange<T>> ranges,
+  Depot(const Context& context, const RowSource<T>& source, std::vector<ShardRange<T>> ranges,
         std::optional<Shelf::Place> place);
 
   void pin(Device& device);
 
   [[nodiscard]] RowShape shape() const { return source_.shape(); }
-  [[nodiscard]] const RowRange<T>& range(std::size_t shard) const { return ranges_[shard]; }
+  [[nodiscard]] const ShardRange<T>& range(std::size_t shard) const { return ranges_[shard]; }
   /// A bound on every range, in each of its sizes.
-  [[nodiscard]] const RowRange<T>& largest() const { return largest_; }
+  [[nodiscard]] const ShardRange<T>& largest() const { return largest_; }
   [[nodiscard]] bool needs_desk() const { return !shelf_ || shelf_->needs_desk(); }
 
   /// The next shard that nobody has taken in this pass. A pass ends before the next begins.
@@ -36,8 +36,8 @@ class Depot {
 
   const RowSource<T>& source_;
   int threads_;
-  std::vector<RowRange<T>> ranges_;
-  RowRange<T> largest_;
+  std::vector<ShardRange<T>> ranges_;
+  ShardRange<T> largest_;
   std::vector<std::int64_t> offsets_{0};
   std::optional<Shelf> shelf_;
   std::mutex mutex_;

@@ -8,7 +8,7 @@
 namespace gapless {
 
 template <class T>
-Shard<T> open_packed(Device& device, const RowRange<T>& range, std::int64_t columns,
+Shard<T> open_packed(Device& device, const ShardRange<T>& range, std::int64_t columns,
                      const std::byte* packed) {
   if (range.is_sparse) return open_shard(device, range.compressed(packed), columns);
   return open_shard(device, DenseCells<T>{reinterpret_cast<const T*>(packed), range.rows, columns});
@@ -16,11 +16,11 @@ Shard<T> open_packed(Device& device, const RowRange<T>& range, std::int64_t colu
 
 template <class T>
 Shards<T> load_shards(const Context& context, Device& device, const RowSource<T>& source,
-                      const std::vector<RowRange<T>>& ranges) {
+                      const std::vector<ShardRange<T>>& ranges) {
   const RowShape shape = source.shape();
   Shards<T> shards(shape.columns, shape.is_sparse);
   Pages desk;
-  const auto load = [&](const RowRange<T>& piece, std::byte* to) {
+  const auto load = [&](const ShardRange<T>& piece, std::byte* to) {
     const std::int64_t rows = ranges.back().end_row() - ranges[0].first_row;
     report_progress(context, "loading", 1.0 * (piece.first_row - ranges[0].first_row) / rows);
     if (device.is_host()) return pack_rows(thread_count(context), source, piece, to);
@@ -32,7 +32,7 @@ Shards<T> load_shards(const Context& context, Device& device, const RowSource<T>
     device.upload(to, desk.bytes().data(),
                   piece.is_sparse ? piece.bytes() : piece.values * sizeof(T));
   };
-  for (const RowRange<T>& range : ranges) {
+  for (const ShardRange<T>& range : ranges) {
     Buffer<std::byte> packed(device, range.bytes());
     const std::int64_t piece_values = range.is_sparse ? range.values : upload_bytes / sizeof(T);
     for (const auto& piece :
@@ -47,12 +47,13 @@ Shards<T> load_shards(const Context& context, Device& device, const RowSource<T>
   return shards;
 }
 
-template Shard<float> open_packed(Device&, const RowRange<float>&, std::int64_t, const std::byte*);
-template Shard<double> open_packed(Device&, const RowRange<double>&, std::int64_t,
+template Shard<float> open_packed(Device&, const ShardRange<float>&, std::int64_t,
+                                  const std::byte*);
+template Shard<double> open_packed(Device&, const ShardRange<double>&, std::int64_t,
                                    const std::byte*);
 template Shards<float> load_shards(const Context&, Device&, const RowSource<float>&,
-                                   const std::vector<RowRange<float>>&);
+                                   const std::vector<ShardRange<float>>&);
 template Shards<double> load_shards(const Context&, Device&, const RowSource<double>&,
-                                    const std::vector<RowRange<double>>&);
+                                    const std::vector<ShardRange<double>>&);
 
 }  // namespace gapless

@@ -13,12 +13,12 @@ constexpr std::int64_t upload_bytes = 1 << 26;
 
 /// Over a range that is packed in the device's memory.
 template <class T>
-Shard<T> open_packed(Device& device, const RowRange<T>& range, std::int64_t columns,
+Shard<T> open_packed(Device& device, const ShardRange<T>& range, std::int64_t columns,
                      const std::byte* packed);
 
 /// Reads ranges that follow one another into the device, to stay.
 template <class T>
 Shards<T> load_shards(const Context& context, Device& device, const RowSource<T>& source,
-                      const std::vector<RowRange<T>>& ranges);
+                      const std::vector<ShardRange<T>>& ranges);
 
 }  // namespace gapless

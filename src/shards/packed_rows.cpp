@@ -10,7 +10,7 @@ namespace gapless {
 namespace {
 
 template <class T>
-void read_sparse(const RowSource<T>& source, const RowRange<T>& piece, std::int64_t offset,
+void read_sparse(const RowSource<T>& source, const ShardRange<T>& piece, std::int64_t offset,
                  RowArrays<T> into, std::int64_t* ends) {
   std::vector<std::int32_t> lengths(piece.rows);
   into.lengths = lengths.data();
@@ -42,10 +42,10 @@ std::int64_t row_at_value(const RowSource<T>& source, std::int64_t values, std::
 }
 
 template <class T>
-std::vector<RowRange<T>> cut_rows(const RowSource<T>& source, std::int64_t first_row,
-                                  std::int64_t end_row, std::int64_t most_rows,
-                                  std::int64_t most_values) {
-  std::vector<RowRange<T>> ranges;
+std::vector<ShardRange<T>> cut_rows(const RowSource<T>& source, std::int64_t first_row,
+                                    std::int64_t end_row, std::int64_t most_rows,
+                                    std::int64_t most_values) {
+  std::vector<ShardRange<T>> ranges;
   for (std::int64_t row = first_row; row < end_row; row += ranges.back().rows) {
     const std::int64_t before = source.values_before(row);
     const std::int64_t end = std::max(
@@ -57,14 +57,14 @@ std::vector<RowRange<T>> cut_rows(const RowSource<T>& source, std::int64_t first
 }
 
 template <class T>
-void pack_rows(int threads, const RowSource<T>& source, const RowRange<T>& range,
+void pack_rows(int threads, const RowSource<T>& source, const ShardRange<T>& range,
                std::byte* packed) {
   const auto piece_values = std::clamp<std::int64_t>(range.values / 4 / threads, 1 << 16, 1 << 21);
   const auto pieces =
       cut_rows(source, range.first_row, range.end_row(), piece_values, piece_values);
   const std::int64_t before = source.values_before(range.first_row);
   parallel_for(threads, std::ssize(pieces), [&](std::int64_t index) {
-    const RowRange<T>& piece = pieces[index];
+    const ShardRange<T>& piece = pieces[index];
     const std::int64_t offset = source.values_before(piece.first_row) - before;
     T* const values = reinterpret_cast<T*>(packed) + offset;
     if (!range.is_sparse) return source.read(piece.first_row, piece.rows, {values});
@@ -78,11 +78,11 @@ void pack_rows(int threads, const RowSource<T>& source, const RowRange<T>& range
 
 template std::int64_t row_at_value(const RowSource<float>&, std::int64_t, std::int64_t);
 template std::int64_t row_at_value(const RowSource<double>&, std::int64_t, std::int64_t);
-template std::vector<RowRange<float>> cut_rows(const RowSource<float>&, std::int64_t, std::int64_t,
-                                               std::int64_t, std::int64_t);
-template std::vector<RowRange<double>> cut_rows(const RowSource<double>&, std::int64_t,
-                                                std::int64_t, std::int64_t, std::int64_t);
-template void pack_rows(int, const RowSource<float>&, const RowRange<float>&, std::byte*);
-template void pack_rows(int, const RowSource<double>&, const RowRange<double>&, std::byte*);
+template std::vector<ShardRange<float>> cut_rows(const RowSource<float>&, std::int64_t,
+                                                 std::int64_t, std::int64_t, std::int64_t);
+template std::vector<ShardRange<double>> cut_rows(const RowSource<double>&, std::int64_t,
+                                                  std::int64_t, std::int64_t, std::int64_t);
+template void pack_rows(int, const RowSource<float>&, const ShardRange<float>&, std::byte*);
+template void pack_rows(int, const RowSource<double>&, const ShardRange<double>&, std::byte*);
 
 }  // namespace gapless

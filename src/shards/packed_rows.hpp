@@ -15,7 +15,7 @@ namespace gapless {
 /// Some rows of a source. Packed, they are their values, and if sparse then their indices and the
 /// starts of their rows.
 template <class T>
-struct RowRange {
+struct ShardRange {
   std::int64_t first_row = 0;
   std::int64_t rows = 0;
   std::int64_t values = 0;
@@ -37,9 +37,9 @@ struct RowRange {
 
 /// Cuts rows into ranges of at most `most_rows` and `most_values`, or else of one row.
 template <class T>
-std::vector<RowRange<T>> cut_rows(const RowSource<T>& source, std::int64_t first_row,
-                                  std::int64_t end_row, std::int64_t most_rows,
-                                  std::int64_t most_values);
+std::vector<ShardRange<T>> cut_rows(const RowSource<T>& source, std::int64_t first_row,
+                                    std::int64_t end_row, std::int64_t most_rows,
+                                    std::int64_t most_values);
 
 /// The last row, up to `end_row`, that has at most `values` before it.
 template <class T>
@@ -47,7 +47,7 @@ std::int64_t row_at_value(const RowSource<T>& source, std::int64_t values, std::
 
 /// Reads a range into host memory, on `threads` threads.
 template <class T>
-void pack_rows(int threads, const RowSource<T>& source, const RowRange<T>& range,
+void pack_rows(int threads, const RowSource<T>& source, const ShardRange<T>& range,
                std::byte* packed);
 
 }  // namespace gapless

@@ -12,7 +12,7 @@ StreamedTour<T>::StreamedTour(Device& device, World& team, const Route& route)
       team_(team),
       route_(route),
       slots_(route.slots) {
-  const RowRange<T>& largest = route.depot.largest();
+  const ShardRange<T>& largest = route.depot.largest();
   for (Slot& slot : slots_) {
     if (route.depot.needs_desk()) slot.cell_desk = Pages(largest.bytes());
     if (route.left.needs_desk()) slot.left_desk = Pages(largest.rows * line_bytes());
@@ -32,7 +32,7 @@ void StreamedTour<T>::pass(const Errand& errand, const typename Tour<T>::Visit& 
   for (std::size_t turn = 0;; ++turn) {
     Slot& slot = slots_[turn % slots_.size()];
     if (!slot.shard) break;
-    const RowRange<T>& range = route_.depot.range(*slot.shard);
+    const ShardRange<T>& range = route_.depot.range(*slot.shard);
     slot.refilled.get();
     Shard<T> shard;
     if (errand.reads_cells) {
@@ -72,7 +72,7 @@ void StreamedTour<T>::refill(Slot& slot, const Errand& errand) {
 }
 
 template <class T>
-void StreamedTour<T>::load_left(Slot& slot, const RowRange<T>& range) const {
+void StreamedTour<T>::load_left(Slot& slot, const ShardRange<T>& range) const {
   const auto host =
       route_.left.get(range.first_row * line_bytes(), range.rows * line_bytes(), slot.left_desk);
   slot.left = slot.lane ? slot.left_buffer.data() : reinterpret_cast<T*>(host.data());
@@ -80,7 +80,7 @@ void StreamedTour<T>::load_left(Slot& slot, const RowRange<T>& range) const {
 }
 
 template <class T>
-void StreamedTour<T>::store_left(Slot& slot, const RowRange<T>& range) const {
+void StreamedTour<T>::store_left(Slot& slot, const ShardRange<T>& range) const {
   const std::int64_t offset = range.first_row * line_bytes();
   const auto host = route_.left.room(offset, range.rows * line_bytes(), slot.left_desk);
   if (slot.lane) slot.lane->download(host.data(), slot.left, host.size());

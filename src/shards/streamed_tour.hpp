@@ -65,8 +65,8 @@ class StreamedTour final : public Tour<T> {
   };
 
   void refill(Slot& slot, const Errand& errand);
-  void load_left(Slot& slot, const RowRange<T>& range) const;
-  void store_left(Slot& slot, const RowRange<T>& range) const;
+  void load_left(Slot& slot, const ShardRange<T>& range) const;
+  void store_left(Slot& slot, const ShardRange<T>& range) const;
   [[nodiscard]] std::int64_t line_bytes() const { return route_.width * sizeof(T); }
 
   Device& device_;

@@ -10,7 +10,7 @@ namespace gapless::testing {
 namespace {
 
 /// Walks the rounds, and takes each sample out of `left`.
-void expect_sound_rounds(const Schedule& schedule, const UnitCells& cells, int width,
+void expect_sound_rounds(const RoundSchedule& schedule, const UnitCells& cells, int width,
                          DenseMatrix<double>& left) {
   for (const SampleTile& tile : schedule.list.tiles) {
     const PartLayout& layout = schedule.parts[tile.part];
@@ -34,7 +34,7 @@ void expect_sound_rounds(const Schedule& schedule, const UnitCells& cells, int w
   }
 }
 
-TEST(Schedule, VisitsEachCellOnceAndNoLineTwiceInARound) {
+TEST(RoundSchedule, VisitsEachCellOnceAndNoLineTwiceInARound) {
   struct Shape {
     int rows, columns, parts, width;
     double known;
@@ -44,24 +44,24 @@ TEST(Schedule, VisitsEachCellOnceAndNoLineTwiceInARound) {
         Shape{70, 200, 1, 256, 0.9}, Shape{1, 1, 2, 16, 1}}) {
     DenseMatrix<double> values = with_holes<double>(planted(rows, columns, 2), known);
     const UnitCells cells({}, values);
-    const Schedule schedule({}, cells, in_turn(rows, parts), width, 1);
+    const RoundSchedule schedule({}, cells, in_turn(rows, parts), width, 1);
     EXPECT_LE(schedule.list.widest_round, SampleTile::most_rows(width));
     expect_sound_rounds(schedule, cells, width, values);
     EXPECT_EQ(known_count(values), 0) << rows << " x " << columns;
   }
 }
 
-TEST(Schedule, NeedsFewMoreRoundsThanARowHasCells) {
+TEST(RoundSchedule, NeedsFewMoreRoundsThanARowHasCells) {
   const UnitCells cells({}, with_holes<double>(planted(60, 5000, 1), 0.6));
-  const Schedule schedule({}, cells, in_turn(60, 1), 16, 1);
+  const RoundSchedule schedule({}, cells, in_turn(60, 1), 16, 1);
   int rounds = 0;
   for (const SampleTile& tile : schedule.list.tiles) rounds += tile.rounds;
   EXPECT_LT(rounds, 1.15 * 0.6 * 5000);
 }
 
-TEST(Schedule, ListsTheCellsOfEachLineWithinItsPart) {
+TEST(RoundSchedule, ListsTheCellsOfEachLineWithinItsPart) {
   const DenseMatrix<double> values{3, 2, {0, 1, 0.5, 0.25, 0.75, hole<>}};
-  const Schedule schedule({}, UnitCells({}, values), in_turn(3, 2), 16, 4);
+  const RoundSchedule schedule({}, UnitCells({}, values), in_turn(3, 2), 16, 4);
   // Lines: rows 0 and 2, two columns; row 1, two columns.
   EXPECT_EQ(schedule.counts, (std::vector{2, 1, 2, 1, 2, 1, 1}));
   std::vector<std::pair<int, float>> found;
