@@ -1,4 +1,4 @@
-"""Skewed entries of a matrix of rank 16 plus noise of 0.1, in no order, and some more to test on."""
+"""Skewed entries of a matrix of rank 16 plus noise of 0.1, in no order, and more to test on."""
 
 from dataclasses import dataclass
 from pathlib import Path

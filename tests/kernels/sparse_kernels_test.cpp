@@ -187,7 +187,7 @@ TEST_P(SparseKernelsTest, AnEpochVisitsEveryCellOnce) {
 // but for the heavy column, which in the reference follows only some of its cells.
 TEST_P(SparseKernelsTest, EpochsMoveTheFactorsAsTheReferenceDoes) {
   const double rate = device().is_host() ? 2e-5 : 0.05;
-  for (const int rank : {4, 40, 90, 200}) {
+  for (const int rank : {4, 40, 62, 90, 340}) {
     SCOPED_TRACE(rank);
     const AlsSettings settings{.rank = rank, .ridge = 2, .offsets = true, .offset_ridge = 1};
     const auto moves = [&]<class T>(Device& on) {
