@@ -104,7 +104,7 @@ void run(std::map<std::string, std::int64_t> given) {
   const PlantedRows source(first, rows * (index + 1) / size - first, columns, rank,
                            given["per_row"]);
   const Team team = open_team(context, 0);
-  SourceJob job{{.rank = rank, .step = AlsStep::least_squares}};
+  SourceJob job{{.rank = rank}};
   if (given["sgd"] > 0) job.settings.step = AlsStep::stochastic;
   if (given["sweeps"] > 0) job.settings.max_sweeps = static_cast<int>(given["sweeps"]);
   Room room = measure_room(context, world, team);

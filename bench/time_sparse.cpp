@@ -78,7 +78,7 @@ double test_error(Device& device, const FactorPair<float>& factors, const HostEn
 }
 
 AlsSettings settings_of(const std::string& trial, int rank) {
-  const std::map<std::string, AlsStep> steps{{"als", AlsStep::least_squares},
+  const std::map<std::string, AlsStep> steps{{"als", AlsStep::automatic},
                                              {"sgd", AlsStep::stochastic}};
   std::istringstream text(trial);
   std::string method;

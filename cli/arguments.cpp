@@ -153,7 +153,7 @@ void add_tuning(CLI::App& command, FillOptions& fill) {
   als.number<int>("--batch", fill.batch,
                   "lsh-sgd: cells of a row or column in an update (default: 1)");
   als.number<int>("--epochs", fill.epochs,
-                  "lsh-sgd: the most passes over the cells (default: 100)");
+                  "sgd, lsh-sgd: the most passes over the cells (default: 200, 100)");
 
   Section parts(command, "Parts, for the low-rank methods");
   parts.number<int>("--parts", fill.parts,

@@ -57,6 +57,23 @@ bool lies_in_clusters(const AlsSetup& setup, const PartitionSettings& clustering
 
 }  // namespace
 
+AlsCandidate try_least_squares(AlsTrials& trials, AlsSearch& search, AlsCandidate best) {
+  // Descent is slow to find weak factors. If that shows, it misled the search as well.
+  constexpr double large_gain = 0.9;
+  search.use(AlsStep::automatic);
+  AlsRecipe recipe{best.settings};
+  recipe.settings.step = AlsStep::automatic;
+  AlsCandidate solved = trials.evaluate(recipe, &best);
+  if (!search.beats(solved, best) && !search.is_exact(solved)) {
+    search.use(AlsStep::stochastic);
+    return best;
+  }
+  if (!search.has_choice() || search.is_exact(solved) || solved.loss > large_gain * best.loss)
+    return solved;
+  AlsCandidate searched = search.run(trials, solved.loss);
+  return search.beats(searched, solved) ? std::move(searched) : std::move(solved);
+}
+
 AlsCandidate choose_smoothness(AlsTrials& trials, const AlsSearch& search, AlsCandidate best) {
   if (search.is_exact(best)) return best;
   best = climb(trials, search, std::move(best), 1.0 / 16);

@@ -6,6 +6,10 @@
 
 namespace gapless {
 
+/// Whether least squares does clearly better than the stochastic descent that found `best`. Leaves
+/// `search` set to the winner.
+AlsCandidate try_least_squares(AlsTrials& trials, AlsSearch& search, AlsCandidate best);
+
 /// The strength of the penalties of `srmf`.
 AlsCandidate choose_smoothness(AlsTrials& trials, const AlsSearch& search, AlsCandidate best);
 

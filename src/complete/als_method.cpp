@@ -15,6 +15,7 @@
 #include "complete/check_options.hpp"
 #include "complete/symmetry.hpp"
 #include "hashed/lsh_sgd.hpp"
+#include "lowrank/layout.hpp"
 
 namespace gapless {
 namespace {
@@ -37,6 +38,15 @@ SolverChoice solver_for(const Job& job, const FillOptions& options) {
 
 bool leaves_all_open(const FillOptions& options) {
   return options.method == Method::automatic && !names_low_rank_setting(options);
+}
+
+/// On many sparse cells descent is much the faster, and where they are noisy the more accurate.
+bool tries_descent_first(const AlsSetup& setup, const FillOptions& options) {
+  constexpr std::int64_t many_cells = 250'000;
+  const std::int64_t known = setup.job.profile.all.count();
+  return options.method == Method::automatic && options.solver_step == SolverStep::automatic &&
+         setup.precision == Precision::float32 && known >= many_cells &&
+         !suits_dense_layout(setup.frame.rows.size(), setup.frame.columns.size(), known);
 }
 
 bool leaves_part_count_open(const FillOptions& options) {
@@ -105,7 +115,7 @@ bool AlsMethod::is_direct() const {
 AlsCandidate AlsMethod::best_plain_model(AlsTrials& held) const {
   if (is_direct()) return held.evaluate({search_.first_guess()});
   if (!has_choice()) return search_.descend_to(held, search_.first_guess());
-  std::optional<AlsCandidate> sampled = search_on_sample(held, options_);
+  std::optional<AlsCandidate> sampled = search_on_sample(held, search_, options_);
   return sampled ? std::move(*sampled) : search_.run(held, rival_loss_);
 }
 
@@ -129,7 +139,10 @@ void AlsMethod::choose() {
   const bool is_thorough = is_open && options_.effort == Effort::normal;
   const Trials trials = is_thorough ? with_more_draws(job_, trials_) : trials_;
   AlsTrials held(is_direct() ? job_.context : without_progress(job_.context), setup_, trials);
+  const bool descends_first = tries_descent_first(setup_, options_);
+  if (descends_first) search_.use(AlsStep::stochastic);
   AlsCandidate plain = best_plain_model(held);
+  if (descends_first) plain = try_least_squares(held, search_, std::move(plain));
   if (!options_.ridge) plain = balance_noise(frame_, held, search_, std::move(plain));
   plain = best_solver(held, std::move(plain));
   setup_.solver = held.setup().solver;

@@ -27,6 +27,7 @@ std::vector<AlsRecipe> path_to(const AlsRecipe& recipe) {
 PartedFit take_round(AlsProblem& problem, const AlsRecipe& recipe, const PartedFactors& start) {
   AlsSettings brief = recipe.settings;
   brief.max_sweeps = 0;  // Resuming takes one sweep of its own.
+  if (brief.step == AlsStep::stochastic) brief.step = AlsStep::automatic;  // It has no brief form.
   problem.clip_around(start, recipe.clip);
   return problem.fit(brief, &start);
 }

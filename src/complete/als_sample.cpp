@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "complete/als_search.hpp"
-
 namespace gapless {
 namespace {
 
@@ -32,10 +30,10 @@ Table sample_of_rows(const Job& job, double share) {
 
 }  // namespace
 
-std::optional<AlsCandidate> search_on_sample(AlsTrials& trials, const FillOptions& options) {
+std::optional<AlsCandidate> search_on_sample(AlsTrials& trials, const AlsSearch& search,
+                                             const FillOptions& options) {
   const AlsSetup& setup = trials.setup();
   const Job& job = setup.job;
-  const AlsSearch search(setup, options);
   const double unknowns = static_cast<double>(setup.frame.columns.size()) *
                           options.rank.value_or(search.highest_rank());
   const double share = std::max(least_sampled_cells, cells_per_column_unknown * unknowns) /
@@ -53,7 +51,9 @@ std::optional<AlsCandidate> search_on_sample(AlsTrials& trials, const FillOption
   const Frame frame(sample, std::move(scaling));
   const AlsSetup sample_setup{sample, frame, setup.device, setup.precision};
   AlsTrials held(without_progress(job.context), sample_setup, hidden);
-  const AlsCandidate chosen = AlsSearch(sample_setup, options).run(held, unlimited);
+  AlsSearch on_sample(sample_setup, options);
+  on_sample.use(search.first_guess().step);
+  const AlsCandidate chosen = on_sample.run(held, unlimited);
 
   // The errors grow with the rows, and the size of balanced factors with their square root.
   const AlsSettings settings = search.rough_settings(

@@ -4,12 +4,13 @@
 
 #include <optional>
 
-#include "complete/als_trials.hpp"
+#include "complete/als_search.hpp"
 #include "gapless/fill.hpp"
 
 namespace gapless {
 
 /// What the search chose on a sample, fitted to `trials`. Nothing if the table is not so tall.
-std::optional<AlsCandidate> search_on_sample(AlsTrials& trials, const FillOptions& options);
+std::optional<AlsCandidate> search_on_sample(AlsTrials& trials, const AlsSearch& search,
+                                             const FillOptions& options);
 
 }  // namespace gapless

@@ -28,14 +28,14 @@ double spread_in_range(const Moments& values) {
 
 int most_sweeps(const FillOptions& options) {
   if (options.method == Method::lsh_sgd) return options.epochs.value_or(100);
-  return options.tolerance < 1e-6 ? 1000 : 200;
+  return options.epochs.value_or(options.tolerance < 1e-6 ? 1000 : 200);
 }
 
 AlsStep step_of(const FillOptions& options) {
   if (options.method == Method::sgd) return AlsStep::stochastic;
   if (options.solver_step == SolverStep::exact) return AlsStep::exact;
   if (options.solver_step == SolverStep::iterative) return AlsStep::iterative;
-  return options.method == Method::automatic ? AlsStep::automatic : AlsStep::least_squares;
+  return AlsStep::automatic;
 }
 
 }  // namespace
@@ -46,7 +46,10 @@ double two_digits(double ridge) {
 }
 
 AlsSearch::AlsSearch(const AlsSetup& setup, const FillOptions& options)
-    : context_(setup.job.context), options_(options), method_(setup.solver.method) {
+    : context_(setup.job.context),
+      options_(options),
+      method_(setup.solver.method),
+      step_(step_of(options)) {
   const auto known = static_cast<double>(setup.job.profile.all.count());
   const auto rows = static_cast<double>(setup.job.profile.used_rows);
   const double columns = std::max(1.0, static_cast<double>(setup.frame.columns.size()));
@@ -70,7 +73,7 @@ AlsSettings AlsSearch::settings_for(int rank, double ridge) const {
           .offset_ridge = std::min(ridge, 3.0),
           .tolerance = options_.tolerance,
           .max_sweeps = most_sweeps(options_),
-          .step = step_of(options_)};
+          .step = step_};
 }
 
 AlsSettings AlsSearch::rough_settings(int rank, double ridge, double loss) const {
@@ -163,6 +166,9 @@ AlsCandidate AlsSearch::run(AlsTrials& trials, double rival_loss) const {
 }
 
 AlsCandidate AlsSearch::descend_to(AlsTrials& trials, const AlsSettings& chosen) const {
+  // The small start of stochastic descent does the same.
+  if (step_ == AlsStep::stochastic)
+    return trials.evaluate({settings_for(chosen.rank, chosen.ridge)});
   AlsCandidate latest;
   double ridge = noise_ridge_ / 4;
   const bool has_path = has_ridge(method_) && can_resume(method_);

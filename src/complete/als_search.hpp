@@ -15,6 +15,9 @@ class AlsSearch {
  public:
   AlsSearch(const AlsSetup& setup, const FillOptions& options);
 
+  /// For all later settings, in place of what the options say.
+  void use(AlsStep step) { step_ = step; }
+
   /// The settings of a full fit.
   [[nodiscard]] AlsSettings settings_for(int rank, double ridge) const;
   /// Those of a fit that need only be accurate next to `loss`, which it is compared by.
@@ -43,6 +46,7 @@ class AlsSearch {
   const Context& context_;
   const FillOptions& options_;
   Method method_;
+  AlsStep step_;
   int full_rank_;
   int highest_rank_;
   int rank_growth_;

@@ -35,8 +35,10 @@ void check_solver(const FillOptions& options) {
   require_option(
       options.solver_step == SolverStep::automatic || !is_low_rank(method) || method == Method::als,
       "--als-step belongs to --method als, not to this one");
-  require_option((!options.batch && !options.epochs) || method == Method::lsh_sgd,
-                 "--batch and --epochs belong to --method lsh-sgd");
+  require_option(!options.batch || method == Method::lsh_sgd,
+                 "--batch belongs to --method lsh-sgd");
+  require_option(!options.epochs || method == Method::lsh_sgd || method == Method::sgd,
+                 "--epochs belongs to --method sgd and lsh-sgd");
   require_option(method != Method::lsh_sgd || options.precision != Precision::float64,
                  "--method lsh-sgd computes in float32; leave out --precision");
   require_option(is_from_one_to(options.batch, 1024), "--batch must lie between 1 and 1024");

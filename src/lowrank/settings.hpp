@@ -6,11 +6,10 @@ namespace gapless {
 
 /// How the factors are moved.
 enum class AlsStep {
-  automatic,      ///< As `least_squares`, but stochastic where that is much the faster.
-  least_squares,  ///< Exact while that is cheap, else iterative.
-  exact,          ///< The normal equations of every row, by Cholesky.
-  iterative,      ///< A few preconditioned conjugate gradient steps.
-  stochastic,     ///< Both factors at once, cell by cell. `Solver` offers it, and `Als` does not.
+  automatic,   ///< Exact while that is cheap, else iterative.
+  exact,       ///< The normal equations of every row, by Cholesky.
+  iterative,   ///< A few preconditioned conjugate gradient steps.
+  stochastic,  ///< Both factors at once, cell by cell. `Solver` offers it, and `Als` does not.
 };
 
 /// The problem is: minimise the squared error on known cells plus `ridge` times the squared size

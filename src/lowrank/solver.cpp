@@ -50,6 +50,7 @@ void Solver<T>::fit_rows(const AlsSettings& settings, FactorPair<T>& factors) {
 template <class T>
 const Shards<T>& Solver<T>::shards() {
   if (shards_) return *shards_;
+  sgd_.reset();
   return dense_ ? shards_.emplace(device_, *dense_)
                 : shards_.emplace(device_, rows_->view(), columns_);
 }
@@ -57,6 +58,7 @@ const Shards<T>& Solver<T>::shards() {
 template <class T>
 Sgd<T>& Solver<T>::sgd() {
   if (sgd_) return *sgd_;
+  shards_.reset();
   if (!rows_) {
     DenseMatrix<T> cells{row_count_, columns_, std::vector<T>(row_count_ * columns_)};
     device_.download(cells.values.data(), dense_->values, cells.values.size() * sizeof(T));

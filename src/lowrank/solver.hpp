@@ -11,7 +11,7 @@
 namespace gapless {
 
 /// Fits cells that are all in one device's memory, by either solver. What only one of them needs,
-/// such as the cells in the order of the columns, is made when that one first runs.
+/// such as the cells in the order of the columns, is kept only until the other runs.
 template <class T>
 class Solver {
  public:

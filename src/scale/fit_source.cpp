@@ -50,7 +50,7 @@ SourceFit<T> fit_source(const Context& context, World& world, const Team& team,
   const auto [rows, schedule] = agree(world, shape, plan);
   AlsSettings settings = job.settings;
   if (!descends(shape, settings)) {
-    if (settings.step == AlsStep::stochastic) settings.step = AlsStep::least_squares;
+    if (settings.step == AlsStep::stochastic) settings.step = AlsStep::automatic;
     if (schedule.normal_bytes == 0) settings.step = AlsStep::iterative;
   }
   const int width = width_for(settings);

@@ -201,5 +201,28 @@ TEST(OmegaRank, LeavesOutWeakPartsAndSaysWhenItCannotTell) {
   EXPECT_FALSE(omega_rank(on_cpu(), {Dense{1, 1, {hole<>}}}));
 }
 
+TEST(SparseSolvers, AutoKeepsDescentOnNoisyCellsAndLeastSquaresOnWeakFactors) {
+  const Dense strong = low_rank(2000, 900, 3);
+  const Dense weak = low_rank(2000, 900, 2, 2);
+  const Random random(5, 5);
+  for (const double noise : {1.0, 0.0}) {
+    const Dense cells = tabulate(2000, 900, [&](std::int64_t row, std::int64_t column) {
+      return strong(row, column) + 0.02 * weak(row, column) +
+             noise * random.normal(row * 900 + column);
+    });
+    const FillOptions options{.rank = noise > 0 ? 3 : 5, .ridge = noise > 0 ? 2 : 0.001};
+    const Cell wanted[]{{0, 0}};
+    const FillSummary summary =
+        fill(on_cpu(), options, {as_sparse(with_holes(cells, 0.85))}, wanted).summary;
+    EXPECT_EQ(summary.method, noise > 0 ? Method::sgd : Method::als);
+    EXPECT_LT(summary.holdout->accuracy.rmse, 1.05 * noise + 0.002);
+  }
+}
+
+TEST(SparseSolvers, SgdStopsAtTheEpochsItIsGiven) {
+  const FillOptions options{.method = Method::sgd, .rank = 3, .ridge = 0.01, .epochs = 4};
+  EXPECT_EQ(fill(on_cpu(), options, {with_holes(planted(300, 60), 0.4)}).summary.als->sweeps, 4);
+}
+
 }  // namespace
 }  // namespace gapless::testing
