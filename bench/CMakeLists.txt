@@ -1,14 +1,14 @@
-add_executable(gapless_time_fit time_fit.cpp)
+add_executable(gapless_time_fit program.cpp time_fit.cpp)
 target_link_libraries(gapless_time_fit PRIVATE gapless_backends gapless_io gapless_lowrank fmt::fmt)
 
 add_executable(gapless_time_read time_read.cpp)
 target_link_libraries(gapless_time_read PRIVATE gapless_io fmt::fmt)
 
-add_executable(gapless_time_lsh_sgd time_lsh_sgd.cpp)
+add_executable(gapless_time_lsh_sgd program.cpp time_lsh_sgd.cpp)
 target_link_libraries(gapless_time_lsh_sgd
   PRIVATE gapless_backends gapless_hashed gapless_io fmt::fmt)
 
-add_executable(gapless_time_sparse time_sparse.cpp)
+add_executable(gapless_time_sparse program.cpp time_sparse.cpp)
 target_link_libraries(gapless_time_sparse PRIVATE gapless_backends gapless_lowrank fmt::fmt)
 
 add_executable(gapless_time_scale time_scale.cpp)

@@ -5,6 +5,7 @@ import argparse
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -70,8 +71,13 @@ def main() -> None:
     print_row(["---"] * len(COLUMNS))
     for name in options.workloads or [name for name in WORKLOADS if gpus or "gpu" not in name]:
         with tempfile.TemporaryDirectory() as scratch:
-            for result in WORKLOADS[name](options.build, options.threads, Path(scratch)):
-                print_row(table_row(result))
+            try:
+                results = WORKLOADS[name](options.build, options.threads, Path(scratch))
+            except ModuleNotFoundError as error:
+                print(f"{name} needs {error.name}; see docs/performance.md", file=sys.stderr)
+                continue
+        for result in results:
+            print_row(table_row(result))
 
 
 if __name__ == "__main__":

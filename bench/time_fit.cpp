@@ -14,6 +14,7 @@
 #include "gapless/error.hpp"
 #include "gapless/files.hpp"
 #include "lowrank/solver.hpp"
+#include "program.hpp"
 
 namespace gapless {
 namespace {
@@ -52,6 +53,8 @@ void time_fit(const Context& context, const DenseMatrix<T>& matrix,
              device->peak_bytes());
 }
 
+}  // namespace
+
 void run(const std::vector<std::string>& arguments) {
   if (arguments.size() != 8) throw Error(ErrorKind::bad_option, "run this through bench/run.py");
   const Context context{.device = arguments[3] == "cuda" ? DeviceKind::cuda : DeviceKind::cpu,
@@ -65,14 +68,4 @@ void run(const std::vector<std::string>& arguments) {
   }
 }
 
-}  // namespace
 }  // namespace gapless
-
-int main(int count, char** arguments) {
-  try {
-    gapless::run({arguments + 1, arguments + count});
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
-  }
-}

@@ -15,6 +15,7 @@
 #include "gapless/error.hpp"
 #include "gapless/files.hpp"
 #include "hashed/lsh_sgd.hpp"
+#include "program.hpp"
 
 namespace gapless {
 namespace {
@@ -40,6 +41,8 @@ void save(const Context& context, const LshSgdFit& fit, const Matrix& values,
   write_table(context, {.values = std::move(estimates)}, path, outputs);
   outputs.commit();
 }
+
+}  // namespace
 
 void run(const std::vector<std::string>& arguments) {
   if (arguments.size() != 7) throw Error(ErrorKind::bad_option, "run this through bench/run.py");
@@ -75,14 +78,4 @@ void run(const std::vector<std::string>& arguments) {
              seconds, partition_seconds, rows, epochs);
 }
 
-}  // namespace
 }  // namespace gapless
-
-int main(int count, char** arguments) {
-  try {
-    gapless::run({arguments + 1, arguments + count});
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
-  }
-}

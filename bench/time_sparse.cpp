@@ -20,6 +20,7 @@
 #include "backends/open_device.hpp"
 #include "gapless/error.hpp"
 #include "lowrank/solver.hpp"
+#include "program.hpp"
 
 namespace gapless {
 namespace {
@@ -89,6 +90,8 @@ AlsSettings settings_of(const std::string& trial, int rank) {
   return settings;
 }
 
+}  // namespace
+
 void run(const std::vector<std::string>& arguments) {
   if (arguments.size() < 8) throw Error(ErrorKind::bad_option, "run this through bench/run.py");
   const HostEntries given(arguments[0] + "/");
@@ -119,14 +122,4 @@ void run(const std::vector<std::string>& arguments) {
   }
 }
 
-}  // namespace
 }  // namespace gapless
-
-int main(int count, char** arguments) {
-  try {
-    gapless::run({arguments + 1, arguments + count});
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
-  }
-}

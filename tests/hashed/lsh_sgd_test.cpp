@@ -140,7 +140,7 @@ TEST(LshSgdOnHost, GivesTheSameBytesAtAnyThreadCountAndLayout) {
       return estimates_of(fit, 90, 1200).values;
     };
     EXPECT_EQ(estimates(1, values), estimates(8, values));
-    EXPECT_EQ(estimates(1, values), estimates(2, compressed(values)));
+    EXPECT_EQ(estimates(1, values), estimates(2, to_sparse(values)));
   }
 }
 

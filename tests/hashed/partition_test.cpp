@@ -159,7 +159,7 @@ TEST(Partition, IsTheSameAtAnyThreadCountAndLayout) {
   for (const Partition method : methods) {
     const Partitioned alone = on_cpu(values, {.method = method}, 1);
     EXPECT_EQ(alone.parts.count, 8);
-    EXPECT_EQ(on_cpu(compressed(values), {.method = method}, 8).parts.of_row, alone.parts.of_row);
+    EXPECT_EQ(on_cpu(to_sparse(values), {.method = method}, 8).parts.of_row, alone.parts.of_row);
   }
 }
 

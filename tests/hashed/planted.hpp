@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lowrank/layout.hpp"
 #include "parts/partition.hpp"
 #include "support/matrices.hpp"
 
@@ -26,18 +27,6 @@ inline RowGroups in_turn(std::int64_t rows, int count) {
   RowGroups groups{count, {}};
   for (int row = 0; row < rows; ++row) groups.of_row.push_back(row % count);
   return groups;
-}
-
-inline SparseMatrix compressed(const DenseMatrix<double>& dense) {
-  SparseMatrix sparse{dense.rows, dense.columns, {0}, {}, {}};
-  for (std::int64_t row = 0; row < dense.rows; ++row) {
-    for_known_in_row(dense, row, [&](std::int64_t column, double value) {
-      sparse.column_indices.push_back(static_cast<std::int32_t>(column));
-      sparse.values.push_back(value);
-    });
-    sparse.row_starts.push_back(std::ssize(sparse.values));
-  }
-  return sparse;
 }
 
 }  // namespace gapless::testing
