@@ -99,8 +99,8 @@ void describe_fit(const AlsSetup& setup, const FillOptions& options, const AlsSe
   if (setup.solver.smoothness == 0 || !job.table.time)
     warn_of_thin_rows(job, settings.rank, warnings);
   warn_of_thin_columns(job, setup.frame, settings.rank, warnings);
-  // Hashed SGD is meant to end by its count of epochs.
-  if (!outcome.converged && summary.method != Method::lsh_sgd) {
+  // Hashed SGD is meant to end by its count of epochs, and so is a fit that was given one.
+  if (!outcome.converged && summary.method != Method::lsh_sgd && !options.epochs) {
     warnings.push_back(fmt::format(
         "the solver did not converge to --tolerance {:g} in {}; {}a smaller --rank settles sooner",
         settings.tolerance, counted(outcome.sweeps, "sweep"),

@@ -21,7 +21,7 @@ Solver<T>::Solver(const Context& context, Device& device, StoredLines<T> rows, s
       device_(device),
       row_count_(rows.view().count),
       columns_(columns),
-      rows_(std::move(rows)) {}
+      rows_(std::make_unique<StoredLines<T>>(std::move(rows))) {}
 
 template <class T>
 FactorPair<T> Solver<T>::new_factors(const AlsSettings& settings) const {
@@ -51,8 +51,8 @@ template <class T>
 const Shards<T>& Solver<T>::shards() {
   if (shards_) return *shards_;
   sgd_.reset();
-  return dense_ ? shards_.emplace(device_, *dense_)
-                : shards_.emplace(device_, rows_->view(), columns_);
+  return is_sparse() ? shards_.emplace(device_, rows_->view(), columns_)
+                     : shards_.emplace(device_, dense_);
 }
 
 template <class T>
@@ -61,8 +61,8 @@ Sgd<T>& Solver<T>::sgd() {
   shards_.reset();
   if (!rows_) {
     DenseMatrix<T> cells{row_count_, columns_, std::vector<T>(row_count_ * columns_)};
-    device_.download(cells.values.data(), dense_->values, cells.values.size() * sizeof(T));
-    rows_.emplace(device_, to_sparse(cells));
+    device_.download(cells.values.data(), dense_.values, cells.values.size() * sizeof(T));
+    rows_ = std::make_unique<StoredLines<T>>(device_, to_sparse(cells));
   }
   return sgd_.emplace(context_, device_, rows_->view(), columns_);
 }

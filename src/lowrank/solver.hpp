@@ -19,7 +19,7 @@ class Solver {
   Solver(const Context& context, Device& device, const DenseCells<T>& cells);
   Solver(const Context& context, Device& device, StoredLines<T> rows, std::int64_t columns);
 
-  [[nodiscard]] bool is_sparse() const { return !dense_; }
+  [[nodiscard]] bool is_sparse() const { return dense_.values == nullptr; }
   [[nodiscard]] FactorPair<T> new_factors(const AlsSettings& settings) const;
 
   /// Fits from nothing, or else on from `factors`, whose places before `given_rank` are set.
@@ -36,8 +36,8 @@ class Solver {
   Device& device_;
   std::int64_t row_count_;
   std::int64_t columns_;
-  std::optional<DenseCells<T>> dense_;
-  std::optional<StoredLines<T>> rows_;
+  DenseCells<T> dense_;  ///< Without values if the cells came as rows.
+  std::unique_ptr<StoredLines<T>> rows_;
   std::optional<Shards<T>> shards_;
   std::optional<Sgd<T>> sgd_;
 };

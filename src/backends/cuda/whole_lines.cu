@@ -118,7 +118,7 @@ struct WholeLine {
       }
       const HalfMatrix<Tiles> matrix(normal, scales);
       const float length = sqrtf(dot_across_warp(target, target));
-      if (!(length > 0 && length < INFINITY)) return length;
+      if (length == 0 || !isfinite(length)) return length;
 #pragma unroll
       for (float& number : target) number /= length;
       float move[2 * Tiles] = {};
