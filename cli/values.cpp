@@ -57,7 +57,8 @@ std::int64_t parse_bytes(std::string_view option, std::string_view text) {
     amount = std::ldexp(amount, 10 * static_cast<int>(power + 1));
     unit.erase(0, unit.substr(1) == "IB" || unit.substr(1) == "I" ? 2 : 1);
   }
-  if (error != std::errc{} || !(unit.empty() || unit == "B") || !(amount >= 1 && amount < 0x1p62)) {
+  const bool is_in_range = amount >= 1 && amount < 0x1p62;
+  if (error != std::errc{} || (!unit.empty() && unit != "B") || !is_in_range) {
     reject_value(option, text, "a size such as 512M or 2G");
   }
   return static_cast<std::int64_t>(amount);

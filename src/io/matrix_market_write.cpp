@@ -40,8 +40,8 @@ SpooledArray<std::string_view> array_spellings(const MarketLayout& layout, std::
     const std::vector<std::string_view> texts = layout.text.read(first, std::ssize(list.row));
     const auto place = [&](std::size_t at) { return list.column[at] * rows + list.row[at]; };
     for (std::size_t begin = 0, end = 0; begin < texts.size(); begin = end) {
-      while (++end < texts.size() && place(end) == place(end - 1) + 1) {
-      }
+      end = begin + 1;
+      while (end < texts.size() && place(end) == place(end - 1) + 1) ++end;
       spellings.write(place(begin), std::span(texts).subspan(begin, end - begin));
     }
   });

@@ -9,6 +9,7 @@
 #include "io/table_source.hpp"
 #include "io/write_table.hpp"
 #include "large/large_job.hpp"
+#include "large/packet.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless {
@@ -34,11 +35,12 @@ std::int64_t budget_of(const Context& context, World& world) {
 }
 
 std::int64_t bytes_of(const Table& table) {
+  constexpr std::size_t short_label = 16;  // It lies within its string.
   std::int64_t bytes =
       gapless::bytes_of(table.values) + (table.time ? 8 * std::ssize(table.time->times) : 0);
   for (const auto* labels : {&table.row_labels, &table.column_labels}) {
     for (const std::string& label : *labels) {
-      bytes += sizeof label + (label.size() < sizeof label / 2 ? 0 : label.size() + 16);
+      bytes += label.size() < short_label ? 32 : 48 + std::ssize(label);
     }
   }
   return bytes;
@@ -79,6 +81,17 @@ void try_outputs(const FillPaths& paths, const Matrix& shape) {
     if (std::filesystem::is_other(path, ignored)) continue;
     const Output dropped(path);
   }
+}
+
+/// A launcher may also start one job for each process, and their rows must not be mixed.
+void require_one_job(const LargeJob& job, const FillPaths& paths) {
+  Packer own;
+  own(paths.table, paths.filled, job.cells.rows(), job.cells.columns(), job.cells.stored());
+  World::Bytes first = own.bytes;
+  job.world.broadcast(first);
+  require_option(first == own.bytes,
+                 "under mpirun all processes share one fill, so each must be given the same "
+                 "command and see the same table");
 }
 
 class FileFill {
@@ -145,6 +158,7 @@ class FileFill {
   }
 
   FillSummary run_large(Outputs& outputs) const {
+    require_one_job(job_, paths_);
     if (job_.world.is_first()) try_outputs(paths_, job_.table.values);
     const LargeFill result = about_file(paths_, job_.options, [&] { return fill_large(job_); });
     if (!job_.world.is_first()) return {};

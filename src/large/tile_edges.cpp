@@ -10,7 +10,8 @@ namespace gapless {
 TileEdges::TileEdges(const LargeJob& job, const Job& whole, const TileGrid& grid, const Tile& tile,
                      const Table& cells)
     : whole_(whole), grid_(grid), tile_(tile) {
-  if (!cells.time || grid.rows.groups() == 1) return;
+  const std::optional<TimeAxis>& axis = job.table.time;
+  if (!axis || grid.rows.groups() == 1) return;
   heads_.resize(tile.columns.size());
   tails_.resize(tile.columns.size());
   const Context alone{.threads = 1};
@@ -18,11 +19,12 @@ TileEdges::TileEdges(const LargeJob& job, const Job& whole, const TileGrid& grid
     heads_[column] = gap_before(series, 0, tile.read.size());
     if (!series.empty()) tails_[column] = gap_before(series, std::ssize(series), tile.read.size());
   });
-  look_outside(job, true);
-  look_outside(job, false);
+  look_outside(job, axis->times, true);
+  look_outside(job, axis->times, false);
 }
 
-void TileEdges::look_outside(const LargeJob& job, bool is_before) {
+void TileEdges::look_outside(const LargeJob& job, const std::vector<double>& times,
+                             bool is_before) {
   std::vector<std::pair<std::int64_t, Sample*>> open_ends;
   for (std::int64_t column = 0; column < tile_.columns.size(); ++column) {
     Gap& head = heads_[column];
@@ -32,7 +34,6 @@ void TileEdges::look_outside(const LargeJob& job, bool is_before) {
     if (gap.rows.size() == 0 || values.count() == 0) continue;
     open_ends.emplace_back(column, is_before ? &gap.before : &gap.after);
   }
-  const std::vector<double>& times = whole_.table.time->times;
   const std::int64_t tallest = 1 + job.band_values() / tile_.columns.size();
   RowRange rows = tile_.read;
   for (std::int64_t height = 16; !open_ends.empty(); height = std::min(2 * height, tallest)) {

@@ -19,7 +19,7 @@ class TileEdges {
   void mend(const Cell& cell, bool is_interpolated, Answer& answer) const;
 
  private:
-  void look_outside(const LargeJob& job, bool is_before);
+  void look_outside(const LargeJob& job, const std::vector<double>& times, bool is_before);
 
   const Job& whole_;
   const TileGrid& grid_;

@@ -135,6 +135,14 @@ def test_a_process_that_dies_ends_the_job(gapless):
     assert sorted(os.listdir()) == ["run", "x.npy"]
 
 
+def test_processes_with_different_tables_are_refused(gapless):
+    for name in ("x.npy", "z.npy"):
+        np.save(name, noisy_matrix(50, 20))
+    second = [":", "-n", "1", gapless.program, "fill", "z.npy", "-o", "y.npy"]
+    done = run(under_mpi(gapless, 1, "fill x.npy -o y.npy") + second, status=2)
+    assert "the same command" in done.stderr
+
+
 def test_an_error_in_one_process_ends_the_job(gapless):
     given = noisy_matrix()
     given[-1, 0] = np.inf
