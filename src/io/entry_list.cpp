@@ -92,7 +92,7 @@ void EntryList::renumber_columns(std::span<const std::int64_t> new_numbers) {
 
 template <class Gather, class NumberOf>
 Matrix EntryList::merge(const Gather& gather_list, const Observations& list, std::int64_t first_row,
-                      const Gathering& gathering, const NumberOf& number_of) {
+                        const Gathering& gathering, const NumberOf& number_of) {
   const auto reject = [&](std::int64_t earlier, std::int64_t later) {
     gathering.reject(number_of(earlier), number_of(later),
                      {first_row + list.row[later], list.column[later]});
@@ -120,8 +120,8 @@ Matrix EntryList::gather_held(const Gathering& gathering) {
 }
 
 std::shared_ptr<const CellStore> EntryList::gather_on_disk(const Context& context,
-                                                         const Gathering& gathering,
-                                                         std::int64_t bucket_size) {
+                                                           const Gathering& gathering,
+                                                           std::int64_t bucket_size) {
   const std::vector<Bucket> buckets = buckets_of(*this, gathering.rows, bucket_size);
   SpooledArray<Numbered> dealt(false);
   {
@@ -163,7 +163,7 @@ std::shared_ptr<const CellStore> EntryList::gather_on_disk(const Context& contex
 }
 
 void EntryList::gather(const Context& context, const Input& input, const Allowance& allowance,
-                     const Gathering& gathering, Reading& reading) {
+                       const Gathering& gathering, Reading& reading) {
   is_repeat_.resize(size());
   is_merged_.resize(size());
   const std::int64_t cells = gathering.is_dense ? gathering.rows * gathering.columns : 0;

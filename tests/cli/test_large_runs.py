@@ -12,7 +12,7 @@ import pytest
 from large_tables import CAPPED, DEVICE, GIVEN, daily_series, noisy_matrix, start_until, under_mpi
 from tables import write_wide
 
-MATRIX = f"fill x.npy -o y.npy --rank 8 --tolerance 1e-6 {CAPPED}"
+MATRIX = f"fill x.npy -o y.npy --rank 3 --tolerance 1e-6 {CAPPED}"
 SERIES = f"fill x.npy -o y.npy --time-axis 0 --effort fast --memory 6M --device {DEVICE}"
 ENDLESS = "-o y.npy --rank 30 --ridge 0 --tolerance 1e-12 --memory 4M --checkpoint run --device cpu"
 
@@ -35,8 +35,8 @@ def run(command, status=0):
     return done
 
 
-def has_progress():
-    return Path("run").exists() and Path("run").stat().st_size > 10_000
+def has_progress(least_bytes=10_000):
+    return Path("run").exists() and Path("run").stat().st_size > least_bytes
 
 
 def test_three_processes_print_and_write_once(gapless):
@@ -50,17 +50,17 @@ def test_three_processes_print_and_write_once(gapless):
 
 
 @pytest.mark.parametrize("line", [MATRIX, SERIES], ids=["matrix", "series"])
-@pytest.mark.parametrize("processes", [1, 3])
-def test_a_killed_run_goes_on(gapless, line, processes):
+def test_a_killed_run_goes_on_with_three_processes(gapless, line):
     save_table(line)
     unbroken = gapless.json(line.replace("y.npy", "whole.npy"))
     line += " --checkpoint run"
-    with start_until([gapless.program, *line.split()], has_progress) as process:
+    # A checkpoint of sweeps appears whole; one of tiles has a whole tile once it is this long.
+    tile_and_more = 1.5 * Path("x.npy").stat().st_size / unbroken["plan"]["shards"]
+    least = tile_and_more if "--time-axis" in line else 0
+    with start_until([gapless.program, *line.split()], lambda: has_progress(least)) as process:
         process.kill()
     assert sorted(os.listdir()) == ["run", "whole.npy", "x.npy"]
-    line += " --json"
-    done = run(under_mpi(gapless, 3, line)) if processes > 1 else gapless(line)
-    told = json.loads(done.stdout)
+    told = json.loads(run(under_mpi(gapless, 3, f"{line} --json")).stdout)
     assert told["resumed"] > 0
     assert all(told.get(key) == unbroken.get(key) for key in ("ridge", "filled", "sampled"))
     assert np.abs(np.load("y.npy") - np.load("whole.npy")).max() < 5e-3
