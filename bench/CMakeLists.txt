@@ -16,3 +16,7 @@ target_link_libraries(gapless_time_scale PRIVATE gapless_scale fmt::fmt)
 
 add_executable(gapless_vast_sparse vast_sparse.cpp)
 target_link_libraries(gapless_vast_sparse PRIVATE gapless_large fmt::fmt)
+
+add_executable(gapless_paper_trials paper_trials.cpp program.cpp)
+target_link_libraries(gapless_paper_trials
+  PRIVATE gapless::gapless gapless_backends gapless_complete nlohmann_json::nlohmann_json)

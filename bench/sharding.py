@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from line_plot import Axis, decades, draw
+from line_plot import Axis, Panel, decades, draw, heights
+from markdown_table import print_table
 
 Result = dict[str, Any]
 GIB = 1 << 30
@@ -38,12 +39,6 @@ def fit(options: argparse.Namespace, processes: int = 1, **settings: int) -> Res
     return result
 
 
-def print_table(rows: list[dict[str, object]]) -> None:
-    print("\n|", " | ".join(rows[0]), "|\n" + "|---" * len(rows[0]) + "|")
-    for row in rows:
-        print("|", " | ".join(map(str, row.values())), "|", flush=True)
-
-
 def modes(options: argparse.Namespace) -> None:
     times: dict[str, list[tuple[float, float]]] = {mode: [] for mode in MODES}
     errors, rows = {}, []
@@ -59,11 +54,11 @@ def modes(options: argparse.Namespace) -> None:
         rows.append(row | {"Sweeps": len(result["sweeps"]), "Error": f"{result['error']:.1e}"})
     print_table(rows)
     sizes = Axis("Rows and columns", [*map(float, SIZES)])
-    seconds = decades("Seconds in sweeps", [y for line in times.values() for _, y in line])
-    (options.plots / "scaling-time.svg").write_text(draw(sizes, seconds, times))
+    seconds = decades("Seconds in sweeps", heights(times))
+    (options.plots / "scaling-time.svg").write_text(draw([Panel(sizes, seconds, times)]))
     sweeps = Axis("Sweep", [x for x, _ in max(errors.values(), key=len)], is_logarithmic=False)
-    error = decades("Relative error on known cells", [y for ys in errors.values() for _, y in ys])
-    (options.plots / "scaling-error.svg").write_text(draw(sweeps, error, errors))
+    error = decades("Relative error on known cells", heights(errors))
+    (options.plots / "scaling-error.svg").write_text(draw([Panel(sweeps, error, errors)]))
 
 
 def streamed(options: argparse.Namespace) -> None:
