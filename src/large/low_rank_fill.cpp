@@ -8,93 +8,18 @@
 #include "complete/als_method.hpp"
 #include "complete/als_summary.hpp"
 #include "complete/interpolation.hpp"
-#include "core/part_of.hpp"
 #include "large/factor_fills.hpp"
+#include "large/probe.hpp"
 #include "large/sample.hpp"
 #include "large/scaled_rows.hpp"
 #include "scale/budget.hpp"
 #include "survey/wild_cells.hpp"
-#include "table/reshape.hpp"
 
 namespace gapless {
 namespace {
 
 // Beyond this many known cells the hidden ones would change nothing that a second fit is worth.
 constexpr std::int64_t too_many_to_refit = 40'000'000;
-
-/// Whole rows of the table, in which cells are hidden to measure the error.
-class Probe {
- public:
-  explicit Probe(const LargeJob& job)
-      : sample_(
-            sample_rows(job, std::clamp<std::int64_t>(job.sizing_bytes / 160, 1 << 14, 1 << 22))),
-        given_(part_of(job.context, "sampling", {0, 1}, 1), sample_.table),
-        ranges_(plausible_ranges(given_.context, sample_.table, given_.profile)) {
-    Warnings unheard;
-    ranges_.records = records_of(Screening(given_, ranges_, unheard).job().profile, ranges_);
-  }
-
-  [[nodiscard]] const PlausibleRanges& ranges() const { return ranges_; }
-  [[nodiscard]] const Job& job() const { return given_; }
-  [[nodiscard]] std::int64_t bytes() const {
-    return bytes_of(sample_.table.values) + 48 * hidden_count(trials_);
-  }
-
-  /// Drops the cells that are set aside, and then hides some of the rest.
-  void hide(const Facts& facts, const Limits& limits) {
-    std::vector<Cell> set_aside;
-    for (const Cell& cell : facts.set_aside) {
-      const auto row = std::ranges::lower_bound(sample_.rows, cell.row);
-      if (row != sample_.rows.end() && *row == cell.row) {
-        set_aside.push_back({row - sample_.rows.begin(), cell.column});
-      }
-    }
-    if (!set_aside.empty()) sample_.table = without_cells(sample_.table, set_aside);
-    Profile& profile = given_.profile = profile_of(given_.context, sample_.table);
-    given_.limits = limits;
-    if (profile.all.count() == 0) return;
-    treatment_ = row_treatment_for(given_, true);
-    if (!sample_.table.time) {
-      // A column is judged by all that the table knows of it, or rare ones would never be tried.
-      profile.columns = facts.profile.columns;
-      profile.used_columns = facts.profile.used_columns;
-      profile.used_rows = facts.profile.used_rows;
-    }
-    trials_ = draw_trials(given_, Purpose::reporting);
-    trials_.resize(std::min<std::size_t>(1, trials_.size()));
-  }
-
-  [[nodiscard]] RowTreatment treatment(bool may_centre) const {
-    const bool is_centred = treatment_ == RowTreatment::centred_and_scaled;
-    return is_centred && !may_centre ? RowTreatment::scaled : treatment_;
-  }
-
-  /// As cells of the large table.
-  [[nodiscard]] std::vector<Cell> hidden() const {
-    std::vector<Cell> cells = trials_.empty() ? std::vector<Cell>() : trials_.front().cells;
-    for (Cell& cell : cells) cell.row = sample_.rows[cell.row];
-    return cells;
-  }
-
-  /// Scores `fills`, which have not seen the hidden cells, and calibrates their intervals.
-  void judge(const Fills& fills, Model::Parts& model) const {
-    if (trials_.empty()) return;
-    CheckedCells checked{trials_, {{}}};
-    for (const Cell& cell : hidden()) checked.estimates.front().push_back(fills.at(cell));
-    model.spreads = fit_spread_model(given_, checked);
-    model.calibration = calibrate(checked);
-    model.holdout =
-        holdout_of(given_, trials_, checked.estimates, baseline_estimates(given_, trials_));
-    if (model.holdout) model.holdout->coverage = coverage_of(checked, std::ssize(sample_.rows));
-  }
-
- private:
-  RowSample sample_;
-  Job given_;
-  PlausibleRanges ranges_;
-  RowTreatment treatment_ = RowTreatment::none;
-  Trials trials_;
-};
 
 std::shared_ptr<Model::Parts> model_of(const Job& whole, const Probe& probe, const FactorJob& work,
                                        const DenseMatrix<double>& right) {
@@ -139,8 +64,8 @@ LargeFill fill_by_one_model(const LargeJob& job) {
   const SampledSettings chosen = settings_on_a_sample(job, facts);
   Job whole(job.context, job.table, facts.profile);
   whole.limits = limits_of(options, job.table, whole.profile);
-  probe.hide(facts, whole.limits);
-  Frame frame(whole, scaling_of(job, facts, probe.treatment(options.offsets)));
+  probe.hide(facts, whole.limits, options.offsets);
+  Frame frame(whole, scaling_of(job, facts, probe.treatment()));
 
   LargeFill result{{.known = facts.known(), .device = device_names(team), .sampled = chosen.known}};
   FillSummary& summary = result.summary;
@@ -170,7 +95,7 @@ LargeFill fill_by_one_model(const LargeJob& job) {
     for (const Cell& cell : unseen) work.checkpoint.fingerprint += cell.row * (cell.column + 1);
   }
   LargeFactors factors = fit_factors(work);
-  std::optional<LargeFactors> tried;
+  LargeFactors tried;
   if (refits) {
     work.left_out = unseen;
     work.checkpoint = {};
@@ -188,10 +113,13 @@ LargeFill fill_by_one_model(const LargeJob& job) {
   summary.resumed = factors.resumed_sweeps;
   const std::shared_ptr<Model::Parts> model = model_of(whole, probe, work, factors.right);
   model->method = summary.method;
-  if (tried) probe.judge(FactorFills(job, whole, frame, *std::move(tried)), *model);
+  if (!refits) {
+    tried = factors;
+    probe.solve_again(work, factors);
+  }
+  probe.judge(FactorFills(job, whole, frame, std::move(tried)), *model);
   const std::int64_t fillable = frame.rows.size() * whole.profile.used_columns;
   auto fills = std::make_unique<FactorFills>(job, whole, std::move(frame), std::move(factors));
-  if (!refits) probe.judge(*fills, *model);
   summary.holdout = model->holdout;
   if (options.level && model->calibration.errors.empty()) warn_of_no_intervals(summary);
   fills->adopt(result.model.emplace(model));

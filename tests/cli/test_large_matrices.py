@@ -125,9 +125,16 @@ def test_other_methods(gapless, options):
 
 
 def test_memory_stays_near_the_cap(gapless):
-    gapless("generate lowrank --rows 5000 --columns 4000 --rank 3 -o x.npy")
-    line = "fill x.npy -o /dev/null --rank 3 --ridge 0.001 --tolerance 0.01 --device cpu"
-    assert peak_bytes(gapless, f"{line} --memory 48M") < 1.25 * 48 * 2**20
+    """The table has so many known cells that it is fitted only once."""
+    shape = "--rows 6600 --columns 6600 --rank 3 --known 0.95 --precision float32"
+    gapless(f"generate lowrank {shape} -o x.npy")
+    line = "fill x.npy -o y.npy --rank 3 --ridge 0.001 --no-offsets --device cpu"
+    assert peak_bytes(gapless, f"{line} --memory 64M") < 1.25 * 64 * 2**20
+    sketch = np.load("y.npy") @ np.random.default_rng(0).standard_normal((6600, 6), np.float32)
+    sizes = np.linalg.svd(sketch, compute_uv=False)
+    assert sizes[3] < 1e-4 * sizes[2]
+    for name in ("x.npy", "y.npy"):
+        Path(name).unlink()
 
 
 @pytest.mark.parametrize(
