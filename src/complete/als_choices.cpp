@@ -118,7 +118,9 @@ AlsCandidate try_clusters(AlsTrials& trials, const AlsSearch& search, AlsCandida
   }
   SolverChoice parted = setup.solver;
   parted.partition.method = Partition::kmeans;
-  parted.partition.parts = parted.partition.table_size = clusters;
+  parted.partition.parts = clusters;
+  // Spare centres take the strays, and the merge then leaves no part of a few lines.
+  parted.partition.table_size = clusters + clusters / 2;
   if (!lies_in_clusters(setup, parted.partition)) return best;
   const double wanted = large_gain * best.loss;
   return search_in_parts(trials, search, parted, std::move(best), wanted);

@@ -30,6 +30,7 @@ SolverChoice solver_for(const Job& job, const FillOptions& options) {
   const bool is_alternation = options.method == Method::automatic || options.method == Method::sgd;
   return {.method = is_alternation ? Method::als : options.method,
           .batch = options.batch.value_or(1),
+          .starts_anew = options.epochs.has_value(),
           .partition = {.method = options.partition.value_or(Partition::hash),
                         .parts = options.parts.value_or(1),
                         .hashes = options.hashes.value_or(1),
@@ -128,7 +129,7 @@ AlsCandidate AlsMethod::best_solver(AlsTrials& held, AlsCandidate best) const {
     best = try_clusters(held, search_, std::move(best));
   }
   // A few epochs are enough to choose by, but are far from what all of them reach.
-  const bool is_cut_short = options_.method == Method::lsh_sgd &&
+  const bool is_cut_short = (options_.method == Method::lsh_sgd || options_.epochs) &&
                             best.settings.max_sweeps < search_.first_guess().max_sweeps;
   return is_cut_short ? search_.descend_to(held, best.settings) : best;
 }

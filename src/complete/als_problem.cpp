@@ -171,6 +171,7 @@ void AlsProblem::release() {
 PartedFit AlsProblem::fit(const AlsSettings& settings, const PartedFactors* start) {
   if (start != nullptr && held_ == Held::nothing) split_by(start->split);
   load_if_released();
+  if (setup_.solver.starts_anew) start = nullptr;
   if (!solver_) {
     return {{zero_factors(setup_.frame.rows.size(), setup_.frame.columns.size(), settings)},
             {.converged = true}};

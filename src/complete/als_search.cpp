@@ -26,6 +26,12 @@ double spread_in_range(const Moments& values) {
   return deviation > 0 ? deviation / (values.max() - values.min()) : 1;
 }
 
+/// The standard deviation of the values, over their root mean square.
+double varying_share(const Moments& values) {
+  const double deviation = std::sqrt(values.scatter() / static_cast<double>(values.count()));
+  return deviation > 0 ? deviation / std::hypot(deviation, values.mean()) : 1;
+}
+
 int most_sweeps(const FillOptions& options) {
   if (options.method == Method::lsh_sgd) return options.epochs.value_or(100);
   return options.epochs.value_or(options.tolerance < 1e-6 ? 1000 : 200);
@@ -63,6 +69,7 @@ AlsSearch::AlsSearch(const AlsSetup& setup, const FillOptions& options)
   rank_growth_ = is_fast || known > many_cells ? 4 : 2;
   // The largest singular value of pure noise on these cells: a ridge that erases such noise.
   noise_ridge_ = std::sqrt(known / rows) + std::sqrt(known / columns);
+  if (!options.offsets) varying_share_ = varying_share(setup.job.profile.all);
   if (method_ == Method::lsh_sgd) noise_ridge_ *= spread_in_range(setup.job.profile.all);
 }
 
@@ -88,7 +95,7 @@ AlsSettings AlsSearch::rough_settings(int rank, double ridge, double loss) const
 }
 
 bool AlsSearch::is_exact(const AlsCandidate& candidate) const {
-  return candidate.loss <= std::min(3 * options_.tolerance, 1e-3);
+  return candidate.loss <= std::min(3 * options_.tolerance, 1e-3) * varying_share_;
 }
 
 AlsSettings AlsSearch::first_guess() const {
@@ -166,12 +173,9 @@ AlsCandidate AlsSearch::run(AlsTrials& trials, double rival_loss) const {
 }
 
 AlsCandidate AlsSearch::descend_to(AlsTrials& trials, const AlsSettings& chosen) const {
-  // The small start of stochastic descent does the same.
-  if (step_ == AlsStep::stochastic)
-    return trials.evaluate({settings_for(chosen.rank, chosen.ridge)});
   AlsCandidate latest;
   double ridge = noise_ridge_ / 4;
-  const bool has_path = has_ridge(method_) && can_resume(method_);
+  const bool has_path = has_ridge(method_) && can_resume(method_) && !options_.epochs;
   while (has_path && ridge > std::max(2 * chosen.ridge, 1e-4 * noise_ridge_)) {
     latest = try_out(trials, chosen.rank, ridge, &latest);
     ridge /= 4;

@@ -27,7 +27,7 @@ class AlsSearch {
   [[nodiscard]] bool has_choice() const { return !options_.rank || !options_.ridge; }
   [[nodiscard]] int highest_rank() const { return highest_rank_; }
   [[nodiscard]] bool beats(const AlsCandidate& candidate, const AlsCandidate& simpler) const {
-    return is_clearly_lower(candidate.loss, simpler.loss, options_.tolerance);
+    return is_clearly_lower(candidate.loss, simpler.loss, options_.tolerance * varying_share_);
   }
   /// Whether so little error is left that no other candidate need be tried.
   [[nodiscard]] bool is_exact(const AlsCandidate& candidate) const;
@@ -51,6 +51,7 @@ class AlsSearch {
   int highest_rank_;
   int rank_growth_;
   double noise_ridge_;
+  double varying_share_ = 1;  ///< Of values that are not centred; losses count the rest too.
 };
 
 }  // namespace gapless

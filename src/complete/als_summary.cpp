@@ -36,7 +36,7 @@ void warn_of_unshared_columns(const AlsSetup& setup, const DenseMatrix<double>& 
   if (!unshared.any()) return;
   warnings.push_back(
       "some part has no known value in " + unshared.text("column", setup.job.table.column_labels) +
-      "; its fills there are only near the column's mean, and fewer --parts avoid that");
+      "; its fills there are only near the column's mean, and --parts 1 avoids that");
 }
 
 PartsSummary summary_of(const AlsSetup& setup, const Split& split, Warnings& warnings) {

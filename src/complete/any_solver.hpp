@@ -33,6 +33,7 @@ struct SolverChoice {
   Method method = Method::als;  ///< Also for `sgd`, which is a step of that solver.
   double smoothness = 0;        ///< For `srmf`.
   int batch = 1;                ///< For `lsh_sgd`.
+  bool starts_anew = false;     ///< So that a count of epochs is that of the whole fit.
   PartitionSettings partition{.parts = 1};
 };
 

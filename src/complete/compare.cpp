@@ -43,7 +43,8 @@ FillOptions options_for(Method method, FillOptions options) {
     options.precision = Precision::automatic;
     return options;
   }
-  options.batch = options.epochs = std::nullopt;
+  options.batch.reset();
+  if (method != Method::sgd) options.epochs.reset();
   if (!options.parts && !options.partition) options.hashes.reset();
   return options;
 }

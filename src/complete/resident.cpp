@@ -30,7 +30,12 @@ double low_rank_bytes(const TableSize& size, const FillOptions& options) {
 
   const auto lines = static_cast<double>(size.rows + size.columns);
   const double likely_rank = std::min(32.0, 2 * stored / std::max(1.0, lines));
-  const double factor = 8 * std::min(lines, 2 * stored) * (options.rank.value_or(likely_rank) + 2);
+  // Each part has a factor of its own for the side that is not split.
+  const bool may_split = options.partition || options.method == Method::lsh_sgd;
+  const double shared = (options.parts.value_or(may_split ? 16 : 1) - 1.0) *
+                        static_cast<double>(size.has_time ? size.rows : size.columns);
+  const double factor =
+      8 * (std::min(lines, 2 * stored) + shared) * (options.rank.value_or(likely_rank) + 2);
   return cells + hidden + (is_given ? 4 : 8) * factor;
 }
 

@@ -50,7 +50,6 @@ class Unscaler {
     for (std::int64_t row = 0; row < left.rows; ++row) {
       const bool is_fallback = schedule_.counts[layout.first_line + row] == 0;
       left(row, is_fallback ? rank_ + 1 : rank_) = 1;
-      if (is_fallback) fit.fallback_rows.push_back(layout.rows[row]);
     }
     DenseMatrix<double>& right = fit.factors.right;
     right = factor_of(layout.column_line(0), cells_.columns(), 1);
@@ -59,7 +58,6 @@ class Unscaler {
       const double mean = cells_.least() + cells_.spread() * means_[column];
       right(column, rank_) = is_fallback ? mean : cells_.least();
       right(column, rank_ + 1) = mean;
-      if (is_fallback) fit.fallback_columns.push_back(column);
     }
   }
 
@@ -99,11 +97,6 @@ LshSgdFit fit_lsh_sgd(const Context& context, Device& device, const Matrix& valu
   parallel_for(thread_count(context), parts.count, [&](std::int64_t part) {
     unscaler.describe(schedule.parts[part], fit.parts[part]);
   });
-  for (const PartFit& part : fit.parts) {
-    const std::int64_t fitted_rows = std::ssize(part.rows) - std::ssize(part.fallback_rows);
-    fit.fallback_cells += std::ssize(part.fallback_rows) * cells.columns() +
-                          fitted_rows * std::ssize(part.fallback_columns);
-  }
   return fit;
 }
 

@@ -25,7 +25,9 @@ struct LshSgdSettings {
 struct PartFit {
   std::vector<std::int64_t> rows;  ///< Of the matrix, rising: one for each row of `factors.left`.
   /// In the units of the values, with `rank + 2` places. The last two undo the scaling and hold
-  /// the fallbacks, so every estimate is a plain dot product.
+  /// the fallbacks, so every estimate is a plain dot product. Where a row, or a column of this
+  /// part, has no known cell, that is the column's mean over all parts, or else the mean of the
+  /// matrix.
   Factors factors;
   int epochs = 0;     ///< With those that were rolled back, without the search for a rate.
   int rollbacks = 0;  ///< Epochs that did not lower the loss.
@@ -33,15 +35,10 @@ struct PartFit {
   double last_rate = 0;
   double loss = 0;         ///< Squared errors plus the ridge's penalty, on scaled values.
   bool converged = false;  ///< Whether it stopped before `most_epochs` made it.
-  /// Where a row, or a column of this part, has no known cell, the estimate is the column's mean
-  /// over all parts, or else the mean of the matrix. Both lists rise, in the matrix's numbering.
-  std::vector<std::int64_t> fallback_rows;
-  std::vector<std::int64_t> fallback_columns;
 };
 
 struct LshSgdFit {
   std::vector<PartFit> parts;
-  std::int64_t fallback_cells = 0;  ///< Those in a fallback row or column of their part.
 };
 
 /// Any grouping of the rows will do, empty parts included. Throws if no cell is known.

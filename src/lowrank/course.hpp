@@ -17,11 +17,12 @@ class Course {
  public:
   static constexpr std::int64_t enough_lines = 4096;
 
-  /// Watches the first `places` of each line.
-  Course(Device& device, Lines<T> factor, int places)
+  /// Watches the first `places` of each line, of which one may be the constant 1.
+  Course(Device& device, Lines<T> factor, int places, bool has_constant)
       : device_(device),
         watched_(spread_over(factor)),
         places_(places),
+        constants_(has_constant ? watched_.count : 0),
         room_(device, 3 * watched_.count * places),
         sums_(device, 3) {
     room_.zero();
@@ -41,8 +42,9 @@ class Course {
     const std::vector<double> sums = sums_.download();
     const double lengths = std::sqrt(sums[0] * std::exchange(last_squares_, sums[0]));
     agreement_ = lengths > 0 ? sums[1] / lengths : 1;
-    stride_ = sums[2] > vanished ? std::sqrt(sums[0] / sums[2]) : 0;
-    is_growing_ = sums[2] > 1.3 * std::exchange(last_size_, sums[2]);
+    const double size = sums[2] - static_cast<double>(constants_);
+    stride_ = size > vanished ? std::sqrt(sums[0] / size) : 0;
+    is_growing_ = size > 1.3 * std::exchange(last_size_, size);
   }
 
   void keep(Record& record) {
@@ -74,6 +76,7 @@ class Course {
   Device& device_;
   Lines<T> watched_;
   int places_;
+  std::int64_t constants_;
   Buffer<T> room_;
   Buffer<double> sums_;
   T* now_ = room_.data();

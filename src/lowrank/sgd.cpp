@@ -73,8 +73,8 @@ AlsOutcome Sgd<T>::fit(const AlsSettings& settings, FactorPair<T>& factors, int 
   // The side with more lines has fewer cells in each, and is the slower to arrive.
   Lines<T> slower = epoch.left.count > epoch.right.count ? epoch.left : epoch.right;
   if (escort.slower.data != nullptr) slower = escort.slower;
-  Course<T> course(device_, slower, places_for(settings));
-  Course<T> without_offsets(device_, slower, std::max(settings.rank, 1));
+  Course<T> course(device_, slower, places_for(settings), settings.offsets);
+  Course<T> without_offsets(device_, slower, std::max(settings.rank, 1), false);
   Buffer<double> squares(device_, 1);
   int calm_epochs = 0;
   double progress = 0;

@@ -51,8 +51,9 @@ struct Cluster {
 using Clusters = std::vector<Cluster>;
 
 /// For each cluster: its share of the points, then their sums, then their sums of squares.
-struct Moments {
-  Moments(std::size_t clusters, int count) : dimensions(count), sums(clusters * (2 * count + 1)) {}
+struct ClusterSums {
+  ClusterSums(std::size_t clusters, int count)
+      : dimensions(count), sums(clusters * (2 * count + 1)) {}
 
   double* of(std::size_t cluster) { return sums.data() + cluster * (2 * dimensions + 1); }
 
@@ -79,7 +80,7 @@ std::size_t cheapest(const Clusters& clusters, const float* point, std::vector<d
 }
 
 void share_out(const Clusters& clusters, const float* point, bool is_soft,
-               std::vector<double>& costs, Moments& moments) {
+               std::vector<double>& costs, ClusterSums& moments) {
   const std::size_t best = cheapest(clusters, point, costs);
   const double least = costs[best];
   moments.score += least;
@@ -107,7 +108,7 @@ class Clustering {
   }
 
   void fit_gaussians() {
-    Moments moments = gather(false);
+    ClusterSums moments = gather(false);
     const double variance = moments.score / static_cast<double>(fitted_.size() * dimensions_);
     if (!(variance > 1e-20)) return;  // Every point lies on its centre.
     least_variance_ = variance_floor * variance;
@@ -146,18 +147,18 @@ class Clustering {
     }
   }
 
-  [[nodiscard]] Moments gather(bool is_soft) const {
+  [[nodiscard]] ClusterSums gather(bool is_soft) const {
     const std::int64_t count = std::ssize(fitted_);
     const std::int64_t grain = std::max(points_per_task, ceil_div(count, 32));
-    Moments total(clusters_.size(), dimensions_);
-    std::vector<Moments> pieces(ceil_div(count, grain), total);
+    ClusterSums total(clusters_.size(), dimensions_);
+    std::vector<ClusterSums> pieces(ceil_div(count, grain), total);
     parallel_ranges(thread_count(context_), count, grain, [&](auto begin, auto end) {
       std::vector<double> costs;
       for (auto point = begin; point < end; ++point) {
         share_out(clusters_, fitted_[point], is_soft, costs, pieces[begin / grain]);
       }
     });
-    for (const Moments& piece : pieces) {
+    for (const ClusterSums& piece : pieces) {
       std::ranges::transform(total.sums, piece.sums, total.sums.begin(), std::plus());
       total.score += piece.score;
     }
@@ -165,7 +166,7 @@ class Clustering {
   }
 
   /// Drops the clusters that no point chose.
-  void update(Moments& moments, bool is_gaussian) {
+  void update(ClusterSums& moments, bool is_gaussian) {
     Clusters kept;
     for (std::size_t index = 0; index < clusters_.size(); ++index) {
       const double* sums = moments.of(index);
@@ -189,7 +190,7 @@ class Clustering {
     double last_score = std::numeric_limits<double>::infinity();
     for (int iteration = 0; iteration < most_iterations; ++iteration) {
       check_stop(context_);
-      Moments moments = gather(is_gaussian);
+      ClusterSums moments = gather(is_gaussian);
       update(moments, is_gaussian);
       if (last_score - moments.score <= settled_gain * std::abs(moments.score)) return;
       last_score = moments.score;

@@ -221,7 +221,20 @@ TEST(SparseSolvers, AutoKeepsDescentOnNoisyCellsAndLeastSquaresOnWeakFactors) {
 
 TEST(SparseSolvers, SgdStopsAtTheEpochsItIsGiven) {
   const FillOptions options{.method = Method::sgd, .rank = 3, .ridge = 0.01, .epochs = 4};
-  EXPECT_EQ(fill(on_cpu(), options, {with_holes(planted(300, 60), 0.4)}).summary.als->sweeps, 4);
+  const Dense truth = planted(300, 60);
+  const Table table{with_holes(truth, 0.4)};
+  const FilledTable filled = fill(on_cpu(), options, table);
+  EXPECT_EQ(filled.summary.als->sweeps, 4);
+  EXPECT_NEAR(
+      filled.summary.holdout->accuracy.nmae / true_error(truth, table.values, filled.values), 1,
+      0.5);
+}
+
+TEST(LowRankMethods, WarnWhenTheyLoseBadlyToTheBaseline) {
+  const Table table = in_time(with_holes(random_walks(400, 20), 0.2));
+  EXPECT_TRUE(
+      warns(fill(on_cpu(), {.method = Method::als, .rank = 1}, table).summary, "twice as much"));
+  EXPECT_FALSE(warns(fill(on_cpu(), {}, table).summary, "twice as much"));
 }
 
 }  // namespace

@@ -74,7 +74,6 @@ TEST_P(LshSgd, RecoversAPlantedMatrixOfTwoFamilies) {
     const LshSgdFit found =
         fit(with_holes<double>(truth, 0.6), 2, {.rank = 4, .ridge = 1e-3, .batch = batch});
     EXPECT_LT(error_of(found, truth), 0.01) << batch;
-    EXPECT_EQ(found.fallback_cells, 0);
   }
 }
 
@@ -117,10 +116,7 @@ TEST_P(LshSgd, FallsBackOnMeansWhereAPartKnowsNothing) {
   EXPECT_NEAR(estimates(2, 0), 20, 1e-4);
   EXPECT_NEAR(estimates(2, 1), 45, 1e-4);
   EXPECT_NEAR(estimates(3, 2), 30, 1e-4);
-  EXPECT_EQ(found.parts[0].fallback_rows, (std::vector<std::int64_t>{2}));
-  EXPECT_EQ(found.parts[0].fallback_columns, (std::vector<std::int64_t>{1, 2}));
   EXPECT_EQ(found.parts[1].epochs, 0);
-  EXPECT_EQ(found.fallback_cells, 7);
 }
 
 TEST_P(LshSgd, ReturnsAConstantAsItIs) {
