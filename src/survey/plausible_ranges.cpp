@@ -13,6 +13,7 @@ namespace {
 // In widths of the middle nine tenths of a series. Real bursts get this far, but one at a time.
 constexpr double plausible_widths = 100;
 constexpr std::int64_t sampled_per_series = 200;
+constexpr std::int64_t fewest_sampled = 20;
 constexpr std::int64_t fewest_to_tell = 5;
 
 /// One row from each of some equal stretches, at random so that no period is met in one phase.
@@ -26,6 +27,23 @@ std::vector<std::int64_t> sampled_rows(const Profile& profile) {
     sampled.push_back(first + static_cast<std::int64_t>(random.bits(first) % stride));
   }
   return sampled;
+}
+
+/// The sampled rows suit the usual column, and may all but miss one with few known cells.
+void take_thin_columns_whole(const KnownCells& known, const Profile& profile, std::int64_t begin,
+                             std::vector<std::vector<double>>& samples) {
+  std::vector<bool> is_missed(samples.size());
+  for (std::size_t at = 0; at < samples.size(); ++at) {
+    const std::int64_t count = profile.columns[begin + at].count();
+    is_missed[at] = std::ssize(samples[at]) < std::min(count, fewest_sampled);
+    if (is_missed[at]) samples[at].clear();
+  }
+  if (std::ranges::count(is_missed, true) == 0) return;
+  for (std::int64_t row = 0; row < known.rows(); ++row) {
+    known.for_row(row, begin, begin + std::ssize(samples), [&](std::int64_t column, double value) {
+      if (is_missed[column - begin]) samples[column - begin].push_back(value);
+    });
+  }
 }
 
 void describe(std::vector<double>& values, double& centre, double& reach) {
@@ -59,6 +77,7 @@ PlausibleRanges plausible_ranges(const Context& context, const Table& table,
         samples[column - begin].push_back(value);
       });
     }
+    take_thin_columns_whole(known, profile, begin, samples);
     for (std::int64_t column = begin; column < end; ++column) {
       describe(samples[column - begin], ranges.centres[column], ranges.reaches[column]);
     }

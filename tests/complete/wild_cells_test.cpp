@@ -29,6 +29,16 @@ void expect_set_aside(Dense cells, const Run& run) {
   EXPECT_EQ(std::get<Dense>(result.values).values, expected.values);
 }
 
+TEST(WildCells, AreFoundInAThinColumnOfATallTable) {
+  Dense cells = low_rank(20'000, 10, 3);
+  for (std::int64_t row = 0; row < cells.rows; ++row) {
+    if (row % 500 != 7) cells(row, 4) = hole<>;
+  }
+  EXPECT_FALSE(finds_wild({cells}));
+  cells(507, 4) = 1e9;
+  EXPECT_TRUE(finds_wild({cells}));
+}
+
 TEST(WildCells, AreKeptAndNamedAndSpoilNothing) {
   const Dense given = with_holes(cycles(300, 8, 24), 0.2);
   for (const bool has_time : {true, false}) {
