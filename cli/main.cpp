@@ -31,6 +31,7 @@ Outcome run_with_progress(Request request) {
   if (!request.quiet && ProgressBar::can_show(writes_to_stdout(request.paths))) {
     request.context.progress = [&bar](const Progress& progress) { bar.show(progress); };
   }
+  bool has_plan = false;
   request.fill.on_plan = [&](const Plan& plan) {
     if (!request.paths.report.empty() && plan.streaming != Streaming::none) {
       throw Error(ErrorKind::bad_option,
@@ -38,7 +39,10 @@ Outcome run_with_progress(Request request) {
                   "it out, or allow more --memory");
     }
     bar.wipe();
-    if (!request.quiet && !request.json) complain("plan", plan_text(plan));
+    if (request.quiet || request.json) return;
+    has_plan ? complain("new plan", plan_text(plan))
+             : complain("plan", first_plan_text(plan, request.fill));
+    has_plan = true;
   };
   return run(request);
 }

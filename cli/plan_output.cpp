@@ -22,4 +22,15 @@ std::string plan_text(const Plan& plan) {
   return text + ", " + counted(plan.ranks, "rank");
 }
 
+std::string first_plan_text(const Plan& plan, const FillOptions& options) {
+  std::string text = plan_text(plan);
+  const bool may_split = options.partition || options.method == Method::lsh_sgd;
+  if (plan.row_groups == 0 && !options.rank) {
+    text += "; assumes a rank of at most 32 until one is chosen";
+  } else if (plan.shards > 1 && may_split && !options.parts) {
+    text += "; assumes the fewest parts until their number is chosen";
+  }
+  return text;
+}
+
 }  // namespace gapless::cli

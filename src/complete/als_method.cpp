@@ -50,10 +50,6 @@ bool tries_descent_first(const AlsSetup& setup, const FillOptions& options) {
          !suits_dense_layout(setup.frame.rows.size(), setup.frame.columns.size(), known);
 }
 
-bool leaves_part_count_open(const FillOptions& options) {
-  return !options.parts && (options.partition || options.method == Method::lsh_sgd);
-}
-
 double expected_operations(const Job& job, const FillOptions& options) {
   // A search is taken to end near this rank, and to cost this many full fits there.
   constexpr int usual_rank = 32;

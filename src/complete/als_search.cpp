@@ -37,14 +37,14 @@ int most_sweeps(const FillOptions& options) {
   return options.epochs.value_or(options.tolerance < 1e-6 ? 1000 : 200);
 }
 
+}  // namespace
+
 AlsStep step_of(const FillOptions& options) {
   if (options.method == Method::sgd) return AlsStep::stochastic;
   if (options.solver_step == SolverStep::exact) return AlsStep::exact;
   if (options.solver_step == SolverStep::iterative) return AlsStep::iterative;
   return AlsStep::automatic;
 }
-
-}  // namespace
 
 double two_digits(double ridge) {
   const double unit = std::pow(10.0, 1 - std::floor(std::log10(ridge)));

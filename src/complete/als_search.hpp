@@ -11,6 +11,8 @@ namespace gapless {
 /// Rounds, so that the printed ridge is the one that was used.
 double two_digits(double ridge);
 
+AlsStep step_of(const FillOptions& options);
+
 class AlsSearch {
  public:
   AlsSearch(const AlsSetup& setup, const FillOptions& options);

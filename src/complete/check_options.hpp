@@ -12,6 +12,10 @@ inline bool names_low_rank_setting(const FillOptions& options) {
   return options.rank || options.ridge || options.parts > 1 || options.partition;
 }
 
+inline bool leaves_part_count_open(const FillOptions& options) {
+  return !options.parts && (options.partition || options.method == Method::lsh_sgd);
+}
+
 void check_level(const std::optional<double>& level);
 
 }  // namespace gapless

@@ -22,7 +22,7 @@ double low_rank_bytes(const TableSize& size, const FillOptions& options) {
   const bool is_wide = options.precision == Precision::float64 || options.tolerance < 1e-6;
   const bool is_plain = (options.method == Method::automatic || options.method == Method::als ||
                          options.method == Method::sgd) &&
-                        !options.parts && !options.partition;
+                        options.parts.value_or(1) == 1 && !options.partition;
   const double copies = (is_given ? 1 : 2) + (is_plain ? 0 : 3);
   const auto stored = static_cast<double>(size.stored);
   const double cells = copies * stored * (size.is_sparse ? 44 : is_wide ? 10 : 6);

@@ -4,10 +4,15 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <optional>
 #include <utility>
 
+#include "complete/als_search.hpp"
+#include "gapless/error.hpp"
 #include "io/spooled_array.hpp"
 #include "large/packet.hpp"
+#include "large/parting.hpp"
+#include "large/probe.hpp"
 #include "large/scaled_rows.hpp"
 #include "scale/footprint.hpp"
 
@@ -17,8 +22,10 @@ namespace {
 // The left factor stays in memory if it takes at most one in this many bytes.
 constexpr int left_share = 8;
 
-Room room_of(const LargeJob& job, const Team& team, std::int64_t host_bytes) {
-  Room room = measure_room(job.context, job.world, team);
+// What a plan assumes until the rank is chosen.
+constexpr int usual_rank = 32;
+
+Room within(const LargeJob& job, Room room, std::int64_t host_bytes) {
   room.host_bytes = std::min(room.host_bytes, host_bytes);
   // A cap that is smaller than the program itself is not meant for the solver's fixed buffers.
   constexpr std::int64_t fixed_bytes = 4 * piece_bytes;
@@ -33,6 +40,15 @@ Origin origin_for(const LargeJob& job) {
   const std::int64_t copy_and_output = 16 * job.cells.stored();
   const bool has_room = Spool::free_bytes() > copy_and_output;
   return job.origin == Origin::file && has_room ? Origin::costly : job.origin;
+}
+
+template <class Planning>
+std::optional<MemoryPlan> if_it_fits(const Planning& planning) {
+  try {
+    return planning();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 /// Collective.
@@ -83,8 +99,8 @@ template <class T>
 LargeFactors fit_in(const FactorJob& work) {
   const LargeJob& job = work.job;
   const ScaledRows<T> source(job, work.facts, work.frame, work.left_out, origin_for(job));
-  const MemoryPlan plan =
-      plan_memory<T>(source.shape(), work.settings, room_of(job, work.team, work.host_bytes));
+  const Room room = within(job, measure_room(job.context, job.world, work.team), work.host_bytes);
+  const MemoryPlan plan = plan_memory<T>(source.shape(), work.settings, room);
   const Plan of_all = plan_of_all(job.world, work.team, plan);
   if (work.on_plan) work.on_plan(of_all);
 
@@ -109,23 +125,41 @@ LargeFactors no_factors(const FactorJob& work) {
 
 }  // namespace
 
-std::int64_t kept_bytes(const FactorJob& work) {
-  const std::int64_t line = 8 * (std::int64_t{work.settings.rank} + 2);
-  return line * work.frame.columns.size() +
-         std::clamp<std::int64_t>(work.host_bytes / left_share, 0, line * work.job.cells.rows());
+std::int64_t kept_bytes(const LargeJob& job, int rank, std::int64_t host_bytes) {
+  const std::int64_t line = 8 * (std::int64_t{rank} + 2);
+  return line * job.cells.columns() +
+         std::clamp<std::int64_t>(host_bytes / left_share, 0, line * job.cells.rows());
 }
 
-void check_room(const LargeJob& job, const Team& team, Precision precision,
-                std::int64_t host_bytes) {
+Plan likely_plan(const LargeJob& job, const Team& team, Precision precision,
+                 std::int64_t host_bytes, bool refits) {
+  const FillOptions options = for_one_model(job);
   const RowRange rows = job.own_rows();
-  const RowShape shape{rows.size(), job.cells.columns(), job.size().is_sparse,
-                       job.cells.stored_before(rows.end) - job.cells.stored_before(rows.begin),
-                       job.origin};
-  const int rank = static_cast<int>(std::min<std::int64_t>(
-      {job.options.rank.value_or(1), job.cells.rows(), job.cells.columns()}));
-  const AlsSettings least{.rank = rank, .offsets = job.options.offsets};
-  const Room room = room_of(job, team, host_bytes);
-  (precision == Precision::float64 ? plan_memory<double> : plan_memory<float>)(shape, least, room);
+  const std::int64_t columns = job.cells.columns();
+  RowShape shape{rows.size(), columns, takes_sparse_rows(job, columns, job.cells.stored()),
+                 job.cells.stored_before(rows.end) - job.cells.stored_before(rows.begin),
+                 origin_for(job)};
+  const auto within_shape = [&](int rank) {
+    return static_cast<int>(std::min<std::int64_t>({rank, job.cells.rows(), columns}));
+  };
+  const int least_rank = within_shape(options.rank.value_or(1));
+  const auto plan = precision == Precision::float64 ? plan_memory<double> : plan_memory<float>;
+  const Room room = measure_room(job.context, job.world, team);
+  AlsSettings settings{.offsets = options.offsets, .step = step_of(options)};
+  for (int& rank = settings.rank = within_shape(options.rank.value_or(usual_rank));
+       rank >= std::max(1, least_rank); rank /= 2) {
+    std::int64_t left = host_bytes - Probe::likely_bytes(job);
+    if (refits) left -= kept_bytes(job, rank, left);
+    if (const auto found =
+            if_it_fits([&] { return plan(shape, settings, within(job, room, left)); })) {
+      return plan_of_all(job.world, team, *found);
+    }
+  }
+  // Only the survey can tell whether the guesses above were too cautious.
+  shape.is_sparse = job.size().is_sparse;
+  shape.origin = job.origin;
+  const AlsSettings least{.rank = least_rank, .offsets = options.offsets};
+  return plan_of_all(job.world, team, plan(shape, least, within(job, room, host_bytes)));
 }
 
 LargeFactors fit_factors(const FactorJob& work) {

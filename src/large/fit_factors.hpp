@@ -32,12 +32,13 @@ struct FactorJob {
   std::function<void(const Plan&)> on_plan;
 };
 
-/// The most memory that the factors of `work` keep once it is done.
-std::int64_t kept_bytes(const FactorJob& work);
+/// The most memory that factors which were fitted in `host_bytes` keep once that is done.
+std::int64_t kept_bytes(const LargeJob& job, int rank, std::int64_t host_bytes);
 
-/// Collective. Throws if not even the most frugal plan could fit a table of this size.
-void check_room(const LargeJob& job, const Team& team, Precision precision,
-                std::int64_t host_bytes);
+/// Collective: the plan from the table's shape alone. A rank that is still to be chosen is taken to
+/// be the highest of 32, 16, ... that fits. Throws if not even the most frugal plan could fit.
+Plan likely_plan(const LargeJob& job, const Team& team, Precision precision,
+                 std::int64_t host_bytes, bool refits);
 
 /// Collective.
 LargeFactors fit_factors(const FactorJob& work);

@@ -28,9 +28,7 @@ T read_one(CheckpointReader& reader) {
 Journal::Journal(std::string path, std::uint64_t fingerprint)
     : path_(std::move(path)), fingerprint_(fingerprint), reader_(path_) {
   if (!reader_.exists()) return;
-  if (read_one<std::uint64_t>(reader_) != fingerprint) {
-    reader_.refuse("is a checkpoint of other data or other options");
-  }
+  if (read_one<std::uint64_t>(reader_) != fingerprint) reader_.refuse_as_of_another_job();
   grid_ = read_sized();
   reader_.end_section();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <ranges>
+#include <tuple>
 #include <utility>
 
 #include "complete/check_options.hpp"
@@ -12,20 +13,53 @@
 #include "core/require.hpp"
 #include "gapless/devices.hpp"
 #include "large/low_rank_fill.hpp"
+#include "large/packet.hpp"
+#include "large/tile_grid.hpp"
 #include "large/tiled_fill.hpp"
 #include "scale/plan.hpp"
 
 namespace gapless {
 namespace {
 
-/// Whether one low-rank model is fitted to the whole table, streamed through the solver.
-bool is_one_model(const LargeJob& job) {
+/// Whether the whole table can be streamed through the solver of one low-rank model.
+bool can_stream(const LargeJob& job) {
   const FillOptions& options = job.options;
   const bool is_low_rank =
       options.method == Method::als || options.method == Method::sgd ||
-      (options.method == Method::automatic && (!job.table.time || options.rank || options.ridge));
+      (options.method == Method::automatic && (!job.table.time || names_low_rank_setting(options)));
   const bool needs_whole_series = job.is_turned || options.max_gap_steps || options.max_gap_seconds;
-  return is_low_rank && options.parts.value_or(1) == 1 && !options.partition && !needs_whole_series;
+  return is_low_rank && !needs_whole_series;
+}
+
+bool is_one_model(const LargeJob& job) {
+  return can_stream(job) && !may_split(job.options);
+}
+
+/// Collective. On so few cells the search is most of the work, and one rank would do it alone
+/// anyway. An ordinary fill then takes little longer, and has all its choices.
+bool suits_an_ordinary_fill(const LargeJob& job) {
+  constexpr std::int64_t few_values = 4'000'000;
+  const FillOptions& options = job.options;
+  const bool searches =
+      leaves_part_count_open(options) || (is_one_model(job) && !options.rank && !options.ridge);
+  bool suits = searches && job.cells.stored() <= few_values && fits_in_one_tile(job);
+  broadcast(job.world, suits);
+  return suits;
+}
+
+LargeFill fill_by_best_path(const LargeJob& job) {
+  if (suits_an_ordinary_fill(job)) return fill_by_tiles(job, {.count = Parting::left_to_the_tile});
+  if (is_one_model(job)) return fill_by_one_model(job);
+  Parting parting{job.options.parts.value_or(1)};
+  if (leaves_part_count_open(job.options)) {
+    if (job.world.is_first()) {
+      job.tell(plan_of(job, likely_grid(job, parting)));
+      parting = parting_on_a_sample(job);
+    }
+    broadcast(job.world, parting);
+  }
+  return parting.count == 1 && can_stream(job) ? fill_by_one_model(job)
+                                               : fill_by_tiles(job, parting);
 }
 
 bool exceeds_the_gpu(const LargeJob& job) {
@@ -46,10 +80,23 @@ void check_whole_fits(const LargeJob& job) {
 
 }  // namespace
 
+void LargeJob::tell(const Plan& plan) const {
+  const auto figures = [](const Plan& any) {
+    return std::tie(any.streaming, any.shards, any.ranks, any.row_groups, any.column_groups);
+  };
+  if (!world.is_first() || (told_plan && figures(*told_plan) == figures(plan))) return;
+  told_plan = plan;
+  if (options.on_plan) options.on_plan(plan);
+}
+
 TableSize LargeJob::size() const {
   TableSize size = size_of(table);
   size.stored = cells.stored();
   return size;
+}
+
+int LargeJob::ranks() const {
+  return std::max(1, static_cast<int>(context.gpus.size())) * world.place().size;
 }
 
 std::int64_t LargeJob::band_values() const {
@@ -120,8 +167,8 @@ std::int64_t sizing_bytes(const Context& context, World& world) {
 
 bool is_large(const LargeJob& job) {
   require_option(job.context.memory >= 0, "--memory must not be negative");
-  const bool is_spread = job.world.place().size > 1 || job.context.gpus.size() > 1;
-  if (is_spread || !job.options.checkpoint.empty() || job.origin != Origin::memory) return true;
+  if (job.ranks() > 1 || !job.options.checkpoint.empty() || job.origin != Origin::memory)
+    return true;
   // Beyond this, the few serial passes of a resident fill take longer than the fit.
   constexpr std::int64_t vast = std::int64_t{1} << 31;
   if (job.cells.stored() > vast && is_one_model(job)) return true;
@@ -136,7 +183,7 @@ LargeFill fill_large(const LargeJob& job) {
   } else {
     check_whole_fits(job);
   }
-  LargeFill result = is_one_model(job) ? fill_by_one_model(job) : fill_by_tiles(job);
+  LargeFill result = fill_by_best_path(job);
   FillSummary& summary = result.summary;
   summary.rows = job.cells.rows();
   summary.columns = job.cells.columns();

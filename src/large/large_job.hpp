@@ -31,8 +31,15 @@ struct LargeJob {
   std::int64_t sizing_bytes = 0;
   std::optional<std::span<const Cell>> wanted;  ///< Absent if all holes are.
   bool wants_model = true;
+  mutable std::optional<Plan> told_plan;
 
+  /// Passes `plan` on to the caller of the first process, unless it was the last one told.
+  void tell(const Plan& plan) const;
   [[nodiscard]] TableSize size() const;
+  /// The devices of all processes.
+  [[nodiscard]] int ranks() const;
+  /// Whether one model is fitted by stochastic descent, which ranks cannot share.
+  [[nodiscard]] bool descends() const { return options.method == Method::sgd && ranks() == 1; }
   /// The number of values in a band of rows that one thread reads.
   [[nodiscard]] std::int64_t band_values() const;
   /// Those in a band that all threads fill and write.

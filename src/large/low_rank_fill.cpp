@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <iterator>
+#include <string>
 #include <utility>
 
 #include "complete/als_estimator.hpp"
 #include "complete/als_method.hpp"
 #include "complete/als_summary.hpp"
+#include "complete/check_options.hpp"
 #include "complete/interpolation.hpp"
 #include "large/factor_fills.hpp"
+#include "large/parting.hpp"
 #include "large/probe.hpp"
 #include "large/sample.hpp"
 #include "large/scaled_rows.hpp"
@@ -38,6 +41,23 @@ std::shared_ptr<Model::Parts> model_of(const Job& whole, const Probe& probe, con
   return model;
 }
 
+void warn_of_plain_model(const LargeJob& job, Warnings& warnings) {
+  const FillOptions& options = job.options;
+  if (options.method == Method::sgd && !job.descends()) {
+    warnings.emplace_back(
+        "stochastic descent cannot be shared among ranks, so its model was fitted by least "
+        "squares, "
+        "as with --method als; use one device and one process for sgd");
+  }
+  if (options.ridge) return;
+  const bool is_open = options.method == Method::automatic && !names_low_rank_setting(options);
+  warnings.push_back(
+      std::string("one plain model was fitted, without ") +
+      (is_open ? "the blend of models, the use of symmetry or " : "") +
+      "the weighting of lines by their noise; a fill that fits in memory, on one device and with "
+      "no --checkpoint, leaves nothing out and may err less");
+}
+
 std::string device_names(const Team& team) {
   std::string names = team.front()->name();
   for (std::size_t rank = 1; rank < team.size(); ++rank) {
@@ -50,14 +70,14 @@ std::string device_names(const Team& team) {
 }  // namespace
 
 LargeFill fill_by_one_model(const LargeJob& job) {
-  const FillOptions& options = job.options;
+  const FillOptions options = for_one_model(job);
   const Precision precision = precision_for(options);
   const std::int64_t host_bytes = job.host_bytes - facts_bytes(job);
   require_memory("this fill", facts_bytes(job), job.host_bytes);
   const Team team =
       open_team(job.context, fit_operations(job.cells.rows(), job.cells.columns(),
                                             job.cells.stored(), options.rank.value_or(32)));
-  check_room(job, team, precision, host_bytes);
+  job.tell(likely_plan(job, team, precision, host_bytes, job.cells.stored() <= too_many_to_refit));
 
   Probe probe(job);
   Facts facts = facts_of(job, probe.ranges());
@@ -83,13 +103,13 @@ LargeFill fill_by_one_model(const LargeJob& job) {
                  {options.checkpoint, facts.fingerprint},
                  [&](const Plan& plan) {
                    summary.plan = plan;
-                   if (options.on_plan && job.world.is_first()) options.on_plan(plan);
+                   job.tell(plan);
                  }};
   std::vector<Cell> unseen;
   std::ranges::merge(facts.set_aside, probe.hidden(), std::back_inserter(unseen), precedes);
   const bool refits = facts.known() <= too_many_to_refit && unseen.size() > facts.set_aside.size();
   if (refits) {
-    work.host_bytes -= kept_bytes(work);
+    work.host_bytes -= kept_bytes(job, rank, work.host_bytes);
   } else {
     work.left_out = unseen;
     for (const Cell& cell : unseen) work.checkpoint.fingerprint += cell.row * (cell.column + 1);
@@ -110,6 +130,7 @@ LargeFill fill_by_one_model(const LargeJob& job) {
   warn_of_set_aside(job, facts, summary.warnings);
   describe_fit(setup, options, work.settings, {.outcome = factors.outcome},
                links_of(job, whole.profile), summary);
+  warn_of_plain_model(job, summary.warnings);
   summary.resumed = factors.resumed_sweeps;
   const std::shared_ptr<Model::Parts> model = model_of(whole, probe, work, factors.right);
   model->method = summary.method;

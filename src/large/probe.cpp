@@ -10,9 +10,18 @@
 #include "table/reshape.hpp"
 
 namespace gapless {
+namespace {
+
+constexpr std::int64_t bytes_per_hidden_cell = 48;
+
+std::int64_t values_in_a_probe(const LargeJob& job) {
+  return std::clamp<std::int64_t>(job.sizing_bytes / 160, 1 << 14, 1 << 22);
+}
+
+}  // namespace
 
 Probe::Probe(const LargeJob& job)
-    : sample_(sample_rows(job, std::clamp<std::int64_t>(job.sizing_bytes / 160, 1 << 14, 1 << 22))),
+    : sample_(sample_rows(job, values_in_a_probe(job))),
       given_(part_of(job.context, "sampling", {0, 1}, 1), sample_.table),
       ranges_(plausible_ranges(given_.context, sample_.table, given_.profile)) {
   Warnings unheard;
@@ -20,7 +29,14 @@ Probe::Probe(const LargeJob& job)
 }
 
 std::int64_t Probe::bytes() const {
-  return bytes_of(sample_.table.values) + 48 * hidden_count(trials_);
+  return bytes_of(sample_.table.values) + bytes_per_hidden_cell * hidden_count(trials_);
+}
+
+std::int64_t Probe::likely_bytes(const LargeJob& job) {
+  const TableSize size = job.size();
+  const std::int64_t values = std::min(size.stored, values_in_a_probe(job));
+  const std::int64_t hidden = std::min<std::int64_t>(values / 20, 100'000);
+  return values * (size.is_sparse ? 12 : size.value_bytes) + bytes_per_hidden_cell * hidden;
 }
 
 void Probe::hide(const Facts& facts, const Limits& limits, bool may_centre) {

@@ -21,6 +21,8 @@ class Probe {
   [[nodiscard]] const PlausibleRanges& ranges() const { return ranges_; }
   [[nodiscard]] const Job& job() const { return given_; }
   [[nodiscard]] std::int64_t bytes() const;
+  /// The same, guessed before there is a probe.
+  static std::int64_t likely_bytes(const LargeJob& job);
 
   /// Drops the cells that are set aside, and then hides some of the rest.
   void hide(const Facts& facts, const Limits& limits, bool may_centre);

@@ -8,6 +8,7 @@
 #include "core/part_of.hpp"
 #include "core/random.hpp"
 #include "large/packet.hpp"
+#include "large/parting.hpp"
 #include "lowrank/layout.hpp"
 #include "survey/check_table.hpp"
 #include "survey/known_cells.hpp"
@@ -55,9 +56,7 @@ SampledSettings search(const LargeJob& job, const Facts& facts) {
   const double column_share = std::clamp(std::sqrt(share * tallness), share, 1.0);
   const Table sample = sample_block(job, facts.set_aside, share / column_share, column_share);
 
-  FillOptions options = job.options;
-  if (options.method == Method::automatic) options.method = Method::als;
-  options.level = options.period_steps = options.period_seconds = std::nullopt;
+  const FillOptions options = for_a_sample(for_one_model(job));
   Context context = part_of(job.context, "choosing settings on a sample", {0, 1}, 1);
   const FillSummary found = fill_resident(context, options, sample, {}).summary;
   const AlsSummary chosen = found.als.value_or(AlsSummary{});
@@ -70,6 +69,12 @@ SampledSettings search(const LargeJob& job, const Facts& facts) {
 }
 
 }  // namespace
+
+FillOptions for_a_sample(FillOptions options) {
+  if (options.method == Method::automatic) options.method = Method::als;
+  options.level = options.period_steps = options.period_seconds = std::nullopt;
+  return options;
+}
 
 Table sample_block(const LargeJob& job, std::span<const Cell> left_out, double row_share,
                    double column_share) {

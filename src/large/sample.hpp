@@ -22,6 +22,9 @@ RowSample sample_rows(const LargeJob& job, std::int64_t values);
 Table sample_block(const LargeJob& job, std::span<const Cell> left_out, double row_share,
                    double column_share);
 
+/// Without what a sample has no use for, or cannot obey.
+FillOptions for_a_sample(FillOptions options);
+
 struct SampledSettings {
   int rank = 0;
   double ridge = 0;

@@ -34,6 +34,10 @@ Scaling scaling_of(const LargeJob& job, const Facts& facts, RowTreatment treatme
   return scaling_of(profile, columns, job.options.offsets, 0, std::move(rows));
 }
 
+bool takes_sparse_rows(const LargeJob& job, std::int64_t columns, std::int64_t known) {
+  return job.descends() || !suits_dense_layout(job.cells.rows(), columns, known);
+}
+
 template <class T>
 ScaledRows<T>::ScaledRows(const LargeJob& job, const Facts& facts, const Frame& frame,
                           std::span<const Cell> left_out, Origin origin)
@@ -41,7 +45,7 @@ ScaledRows<T>::ScaledRows(const LargeJob& job, const Facts& facts, const Frame& 
   const std::int64_t columns = frame.columns.size();
   shape_ = {.rows = own_.size(),
             .columns = columns,
-            .is_sparse = !suits_dense_layout(job.cells.rows(), columns, facts.profile.all.count()),
+            .is_sparse = takes_sparse_rows(job, columns, facts.profile.all.count()),
             .origin = origin};
   for (const double scale : frame.scaling.scales) inverse_scales_.push_back(1 / scale);
   if (shape_.is_sparse) count_values(facts);

@@ -14,6 +14,9 @@ namespace gapless {
 /// As `scaling_of`, with the rows treated as they were found to need on a sample.
 Scaling scaling_of(const LargeJob& job, const Facts& facts, RowTreatment treatment);
 
+/// Stochastic descent visits known cells one by one, however many there are.
+bool takes_sparse_rows(const LargeJob& job, std::int64_t columns, std::int64_t known);
+
 /// The rows of this process, in the frame's columns.
 template <class T>
 class ScaledRows final : public RowSource<T> {

@@ -35,7 +35,8 @@ class TileFill {
         whole_(whole),
         grid_(grid),
         tile_(tile),
-        options_(job.options),
+        options_(grid.parting.count == Parting::left_to_the_tile ? job.options
+                                                                 : within_a_part(job)),
         table_(job.with_times(cells_at(job, grid, tile.read, tile.columns), tile.read)),
         edges_(job, whole, grid, tile, table_) {
     table_.row_labels = labels_at(job.table.row_labels, grid.rows, tile.read);
@@ -48,11 +49,6 @@ class TileFill {
     if (grid.size() == 1) return;
     // Whether fills may be negative is for the whole table to say.
     options_.min = std::max(whole.limits.bounds.min, std::numeric_limits<double>::lowest());
-    if (grid.parts) {
-      options_.parts = 1;
-      options_.partition = std::nullopt;
-      options_.hashes = std::nullopt;
-    }
   }
 
   FilledTile all_cells() && {

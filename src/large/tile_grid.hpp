@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "large/large_job.hpp"
+#include "large/parting.hpp"
+#include "large/tile_notes.hpp"
 
 namespace gapless {
 
@@ -42,6 +44,7 @@ struct TileGrid {
   TileAxis rows;
   TileAxis columns;
   std::int64_t fade = 0;  ///< The rows on each side of a cut that both windows fill.
+  Parting parting;        ///< What was wanted; there are more tiles if a part does not fit in one.
   std::optional<PartsSummary> parts;
 
   [[nodiscard]] std::int64_t size() const { return rows.groups() * columns.groups(); }
@@ -56,15 +59,22 @@ struct TileGrid {
 
 void members_of(TileGrid& grid, auto& visit) {
   visit(grid.rows.cuts, grid.rows.lines, grid.rows.places, grid.columns.cuts, grid.columns.lines,
-        grid.columns.places, grid.fade, grid.parts);
-}
-
-void members_of(PartsSummary& parts, auto& visit) {
-  visit(parts.partition, parts.sizes, parts.compactness, parts.separation);
+        grid.columns.places, grid.fade, grid.parting, grid.parts);
 }
 
 /// Throws if not even a small tile fits.
-TileGrid grid_for(const LargeJob& job);
+TileGrid grid_for(const LargeJob& job, const Parting& parting);
+/// The same from the table's shape alone, as if parts came out equal.
+TileGrid likely_grid(const LargeJob& job, const Parting& parting);
+
+Plan plan_of(const LargeJob& job, const TileGrid& grid);
+
+// These three are of a tile whose fill is given the job's options as they are.
+
+bool fits_in_one_tile(const LargeJob& job);
+
+/// Of whole rows, as `sample_rows` counts them.
+std::int64_t values_in_a_tile(const LargeJob& job);
 
 /// How many whole rows one tile may have, if any.
 std::int64_t rows_in_a_tile(const LargeJob& job);

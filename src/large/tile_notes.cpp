@@ -92,6 +92,7 @@ FillSummary summary_of(std::span<const TileNotes> tiles) {
     all.als = summary.als;
   }
   for (const std::string& device : devices) all.device += (all.device.empty() ? "" : ",") + device;
+  if (tiles.size() == 1) all.parts = tiles.front().summary.parts;
   all.holdout = holdout_of(tiles);
   all.warnings = warnings_of(tiles);
   if (all_guesses > 0) {

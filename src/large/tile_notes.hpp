@@ -18,10 +18,14 @@ void members_of(Holdout& holdout, auto& visit) {
         holdout.coverage);
 }
 
+void members_of(PartsSummary& parts, auto& visit) {
+  visit(parts.partition, parts.sizes, parts.compactness, parts.separation);
+}
+
 void members_of(TileNotes& notes, auto& visit) {
   FillSummary& summary = notes.summary;
   visit(summary.known, summary.filled, summary.method, summary.device, summary.period, summary.als,
-        summary.holdout, summary.warnings, notes.mean_size, notes.guesses);
+        summary.parts, summary.holdout, summary.warnings, notes.mean_size, notes.guesses);
 }
 
 /// The method that filled most, the error over all, and each kind of warning once.

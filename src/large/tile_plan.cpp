@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 #include "backends/open_device.hpp"
 #include "core/arithmetic.hpp"
@@ -24,13 +25,13 @@ constexpr std::int64_t widest_window = 256;
 // Four weeks of five-minute steps.
 constexpr std::int64_t long_enough = 8064;
 constexpr std::int64_t shortest_window = 256;
-constexpr int usual_parts = 8;
 
 /// Tells which tiles fit.
 class TileRoom {
  public:
-  explicit TileRoom(const LargeJob& job)
+  TileRoom(const LargeJob& job, FillOptions options)
       : job_(job),
+        options_(std::move(options)),
         size_(job.size()),
         bytes_(std::min(job.sizing_bytes / 8 * 5,
                         (job.host_bytes - facts_bytes(job)) /
@@ -71,7 +72,7 @@ class TileRoom {
     const std::int64_t table =
         size.stored * (size.is_sparse ? 12 : size.value_bytes) + 64 * (rows + columns);
     const std::int64_t result = job_.wanted ? 0 : rows * columns * (job_.options.level ? 24 : 8);
-    return table + result + resident_bytes(size, job_.options, !job_.wanted);
+    return table + result + resident_bytes(size, options_, !job_.wanted);
   }
 
   [[nodiscard]] bool fits(std::int64_t rows, std::int64_t columns) const {
@@ -79,6 +80,7 @@ class TileRoom {
   }
 
   const LargeJob& job_;
+  FillOptions options_;
   TableSize size_;
   std::int64_t bytes_;
 };
@@ -130,7 +132,7 @@ void cut_rows(const LargeJob& job, const TileRoom& room, TileGrid& grid) {
   const std::int64_t rows = job.cells.rows();
   room.require(std::min(rows, fewest_rows), job.cells.columns());
   const std::int64_t height = room.most_rows(job.cells.columns());
-  if (!grid.rows.lines.empty()) {
+  if (grid.rows.groups() > 1) {
     grid.rows.cuts = refined(grid.rows, height);
     return;
   }
@@ -151,7 +153,7 @@ void deal_into_parts(const LargeJob& job, TileGrid& grid) {
   const Matrix lines = has_time ? transposed(sample_rows(job, values).table.values)
                                 : sample_block(job, {}, 1, share).values;
   const PartitionSettings settings{.method = options.partition.value_or(Partition::hash),
-                                   .parts = options.parts.value_or(usual_parts),
+                                   .parts = static_cast<int>(grid.parting.count),
                                    .hashes = options.hashes.value_or(1),
                                    .has_time = has_time};
   const RowGroups groups =
@@ -175,14 +177,17 @@ void deal_into_parts(const LargeJob& job, TileGrid& grid) {
   grid.parts = std::move(parts);
 }
 
-}  // namespace
+void deal_evenly(const LargeJob& job, TileGrid& grid) {
+  TileAxis& axis = job.table.time ? grid.columns : grid.rows;
+  axis.cuts = refined(axis, ceil_div(axis.cuts.back(), grid.parting.count));
+}
 
-TileGrid grid_for(const LargeJob& job) {
-  const FillOptions& options = job.options;
-  TileGrid grid{{{0, job.cells.rows()}}, {{0, job.cells.columns()}}};
-  const TileRoom room(job);
-  const bool is_parted = options.partition || options.method == Method::lsh_sgd;
-  if (options.parts.value_or(is_parted ? usual_parts : 1) > 1) deal_into_parts(job, grid);
+TileGrid grid_by(const LargeJob& job, const Parting& parting,
+                 void (*deal)(const LargeJob&, TileGrid&)) {
+  TileGrid grid{{{0, job.cells.rows()}}, {{0, job.cells.columns()}}, 0, parting};
+  if (parting.count == Parting::left_to_the_tile) return grid;
+  const TileRoom room(job, within_a_part(job));
+  if (parting.count > 1) deal(job, grid);
   if (job.table.time) {
     cut_series(job, *job.table.time, room, grid);
   } else {
@@ -191,8 +196,33 @@ TileGrid grid_for(const LargeJob& job) {
   return grid;
 }
 
+}  // namespace
+
+TileGrid grid_for(const LargeJob& job, const Parting& parting) {
+  return grid_by(job, parting, deal_into_parts);
+}
+
+TileGrid likely_grid(const LargeJob& job, const Parting& parting) {
+  return grid_by(job, parting, deal_evenly);
+}
+
+Plan plan_of(const LargeJob& job, const TileGrid& grid) {
+  const Streaming streaming = job.origin == Origin::memory ? Streaming::host : Streaming::disk;
+  return {grid.size() > 1 ? streaming : Streaming::none, grid.size(), job.ranks(),
+          grid.rows.groups(), grid.columns.groups()};
+}
+
+bool fits_in_one_tile(const LargeJob& job) {
+  return TileRoom(job, job.options).most_rows(job.cells.columns()) == job.cells.rows();
+}
+
+std::int64_t values_in_a_tile(const LargeJob& job) {
+  const std::int64_t rows = TileRoom(job, job.options).most_rows(job.cells.columns());
+  return (job.cells.stored() / job.cells.rows() + 1) * rows;
+}
+
 std::int64_t rows_in_a_tile(const LargeJob& job) {
-  const TileRoom room(job);
+  const TileRoom room(job, job.options);
   room.require(std::min<std::int64_t>(2, job.cells.rows()), job.cells.columns());
   return room.most_rows(job.cells.columns());
 }

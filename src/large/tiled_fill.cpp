@@ -54,7 +54,7 @@ FilledCells model_from_a_sample(const LargeJob& job, const Profile& profile) {
     sample = job.with_times(job.cells.band(rows), rows);
     sample.column_labels = job.table.column_labels;
   } else {
-    sample = sample_rows(job, (job.cells.stored() / job.cells.rows() + 1) * height).table;
+    sample = sample_rows(job, values_in_a_tile(job)).table;
   }
   return fill_resident(part_of(job.context, "making the model", {0, 1}, 1), job.options, sample,
                        {});
@@ -67,18 +67,18 @@ class TiledFill {
         world_(job.world),
         own_ranks_(std::max<std::int64_t>(1, std::ssize(job.context.gpus))) {}
 
-  LargeFill run() {
-    if (world_.is_first()) grid_ = grid_for(job_);
+  LargeFill run(const Parting& parting) {
+    if (world_.is_first()) job_.tell(plan_of(job_, likely_grid(job_, parting)));
     Facts facts = facts_of(job_, {});
     Job whole(job_.context, job_.table, std::move(facts.profile));
     whole.limits = limits_of(job_.options, job_.table, whole.profile);
-    if (world_.is_first()) begin(fingerprint_of(job_, facts));
+    if (world_.is_first()) begin(parting, fingerprint_of(job_, facts));
     broadcast(world_, grid_);
     broadcast(world_, pending_);
     if (!world_.is_first()) wanted_ = wanted_by_tile(job_, grid_);
 
     std::optional<FilledCells> sampled;
-    if (world_.is_first() && job_.options.on_plan) job_.options.on_plan(plan());
+    job_.tell(plan());
     const bool needs_sample = job_.wants_model && (grid_.size() > 1 || pending_.empty());
     if (world_.is_first() && needs_sample) sampled = model_from_a_sample(job_, whole.profile);
     const std::int64_t ranks = plan().ranks;
@@ -88,19 +88,15 @@ class TiledFill {
   }
 
  private:
-  [[nodiscard]] Plan plan() const {
-    const Streaming streaming = job_.origin == Origin::memory ? Streaming::host : Streaming::disk;
-    return {grid_.size() > 1 ? streaming : Streaming::none, grid_.size(),
-            static_cast<int>(own_ranks_ * world_.place().size), grid_.rows.groups(),
-            grid_.columns.groups()};
-  }
+  [[nodiscard]] Plan plan() const { return plan_of(job_, grid_); }
 
   /// Takes up a checkpoint's grid and tiles, and lists the tiles that are left.
-  void begin(std::uint64_t fingerprint) {
+  void begin(const Parting& parting, std::uint64_t fingerprint) {
+    std::optional<World::Bytes> saved;
     if (!job_.options.checkpoint.empty()) {
-      const auto& saved = journal_.emplace(job_.options.checkpoint, fingerprint).grid();
-      if (saved) grid_ = unpacked<TileGrid>(*saved);
+      saved = journal_.emplace(job_.options.checkpoint, fingerprint).grid();
     }
+    grid_ = saved ? unpacked<TileGrid>(*saved) : grid_for(job_, parting);
     wanted_ = wanted_by_tile(job_, grid_);
     fills_ = std::make_unique<TileFills>(job_, grid_);
     notes_.resize(grid_.size());
@@ -174,16 +170,19 @@ class TiledFill {
   LargeFill conclude(const Job& whole, std::optional<FilledCells> sampled) {
     LargeFill result{summary_of(notes_), sampled ? sampled->model : model_};
     FillSummary& summary = result.summary;
+    Warnings warnings;
     if (summary.device.empty() && sampled) {
       summary = std::move(sampled->summary);
       summary.sampled = grid_.size() > 1 ? summary.known : 0;
+    } else {
+      summary.sampled = grid_.parting.sampled;
+      warn_of_forced_tiles(job_, grid_.parting, grid_.size(), warnings);
     }
     const Profile& profile = whole.profile;
     summary.known = profile.all.count();
     summary.plan = plan();
     summary.resumed = resumed_;
-    summary.parts = grid_.parts;
-    Warnings warnings;
+    if (grid_.parts) summary.parts = grid_.parts;
     warn_of_empty_columns(job_.table, profile, warnings);
     warn_of_empty_rows(job_.table, profile, warnings);
     summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
@@ -218,9 +217,9 @@ class TiledFill {
 
 }  // namespace
 
-LargeFill fill_by_tiles(const LargeJob& job) {
+LargeFill fill_by_tiles(const LargeJob& job, const Parting& parting) {
   require_memory("this fill", facts_bytes(job), job.host_bytes);
-  return TiledFill(job).run();
+  return TiledFill(job).run(parting);
 }
 
 }  // namespace gapless

@@ -1,7 +1,5 @@
 #include "lowrank/toured_sgd.hpp"
 
-#include <array>
-
 #include "core/progress.hpp"
 #include "lowrank/course.hpp"
 
@@ -9,18 +7,15 @@ namespace gapless {
 
 template <class T>
 TouredSgd<T>::TouredSgd(const Context& context, Device& device, Ranks& ranks, Tour<T>& tour,
-                        const AlsSettings& settings, FactorPair<T>& factors, std::int64_t first_row)
+                        const AlsSettings& settings, FactorPair<T>& factors)
     : context_(context),
       device_(device),
-      ranks_(ranks),
       tour_(tour),
       settings_(settings),
       factors_(factors),
-      first_row_(first_row),
       survey_(survey_of(context, device, ranks, tour)),
       sample_step_(std::max<std::int64_t>(1, ceil_div(survey_.rows, Course<T>::enough_lines))),
-      sample_room_(device,
-                   round_up(survey_.rows / sample_step_, ranks.place().size) * width_for(settings)),
+      sample_room_(device, survey_.rows / sample_step_ * width_for(settings)),
       sample_{sample_room_.data(), survey_.rows / sample_step_, width_for(settings)} {
   sample_room_.zero();
 }
@@ -28,10 +23,6 @@ TouredSgd<T>::TouredSgd(const Context& context, Device& device, Ranks& ranks, To
 template <class T>
 AlsOutcome TouredSgd<T>::go_on(const std::vector<double>& record) {
   const auto between_epochs = [&](AlsOutcome& so_far, const auto& take_record) {
-    // Devices of different kinds may judge a close case differently.
-    std::array votes{so_far.converged ? 1.0 : 0.0};
-    ranks_.sum_on_host(votes);
-    so_far.converged = votes[0] > 0;
     record_ = take_record;
     if (watch_) watch_(so_far);
   };
@@ -43,13 +34,12 @@ AlsOutcome TouredSgd<T>::go_on(const std::vector<double>& record) {
 
 template <class T>
 void TouredSgd<T>::run(const SgdEpoch<T>& epoch, double* squared_error) {
-  sample_room_.zero();
   tour_.pass({.reads_columns = false, .moves_left = true}, [&](const Stop<T>& stop) {
     check_stop(context_);
     if (stop.rows.known > 0) {
       SgdEpoch<T> part = epoch;
       part.left = stop.left;
-      part.order = Random(epoch.order.bits(0), first_row_ + stop.first_row);
+      part.order = Random(epoch.order.bits(0), stop.first_row);
       // A shard has only its share of a column's cells, and so of its ridge.
       const double share = static_cast<double>(stop.rows.known) / survey_.cells.known;
       part.of_right.ridge *= share;
@@ -58,14 +48,11 @@ void TouredSgd<T>::run(const SgdEpoch<T>& epoch, double* squared_error) {
     }
     copy_sampled_lines(stop);
   });
-  ranks_.sum(device_, squared_error, 1);
-  sum_over_ranks(sample_);
-  if (ranks_.place().size > 1) average_over_ranks(epoch.right, epoch.of_right.constant);
 }
 
 template <class T>
 void TouredSgd<T>::copy_sampled_lines(const Stop<T>& stop) {
-  const std::int64_t top = first_row_ + stop.first_row;
+  const std::int64_t top = stop.first_row;
   const std::int64_t first = ceil_div(top, sample_step_);
   const std::int64_t count =
       std::min(sample_.count, ceil_div(top + stop.left.count, sample_step_)) - first;
@@ -75,23 +62,6 @@ void TouredSgd<T>::copy_sampled_lines(const Stop<T>& stop) {
   device_.arrays().for_each(count, sample_.width,
                             steps::CopyPlaces<T>{spread, 0, sample_.slice(first, count), 0},
                             nullptr);
-}
-
-template <class T>
-void TouredSgd<T>::sum_over_ranks(Lines<T> lines) {
-  const std::int64_t part = ceil_div(lines.count, ranks_.place().size) * lines.width;
-  ranks_.sum_parts(device_, lines.data, part);
-  ranks_.share_parts(device_, lines.data, part);
-}
-
-template <class T>
-void TouredSgd<T>::average_over_ranks(Lines<T> right, int constant) {
-  const T share = T{1} / ranks_.place().size;
-  device_.arrays().for_each(right.count, right.width,
-                            steps::Mix<T>{right.data, right.data, share, 0}, nullptr);
-  sum_over_ranks(right);
-  if (constant < 0) return;
-  device_.low_rank<T>().set_noise(right, {Random(0, 0), constant, constant + 1, 1, 0});
 }
 
 template class TouredSgd<float>;

@@ -36,7 +36,7 @@ Checkpoint<T>::Checkpoint(World& world, const SourceJob& job, std::uint64_t seed
       path_(job.checkpoint.path),
       rows_(std::move(rows)),
       header_{job.checkpoint.fingerprint,
-              hash_of(job.settings, seed) + (descends(shape, job.settings) ? 1 : 0),
+              hash_of(job.settings, seed),
               sizeof(T),
               std::reduce(rows_.begin(), rows_.end()),
               shape.columns,
@@ -96,7 +96,7 @@ auto Checkpoint<T>::read_header(CheckpointReader& file) const -> Header {
   }
   if (found.fingerprint != header_.fingerprint || found.settings != header_.settings ||
       found.value_bytes != header_.value_bytes || found.used != header_.used) {
-    file.refuse("is the checkpoint of other data or options");
+    file.refuse_as_of_another_job();
   }
   return found;
 }

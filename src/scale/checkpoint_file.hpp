@@ -46,6 +46,9 @@ class CheckpointReader {
   void end_section();
 
   [[noreturn]] void refuse(const std::string& cause) const;
+  [[noreturn]] void refuse_as_of_another_job() const {
+    refuse("is the checkpoint of other data or options");
+  }
 
  private:
   std::string path_;

@@ -1,7 +1,6 @@
 #include "scale/fit_source.hpp"
 
 #include <array>
-#include <numeric>
 #include <optional>
 
 #include "comm/thread_world.hpp"
@@ -49,9 +48,11 @@ SourceFit<T> fit_source(const Context& context, World& world, const Team& team,
   const MemoryPlan& plan = job.plan;
   const auto [rows, schedule] = agree(world, shape, plan);
   AlsSettings settings = job.settings;
-  if (!descends(shape, settings)) {
-    if (settings.step == AlsStep::stochastic) settings.step = AlsStep::automatic;
-    if (schedule.normal_bytes == 0) settings.step = AlsStep::iterative;
+  if (settings.step == AlsStep::stochastic) {
+    require_option(shape.is_sparse && team.size() == 1 && world.place().size == 1,
+                   "stochastic steps need sparse rows and one rank");
+  } else if (schedule.normal_bytes == 0) {
+    settings.step = AlsStep::iterative;
   }
   const int width = width_for(settings);
   const int used = places_for(settings);
@@ -81,7 +82,6 @@ SourceFit<T> fit_source(const Context& context, World& world, const Team& team,
                          job,
                          settings,
                          schedule,
-                         std::reduce(rows.begin(), rows.begin() + world.place().index),
                          *state,
                          checkpoint ? &*checkpoint : nullptr,
                          depot ? &*depot : nullptr,

@@ -16,7 +16,7 @@ Footprint::Footprint(const RowShape& shape, const AlsSettings& settings, const R
       ranks_(room.ranks),
       is_alone_(room.ranks * room.processes == 1),
       is_on_host_(room.gpu_bytes.empty()),
-      descends_(descends(shape, settings)),
+      descends_(settings.step == AlsStep::stochastic),
       value_(value_bytes),
       used_(std::max(1, places_for(settings))),
       width_(width_for(settings)),
@@ -49,7 +49,8 @@ std::int64_t Footprint::open_shard(const MemoryPlan& plan) const {
 std::int64_t Footprint::descent(const MemoryPlan& plan) const {
   if (!descends_) return 0;
   // Three states of some lines in each of two courses, a sample, and their record in doubles.
-  const std::int64_t watched = Course<float>::enough_lines * (7 * line_ + 3 * 32 * used_);
+  const std::int64_t lines = std::min(Course<float>::enough_lines, std::max(shape_.rows, columns_));
+  const std::int64_t watched = lines * (7 * line_ + 3 * 32 * used_);
   return watched + plan.shard_values * (is_on_host_ ? 8 : 1 + line_ / 256);
 }
 

@@ -105,7 +105,7 @@ class Planner {
   // Each batch of the columns' normal matrices costs a pass, which is dear if it is streamed.
   [[nodiscard]] std::int64_t normal_bytes(const MemoryPlan& plan, bool is_scarce) const {
     constexpr int most_streamed_batches = 4;
-    if (settings_.step == AlsStep::iterative || descends(shape_, settings_)) return 0;
+    if (settings_.step == AlsStep::iterative || settings_.step == AlsStep::stochastic) return 0;
     const std::int64_t least = sizes_.normal_matrix() * room_.ranks * room_.processes;
     if (plan.residence == Residence::device) {
       return std::max(least, std::min(device_room() / 16,

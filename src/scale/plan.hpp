@@ -56,11 +56,6 @@ struct MemoryPlan {
   std::int64_t disk_bytes = 0;  ///< In temporary files.
 };
 
-/// Stochastic steps need sparse rows. Dense ones are fitted by least squares, in far fewer passes.
-constexpr bool descends(const RowShape& shape, const AlsSettings& settings) {
-  return settings.step == AlsStep::stochastic && shape.is_sparse;
-}
-
 /// The fastest way to fit in precision T within `room`. Throws, with the bytes needed and the
 /// bytes free, if there is none.
 template <class T>

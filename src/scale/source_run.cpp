@@ -114,8 +114,7 @@ class Rank {
       run_.state.right.copy_to(device_, 0, factors[Side::columns]);
     }
     if (run_.settings.step == AlsStep::stochastic) {
-      TouredSgd<T> sgd(context_, device_, ranks_, tour, run_.settings, factors,
-                       run_.first_row + first_resident_row_);
+      TouredSgd<T> sgd(context_, device_, ranks_, tour, run_.settings, factors);
       follow(sgd, record, tour, factors);
     } else {
       Als<T> als(context_, device_, ranks_, tour, run_.settings, factors, run_.schedule);

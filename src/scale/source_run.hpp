@@ -17,7 +17,6 @@ struct SourceRun {
   const SourceJob& job;
   AlsSettings settings;  ///< With the step that the plans of all processes allow.
   Schedule schedule;
-  std::int64_t first_row;  ///< Among the rows of all processes.
   FitState<T>& state;
   const Checkpoint<T>* checkpoint;
   Depot<T>* depot;  ///< Null if the cells are resident.

@@ -34,8 +34,9 @@ TEST(TableInMemory, IsStreamedBeyondTheCapAndGetsTheSameFills) {
   const FilledTable whole = fill(on_cpu(), options, table);
   EXPECT_TRUE(plans.empty());
   const FilledTable streamed = fill(capped(), options, table);
-  ASSERT_EQ(plans.size(), 1);
-  EXPECT_EQ(plans[0].streaming, Streaming::host);
+  ASSERT_FALSE(plans.empty());
+  EXPECT_EQ(plans.front().streaming, Streaming::host);
+  EXPECT_EQ(plans.back().shards, streamed.summary.plan.shards);
   EXPECT_GT(streamed.summary.plan.shards, 1);
   EXPECT_EQ(streamed.summary.filled, whole.summary.filled);
 
@@ -47,6 +48,31 @@ TEST(TableInMemory, IsStreamedBeyondTheCapAndGetsTheSameFills) {
     ASSERT_LE(value_at(ends.lower, row, column), own);
     ASSERT_GE(value_at(ends.upper, row, column), own);
   });
+}
+
+TEST(TableInMemory, ThePlanComesBeforeAnyWorkAndAgainOnlyIfItChanges) {
+  const Table table{noisy_product(0.5)};
+  for (FillOptions options :
+       {FillOptions{.effort = Effort::fast}, FillOptions{.rank = 3, .ridge = 0.05, .parts = 2},
+        FillOptions{.rank = 3, .ridge = 0.05, .partition = Partition::even}}) {
+    Plan told{.shards = 0};
+    options.on_plan = [&](const Plan& plan) {
+      EXPECT_TRUE(plan.shards != told.shards || plan.row_groups != told.row_groups);
+      told = plan;
+    };
+    int reports = 0;
+    int early_reports = 0;
+    Context context = capped();
+    context.memory *= 2;
+    context.progress = [&](const Progress& /*progress*/) {
+      ++reports;
+      early_reports += told.shards == 0;
+    };
+    const Plan used = fill(context, options, table).summary.plan;
+    EXPECT_EQ(used.shards, told.shards);
+    EXPECT_GT(reports, 0);
+    EXPECT_EQ(early_reports, 0);
+  }
 }
 
 TEST(TableInMemory, SparseCellsAreAnsweredAlike) {

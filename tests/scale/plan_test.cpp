@@ -65,6 +65,7 @@ TEST_P(Caps, HoldWhatIsAllocated) {
                                            {24 * mebibyte, 2, AlsStep::exact},
                                            {24 * mebibyte, 1, AlsStep::stochastic},
                                            {gibibyte, 1, AlsStep::iterative}}) {
+      if (step == AlsStep::stochastic && !is_sparse) continue;
       const Team devices = team(ranks);
       const Context context{.memory = cap};
       SourceJob job{example_settings(step)};

@@ -47,10 +47,10 @@ TEST_P(SameFills, InSinglePrecision) {
 TEST_P(SameFills, NearlyByStochasticSteps) {
   const MatrixRows<float> source(example(), true);
   const auto least = fitted(team(1), source, job_for(example_settings(AlsStep::exact, 1e-6)));
-  for (const auto& [residence, ranks] :
-       {std::pair{Residence::device, 3}, {Residence::host, 1}, {Residence::disk, 3}}) {
-    const SourceJob job = job_for(example_settings(AlsStep::stochastic, 1e-4), residence, 7, ranks);
-    const auto fit = fit_source({.threads = 1}, lone_world(), team(ranks), source, job);
+  for (const Residence residence : {Residence::device, Residence::host, Residence::disk}) {
+    const SourceJob job = job_for(example_settings(AlsStep::stochastic, 1e-4), residence, 7, 1);
+    EXPECT_THROW(fit_source({}, lone_world(), team(3), source, job), Error);
+    const auto fit = fit_source({.threads = 1}, lone_world(), team(1), source, job);
     EXPECT_EQ(fit.outcome.step, AlsStep::stochastic);
     EXPECT_TRUE(fit.outcome.converged);
     EXPECT_LT(relative_error(estimates_of(fit, 490), least), 0.01);
