@@ -9,12 +9,19 @@
 namespace gapless {
 namespace {
 
+/// Files rely on these, whatever becomes of the enumeration.
+double stored_number(AlsStep step) {
+  if (step == AlsStep::exact) return 2;
+  if (step == AlsStep::iterative) return 3;
+  return step == AlsStep::stochastic ? 4 : 0;
+}
+
 /// The limit on sweeps is left out, so that a run which met it can go on under a higher one.
 std::uint64_t hash_of(const AlsSettings& settings, std::uint64_t seed) {
   std::uint64_t hash = seed;
   for (const double number :
        {static_cast<double>(settings.rank), settings.ridge, settings.offsets ? 1.0 : 0.0,
-        settings.offset_ridge, settings.tolerance, static_cast<double>(settings.step)}) {
+        settings.offset_ridge, settings.tolerance, stored_number(settings.step)}) {
     hash = Random(hash, std::bit_cast<std::uint64_t>(number)).bits(0);
   }
   return hash;
