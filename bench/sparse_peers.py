@@ -140,7 +140,7 @@ class Peer:
 
 def cpu_peers(problem: SparseProblem, threads: int) -> list[Peer]:
     libmf = [(0.1, 0.002), (0.07, 0.002), (0.05, 0.002), (0.05, 0.005)]
-    cmfrec = [(False, 2.0), (False, 3.0), (True, 0.01)]
+    cmfrec = [(False, 1.0), (True, 0.005), (True, 0.01)]
     return [
         Peer("LIBMF", [partial(libmf_fit, problem, threads, *pair) for pair in libmf], 24),
         Peer("cmfrec", [partial(cmfrec_fit, problem, threads, *pair) for pair in cmfrec], 12),
