@@ -9,12 +9,14 @@ namespace {
 constexpr AlsStep stochastic = AlsStep::stochastic;
 
 template <class T = float>
-LowRankFit fit_on(Device& device, const DenseMatrix<double>& whole, double known, const AlsSettings& settings) {
+LowRankFit fit_on(Device& device, const DenseMatrix<double>& whole, double known,
+                  const AlsSettings& settings) {
   return Completion<T>({}, device, with_holes<T>(whole, known)).fit(settings);
 }
 
 /// Over the rows that have at least `least` known cells, and the columns that have any.
-double error_on_known_lines(const Factors& factors, const DenseMatrix<double>& truth, const SparseMatrix& cells, int least) {
+double error_on_known_lines(const Factors& factors, const DenseMatrix<double>& truth,
+                            const SparseMatrix& cells, int least) {
   std::vector<double> found;
   std::vector<double> expected;
   for (std::int64_t row = 0; row < truth.rows; ++row) {
@@ -37,7 +39,8 @@ TEST_P(SgdTest, RecoversAPlantedMatrixFromEitherLayout) {
     EXPECT_TRUE(fit.outcome.converged);
     EXPECT_EQ(fit.outcome.step, stochastic);
   }
-  const auto precise = fit_on<double>(device(), truth, 0.3, {.rank = 5, .tolerance = 1e-9, .step = stochastic});
+  const auto precise =
+      fit_on<double>(device(), truth, 0.3, {.rank = 5, .tolerance = 1e-9, .step = stochastic});
   EXPECT_LT(error_of(precise.factors, truth), 1e-8);
 }
 
@@ -60,7 +63,8 @@ TEST_P(SgdTest, BothSolversRecoverSkewedCellsWithEmptyLines) {
   const auto truth = low_rank_matrix(2500, 1200, 4);
   const SparseMatrix cells = skewed_cells(truth.rows, truth.columns, 0.04, truth);
   for (const AlsStep step : {stochastic, AlsStep::exact, AlsStep::iterative}) {
-    const auto fit = Completion<float>({}, device(), cells).fit({.rank = 4, .ridge = 0.01, .step = step});
+    const auto fit =
+        Completion<float>({}, device(), cells).fit({.rank = 4, .ridge = 0.01, .step = step});
     EXPECT_LT(error_on_known_lines(fit.factors, truth, cells, 20), 0.01) << int(step);
   }
 }
@@ -89,13 +93,15 @@ TEST_P(SgdTest, StaysFiniteBesideWildCellsAndAtAnyScale) {
     for (double& value : cells.values) value *= scale;
     const AlsSettings settings{.rank = 3, .step = stochastic};
     EXPECT_LT(error_of(fit_on(device(), cells, 0.4, settings).factors, cells), 1e-3) << scale;
-    for (std::size_t index = 0; index < cells.values.size(); index += 9001) cells.values[index] *= 1e4;
+    for (std::size_t index = 0; index < cells.values.size(); index += 9001)
+      cells.values[index] *= 1e4;
     EXPECT_LT(error_of(fit_on(device(), cells, 0.4, settings).factors, cells), 100) << scale;
   }
 }
 
 TEST_P(SgdTest, EndsSoonWhenTheRidgeLeavesNothing) {
-  const auto fit = fit_on(device(), normal_matrix(200, 100, 1), 0.2, {.rank = 4, .ridge = 100, .step = stochastic});
+  const auto fit = fit_on(device(), normal_matrix(200, 100, 1), 0.2,
+                          {.rank = 4, .ridge = 100, .step = stochastic});
   EXPECT_TRUE(fit.outcome.converged);
   EXPECT_LT(fit.outcome.sweeps, 40);
   EXPECT_NEAR(fit.factors.estimate(3, 4), 0, 1e-4);
