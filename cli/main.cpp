@@ -25,6 +25,14 @@ void print(std::FILE* stream, const std::string& text) {
   }
 }
 
+bool exceeds_memory(const Request& request, const Plan& plan) {
+  // Without one of these, a plan is told only if the fill is too large for the host's memory.
+  const bool has_other_cause = !request.fill.checkpoint.empty() ||
+                               request.context.gpus.size() > 1 ||
+                               request.context.device == DeviceKind::cuda;
+  return plan.streaming != Streaming::none || (request.context.memory > 0 && !has_other_cause);
+}
+
 Outcome run_with_progress(Request request) {
   ProgressBar bar;
   request.context.should_stop = stop_was_asked;
@@ -33,7 +41,7 @@ Outcome run_with_progress(Request request) {
   }
   bool has_plan = false;
   request.fill.on_plan = [&](const Plan& plan) {
-    if (!request.paths.report.empty() && plan.streaming != Streaming::none) {
+    if (!request.paths.report.empty() && exceeds_memory(request, plan)) {
       throw Error(ErrorKind::bad_option,
                   "--report needs the whole fill in memory, and this one has to be streamed; leave "
                   "it out, or allow more --memory");

@@ -133,14 +133,7 @@ class Contest {
     std::optional<Holdout>& holdout = fitted_.summary.holdout;
     holdout = holdout_of(job_, checked.trials, checked.estimates, baseline);
     if (holdout) holdout->coverage = coverage_of(checked, std::ssize(job_.profile.row_counts));
-    constexpr double much_worse = 2;
-    if (holdout && holdout->accuracy.rmse > much_worse * holdout->baseline_accuracy.rmse &&
-        holdout->accuracy.nmae > much_worse * holdout->baseline_accuracy.nmae) {
-      fitted_.summary.warnings.push_back(
-          std::string("on hidden cells this fit errs more than twice as much as ") +
-          (holdout->baseline == Baseline::column_mean ? "the columns' means" : "interpolation") +
-          "; `gapless compare` shows which method suits the table");
-    }
+    warn_of_a_poor_fit(fitted_.summary);
   }
 
   const Job& job_;

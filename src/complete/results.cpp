@@ -45,6 +45,18 @@ void warn_of_no_intervals(FillSummary& summary) {
       "there are no intervals, since none were calibrated: that takes a few known cells to hide");
 }
 
+void warn_of_a_poor_fit(FillSummary& summary) {
+  const std::optional<Holdout>& holdout = summary.holdout;
+  constexpr double much_worse = 2;
+  if (holdout && holdout->accuracy.rmse > much_worse * holdout->baseline_accuracy.rmse &&
+      holdout->accuracy.nmae > much_worse * holdout->baseline_accuracy.nmae) {
+    summary.warnings.push_back(
+        std::string("on hidden cells this fit errs more than twice as much as ") +
+        (holdout->baseline == Baseline::column_mean ? "the columns' means" : "interpolation") +
+        "; `gapless compare` shows which method suits the table");
+  }
+}
+
 void warn_of_long_gaps(std::int64_t holes, FillSummary& summary) {
   if (holes == 0) return;
   summary.warnings.push_back(counted(holes, "hole") + " left empty, in gaps longer than --max-gap");

@@ -60,6 +60,7 @@ FillSummary summary_of(const Job& job, const Fitted& fitted);
 void count_answers(std::span<const Answer> answers, FillSummary& summary);
 void warn_of_fallbacks(FillSummary& summary);
 void warn_of_no_intervals(FillSummary& summary);
+void warn_of_a_poor_fit(FillSummary& summary);
 
 /// Adds the warning that `holes` stay empty because their gaps are too long.
 void warn_of_long_gaps(std::int64_t holes, FillSummary& summary);

@@ -89,6 +89,10 @@ bool differ_in_units(const std::vector<Level>& lines) {
 
 }  // namespace
 
+std::vector<double> row_sizes(const Job& job) {
+  return means_of(row_levels(job, std::vector<double>(job.profile.columns.size())));
+}
+
 RowTreatment row_treatment_for(const Job& job, bool may_centre) {
   if (job.table.time) return RowTreatment::none;
   std::vector<Level> rows = row_levels(job, std::vector<double>(job.profile.columns.size()));

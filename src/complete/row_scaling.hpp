@@ -28,6 +28,9 @@ struct RowScaling {
   }
 };
 
+/// The mean binary exponent of each row's values; 0 for a row without any.
+std::vector<double> row_sizes(const Job& job);
+
 /// `none` unless the table has no time axis, and its rows seem to be in different units.
 RowTreatment row_treatment_for(const Job& job, bool may_centre);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -17,10 +18,19 @@ namespace gapless {
 
 void members_of(Facts& facts, auto& visit) {
   visit(facts.profile.row_counts, facts.profile.columns, facts.set_aside, facts.corrupt_rows,
-        facts.fingerprint);
+        facts.sized_rows, facts.fingerprint);
 }
 
 namespace {
+
+void add_if_fullest(std::vector<SizedRow>& rows, const SizedRow& row) {
+  const auto place = std::ranges::lower_bound(rows, row.exponent, {}, &SizedRow::exponent);
+  if (place == rows.end() || place->exponent != row.exponent) {
+    rows.insert(place, row);
+  } else if (row.known > place->known) {
+    *place = row;
+  }
+}
 
 /// A sum over the cells, so that it is the same however they are cut into bands.
 std::uint64_t fingerprint_of(const Table& band, std::int64_t first_row) {
@@ -37,6 +47,7 @@ std::uint64_t fingerprint_of(const Table& band, std::int64_t first_row) {
   return sum;
 }
 
+/// Checkpoints store this. A new option may be added only at the end, and only if it is given.
 std::uint64_t fingerprint_of(const LargeJob& job) {
   const FillOptions& options = job.options;
   std::uint64_t hash = job.context.seed;
@@ -68,6 +79,7 @@ Facts facts_of_band(const LargeJob& job, const Context& context, const Table& ba
     facts.corrupt_rows = corrupt_steps(context, band, given.profile, ranges);
   for (Cell& cell : facts.set_aside) cell.row += first_row;
   for (std::int64_t& row : facts.corrupt_rows) row += first_row;
+  if (!band.time) facts.sized_rows = sized_rows(screening.job(), first_row);
   if (!job.options.checkpoint.empty()) facts.fingerprint = fingerprint_of(band, first_row);
   return facts;
 }
@@ -83,10 +95,21 @@ void extend(Facts& facts, const Facts& later) {
   for (std::size_t column = 0; column < later.profile.columns.size(); ++column) {
     facts.profile.columns[column].merge(later.profile.columns[column]);
   }
+  for (const SizedRow& row : later.sized_rows) add_if_fullest(facts.sized_rows, row);
   facts.fingerprint += later.fingerprint;
 }
 
 }  // namespace
+
+std::vector<SizedRow> sized_rows(const Job& job, std::int64_t first_row) {
+  const std::vector<double> sizes = row_sizes(job);
+  std::vector<SizedRow> rows;
+  for (std::int64_t row = 0; row < std::ssize(sizes); ++row) {
+    if (sizes[row] == 0) continue;
+    add_if_fullest(rows, {std::llround(sizes[row]), job.profile.row_counts[row], first_row + row});
+  }
+  return rows;
+}
 
 std::int64_t facts_bytes(const LargeJob& job) {
   const std::int64_t wanted = job.wanted ? std::ssize(*job.wanted) : 0;

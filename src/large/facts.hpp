@@ -12,11 +12,23 @@
 
 namespace gapless {
 
+/// A row whose values are of about the size 2 to the power of `exponent`, as doubles store it.
+struct SizedRow {
+  std::int64_t exponent = 0;
+  std::int64_t known = 0;
+  std::int64_t row = 0;
+};
+
+/// The fullest row of each size, by rising size.
+std::vector<SizedRow> sized_rows(const Job& job, std::int64_t first_row);
+
 struct Facts {
   Profile profile;  ///< Without the cells that are set aside.
   /// The wild cells and those of corrupt steps, in the order of `precedes`.
   std::vector<Cell> set_aside;
   std::vector<std::int64_t> corrupt_rows;
+  /// Of a table without time, since a sample may miss the few rows in another unit.
+  std::vector<SizedRow> sized_rows;
   /// Of the cells, and the options that change fills. Only taken if there is a checkpoint.
   std::uint64_t fingerprint = 0;
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "complete/als_method.hpp"
 #include "complete/als_search.hpp"
 #include "gapless/error.hpp"
 #include "io/spooled_array.hpp"
@@ -42,13 +43,42 @@ Origin origin_for(const LargeJob& job) {
   return job.origin == Origin::file && has_room ? Origin::costly : job.origin;
 }
 
-template <class Planning>
-std::optional<MemoryPlan> if_it_fits(const Planning& planning) {
-  try {
-    return planning();
-  } catch (const Error&) {
-    return std::nullopt;
+RowShape shape_of(const LargeJob& job, bool is_sparse, Origin origin) {
+  const RowRange rows = job.own_rows();
+  return {rows.size(), job.cells.columns(), is_sparse,
+          job.cells.stored_before(rows.end) - job.cells.stored_before(rows.begin), origin};
+}
+
+int rank_or(const LargeJob& job, int assumed) {
+  return static_cast<int>(std::min<std::int64_t>(
+      {job.options.rank.value_or(assumed), job.cells.rows(), job.cells.columns()}));
+}
+
+MemoryPlan plan_for(const LargeJob& job, const RowShape& shape, const AlsSettings& settings,
+                    const Room& room) {
+  return precision_for(job.options) == Precision::float64
+             ? plan_memory<double>(shape, settings, room)
+             : plan_memory<float>(shape, settings, room);
+}
+
+/// Takes every stored cell to be known, and leaves room for the probe.
+std::optional<MemoryPlan> cautious_plan(const LargeJob& job, const Room& room,
+                                        std::int64_t host_bytes) {
+  const std::int64_t stored = job.cells.stored();
+  const RowShape shape =
+      shape_of(job, takes_sparse_rows(job, job.cells.columns(), stored), origin_for(job));
+  AlsSettings settings{.offsets = job.options.offsets, .step = step_of(for_one_model(job))};
+  for (int& rank = settings.rank = rank_or(job, usual_rank); rank >= std::max(1, rank_or(job, 1));
+       rank /= 2) {
+    std::int64_t left = host_bytes - Probe::likely_bytes(job);
+    if (stored <= too_many_to_refit) left -= kept_bytes(job, rank, left);
+    try {
+      return plan_for(job, shape, settings, within(job, room, left));
+    } catch (const Error&) {
+      continue;
+    }
   }
+  return std::nullopt;
 }
 
 /// Collective.
@@ -131,35 +161,22 @@ std::int64_t kept_bytes(const LargeJob& job, int rank, std::int64_t host_bytes) 
          std::clamp<std::int64_t>(host_bytes / left_share, 0, line * job.cells.rows());
 }
 
-Plan likely_plan(const LargeJob& job, const Team& team, Precision precision,
-                 std::int64_t host_bytes, bool refits) {
-  const FillOptions options = for_one_model(job);
-  const RowRange rows = job.own_rows();
-  const std::int64_t columns = job.cells.columns();
-  RowShape shape{rows.size(), columns, takes_sparse_rows(job, columns, job.cells.stored()),
-                 job.cells.stored_before(rows.end) - job.cells.stored_before(rows.begin),
-                 origin_for(job)};
-  const auto within_shape = [&](int rank) {
-    return static_cast<int>(std::min<std::int64_t>({rank, job.cells.rows(), columns}));
-  };
-  const int least_rank = within_shape(options.rank.value_or(1));
-  const auto plan = precision == Precision::float64 ? plan_memory<double> : plan_memory<float>;
+Plan likely_plan(const LargeJob& job, const Team& team, std::int64_t host_bytes) {
   const Room room = measure_room(job.context, job.world, team);
-  AlsSettings settings{.offsets = options.offsets, .step = step_of(options)};
-  for (int& rank = settings.rank = within_shape(options.rank.value_or(usual_rank));
-       rank >= std::max(1, least_rank); rank /= 2) {
-    std::int64_t left = host_bytes - Probe::likely_bytes(job);
-    if (refits) left -= kept_bytes(job, rank, left);
-    if (const auto found =
-            if_it_fits([&] { return plan(shape, settings, within(job, room, left)); })) {
-      return plan_of_all(job.world, team, *found);
-    }
-  }
-  // Only the survey can tell whether the guesses above were too cautious.
-  shape.is_sparse = job.size().is_sparse;
-  shape.origin = job.origin;
-  const AlsSettings least{.rank = least_rank, .offsets = options.offsets};
-  return plan_of_all(job.world, team, plan(shape, least, within(job, room, host_bytes)));
+  if (const auto plan = cautious_plan(job, room, host_bytes))
+    return plan_of_all(job.world, team, *plan);
+  // Only the survey can tell whether that was too cautious.
+  const AlsSettings least{.rank = rank_or(job, 1), .offsets = job.options.offsets};
+  return plan_of_all(job.world, team,
+                     plan_for(job, shape_of(job, job.size().is_sparse, job.origin), least,
+                              within(job, room, host_bytes)));
+}
+
+bool one_model_fits(const LargeJob& job) {
+  const Room room{.host_bytes = job.host_bytes,
+                  .disk_bytes = Spool::free_bytes(),
+                  .processes = job.world.place().size};
+  return cautious_plan(job, room, job.host_bytes - facts_bytes(job)).has_value();
 }
 
 LargeFactors fit_factors(const FactorJob& work) {

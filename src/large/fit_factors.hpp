@@ -10,6 +10,9 @@
 
 namespace gapless {
 
+// Beyond this many known cells the hidden ones would change nothing that a second fit is worth.
+constexpr std::int64_t too_many_to_refit = 40'000'000;
+
 /// The factors of all processes' rows, as the first has them. The others have none.
 struct LargeFactors {
   /// Several threads may call it at once.
@@ -37,8 +40,10 @@ std::int64_t kept_bytes(const LargeJob& job, int rank, std::int64_t host_bytes);
 
 /// Collective: the plan from the table's shape alone. A rank that is still to be chosen is taken to
 /// be the highest of 32, 16, ... that fits. Throws if not even the most frugal plan could fit.
-Plan likely_plan(const LargeJob& job, const Team& team, Precision precision,
-                 std::int64_t host_bytes, bool refits);
+Plan likely_plan(const LargeJob& job, const Team& team, std::int64_t host_bytes);
+
+/// Likewise, for a fit on the host.
+bool one_model_fits(const LargeJob& job);
 
 /// Collective.
 LargeFactors fit_factors(const FactorJob& work);

@@ -12,6 +12,8 @@
 #include "core/progress.hpp"
 #include "core/require.hpp"
 #include "gapless/devices.hpp"
+#include "large/cap_advice.hpp"
+#include "large/fit_factors.hpp"
 #include "large/low_rank_fill.hpp"
 #include "large/packet.hpp"
 #include "large/tile_grid.hpp"
@@ -60,6 +62,16 @@ LargeFill fill_by_best_path(const LargeJob& job) {
   }
   return parting.count == 1 && can_stream(job) ? fill_by_one_model(job)
                                                : fill_by_tiles(job, parting);
+}
+
+bool seems_to_fit(const LargeJob& job) {
+  if (is_one_model(job)) return one_model_fits(job);
+  try {
+    likely_grid(job, {job.options.parts.value_or(1)});
+    return true;
+  } catch (const Shortage&) {
+    return false;
+  }
 }
 
 bool exceeds_the_gpu(const LargeJob& job) {
@@ -183,7 +195,13 @@ LargeFill fill_large(const LargeJob& job) {
   } else {
     check_whole_fits(job);
   }
-  LargeFill result = fill_by_best_path(job);
+  LargeFill result;
+  try {
+    result = fill_by_best_path(job);
+  } catch (const Shortage& shortage) {
+    advise_a_cap(job, shortage, seems_to_fit);
+    throw;
+  }
   FillSummary& summary = result.summary;
   summary.rows = job.cells.rows();
   summary.columns = job.cells.columns();

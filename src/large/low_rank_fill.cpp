@@ -21,9 +21,6 @@
 namespace gapless {
 namespace {
 
-// Beyond this many known cells the hidden ones would change nothing that a second fit is worth.
-constexpr std::int64_t too_many_to_refit = 40'000'000;
-
 std::shared_ptr<Model::Parts> model_of(const Job& whole, const Probe& probe, const FactorJob& work,
                                        const DenseMatrix<double>& right) {
   auto model = std::make_shared<Model::Parts>();
@@ -77,14 +74,21 @@ LargeFill fill_by_one_model(const LargeJob& job) {
   const Team team =
       open_team(job.context, fit_operations(job.cells.rows(), job.cells.columns(),
                                             job.cells.stored(), options.rank.value_or(32)));
-  job.tell(likely_plan(job, team, precision, host_bytes, job.cells.stored() <= too_many_to_refit));
+  job.tell(likely_plan(job, team, host_bytes));
 
   Probe probe(job);
   Facts facts = facts_of(job, probe.ranges());
-  const SampledSettings chosen = settings_on_a_sample(job, facts);
   Job whole(job.context, job.table, facts.profile);
   whole.limits = limits_of(options, job.table, whole.profile);
-  probe.hide(facts, whole.limits, options.offsets);
+  probe.hide(job, facts, whole.limits);
+  std::vector<Cell> unseen;
+  std::ranges::merge(facts.set_aside, probe.hidden(), std::back_inserter(unseen), precedes);
+  const bool refits = facts.known() <= too_many_to_refit && unseen.size() > facts.set_aside.size();
+  Checkpointing checkpoint{options.checkpoint, facts.fingerprint};
+  if (!refits) {
+    for (const Cell& cell : unseen) checkpoint.fingerprint += cell.row * (cell.column + 1);
+  }
+  const SampledSettings chosen = settings_on_a_sample(job, facts, checkpoint);
   Frame frame(whole, scaling_of(job, facts, probe.treatment()));
 
   LargeFill result{{.known = facts.known(), .device = device_names(team), .sampled = chosen.known}};
@@ -100,19 +104,15 @@ LargeFill fill_by_one_model(const LargeJob& job) {
                  AlsSearch(setup, options).settings_for(rank, chosen.ridge),
                  facts.set_aside,
                  host_bytes - probe.bytes(),
-                 {options.checkpoint, facts.fingerprint},
+                 checkpoint,
                  [&](const Plan& plan) {
                    summary.plan = plan;
                    job.tell(plan);
                  }};
-  std::vector<Cell> unseen;
-  std::ranges::merge(facts.set_aside, probe.hidden(), std::back_inserter(unseen), precedes);
-  const bool refits = facts.known() <= too_many_to_refit && unseen.size() > facts.set_aside.size();
   if (refits) {
     work.host_bytes -= kept_bytes(job, rank, work.host_bytes);
   } else {
     work.left_out = unseen;
-    for (const Cell& cell : unseen) work.checkpoint.fingerprint += cell.row * (cell.column + 1);
   }
   LargeFactors factors = fit_factors(work);
   LargeFactors tried;
@@ -142,6 +142,7 @@ LargeFill fill_by_one_model(const LargeJob& job) {
   const std::int64_t fillable = frame.rows.size() * whole.profile.used_columns;
   auto fills = std::make_unique<FactorFills>(job, whole, std::move(frame), std::move(factors));
   summary.holdout = model->holdout;
+  warn_of_a_poor_fit(summary);
   if (options.level && model->calibration.errors.empty()) warn_of_no_intervals(summary);
   fills->adopt(result.model.emplace(model));
   if (job.wanted) {

@@ -9,11 +9,20 @@
 #include <utility>
 
 #include "comm/world.hpp"
+#include "gapless/error.hpp"
 
 namespace gapless {
 
 // A type that is neither plain bytes, a sequence nor optional lists its members in a function
-// `members_of(value, visit)`.
+// `members_of(value, visit)`. So does every struct that a checkpoint stores, whose layout may
+// change; those lists are the file's format, and must stay as they are.
+
+template <class T>
+concept MayBeAbsent = requires(T value) { value.has_value(); };
+
+template <class T, class Visitor>
+concept Plain = std::is_trivially_copyable_v<T> && !MayBeAbsent<T> &&
+                !requires(T value, Visitor visit) { members_of(value, visit); };
 
 class Packer {
  public:
@@ -27,14 +36,14 @@ class Packer {
  private:
   template <class T>
   void add(const T& value) {
-    if constexpr (std::is_trivially_copyable_v<T>) {
+    if constexpr (Plain<T, Packer>) {
       add_bytes(std::as_bytes(std::span(&value, 1)));
-    } else if constexpr (requires { value.has_value(); }) {
+    } else if constexpr (MayBeAbsent<T>) {
       add(value.has_value());
       if (value) add(*value);
     } else if constexpr (requires { value.data(); }) {
       add(value.size());
-      if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
+      if constexpr (Plain<typename T::value_type, Packer>) {
         add_bytes(std::as_bytes(std::span(value)));
       } else {
         for (const auto& item : value) add(item);
@@ -63,17 +72,18 @@ class Unpacker {
  private:
   template <class T>
   void take(T& value) {
-    if constexpr (std::is_trivially_copyable_v<T>) {
+    if constexpr (Plain<T, Unpacker>) {
       take_bytes(std::as_writable_bytes(std::span(&value, 1)));
-    } else if constexpr (requires { value.has_value(); }) {
+    } else if constexpr (MayBeAbsent<T>) {
       bool has_value = false;
       take(has_value);
       if (has_value) take(value.emplace());
     } else if constexpr (requires { value.data(); }) {
       std::size_t size = 0;
       take(size);
+      require_left(size);
       value.resize(size);
-      if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
+      if constexpr (Plain<typename T::value_type, Unpacker>) {
         take_bytes(std::as_writable_bytes(std::span(value)));
       } else {
         for (auto& item : value) take(item);
@@ -83,7 +93,14 @@ class Unpacker {
     }
   }
 
+  void require_left(std::size_t bytes) const {
+    if (bytes <= rest_.size()) return;
+    throw Error(ErrorKind::bad_input,
+                "the checkpoint is damaged; to start afresh, name another path or remove it");
+  }
+
   void take_bytes(std::span<std::byte> into) {
+    require_left(into.size());
     if (!into.empty()) std::memcpy(into.data(), rest_.data(), into.size());
     rest_ = rest_.subspan(into.size());
   }

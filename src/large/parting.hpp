@@ -24,6 +24,10 @@ inline bool may_split(const FillOptions& options) {
 /// For the fill of one part, which is not split again.
 FillOptions within_a_part(const LargeJob& job);
 
+inline FillOptions options_for_tiles(const LargeJob& job, const Parting& parting) {
+  return parting.count == Parting::left_to_the_tile ? job.options : within_a_part(job);
+}
+
 /// For one model of the whole table.
 FillOptions for_one_model(const LargeJob& job);
 

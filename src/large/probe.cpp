@@ -1,6 +1,7 @@
 #include "large/probe.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "complete/als_problem.hpp"
@@ -39,7 +40,20 @@ std::int64_t Probe::likely_bytes(const LargeJob& job) {
   return values * (size.is_sparse ? 12 : size.value_bytes) + bytes_per_hidden_cell * hidden;
 }
 
-void Probe::hide(const Facts& facts, const Limits& limits, bool may_centre) {
+RowTreatment Probe::treatment_for(const LargeJob& job, const Facts& facts) const {
+  const std::vector<SizedRow> sampled = sized_rows(given_, 0);
+  std::optional<Table> widened;
+  for (const SizedRow& sized : facts.sized_rows) {
+    if (std::ranges::binary_search(sampled, sized.exponent, {}, &SizedRow::exponent)) continue;
+    if (!widened) widened = Table{sample_.table.values};
+    const RowRange row{sized.row, sized.row + 1};
+    append_rows(widened->values,
+                without_cells({job.cells.band(row)}, cells_in(facts.set_aside, row)).values);
+  }
+  return row_treatment_for(widened ? Job(given_.context, *widened) : given_, job.options.offsets);
+}
+
+void Probe::hide(const LargeJob& job, const Facts& facts, const Limits& limits) {
   std::vector<Cell> set_aside;
   for (const Cell& cell : facts.set_aside) {
     const auto row = std::ranges::lower_bound(sample_.rows, cell.row);
@@ -51,7 +65,7 @@ void Probe::hide(const Facts& facts, const Limits& limits, bool may_centre) {
   Profile& profile = given_.profile = profile_of(given_.context, sample_.table);
   given_.limits = limits;
   if (profile.all.count() == 0) return;
-  treatment_ = row_treatment_for(given_, may_centre);
+  treatment_ = treatment_for(job, facts);
   if (!sample_.table.time) {
     // A column is judged by all that the table knows of it, or rare ones would never be tried.
     profile.columns = facts.profile.columns;

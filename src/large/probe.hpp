@@ -25,7 +25,7 @@ class Probe {
   static std::int64_t likely_bytes(const LargeJob& job);
 
   /// Drops the cells that are set aside, and then hides some of the rest.
-  void hide(const Facts& facts, const Limits& limits, bool may_centre);
+  void hide(const LargeJob& job, const Facts& facts, const Limits& limits);
   [[nodiscard]] RowTreatment treatment() const { return treatment_; }
   /// As cells of the large table.
   [[nodiscard]] std::vector<Cell> hidden() const;
@@ -36,6 +36,8 @@ class Probe {
   void solve_again(const FactorJob& work, LargeFactors& factors) const;
 
  private:
+  [[nodiscard]] RowTreatment treatment_for(const LargeJob& job, const Facts& facts) const;
+
   RowSample sample_;
   Job given_;
   PlausibleRanges ranges_;

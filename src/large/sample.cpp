@@ -10,6 +10,7 @@
 #include "large/packet.hpp"
 #include "large/parting.hpp"
 #include "lowrank/layout.hpp"
+#include "scale/checkpoint.hpp"
 #include "survey/check_table.hpp"
 #include "survey/known_cells.hpp"
 #include "table/reshape.hpp"
@@ -131,10 +132,19 @@ RowSample sample_rows(const LargeJob& job, std::int64_t values) {
   return sample;
 }
 
-SampledSettings settings_on_a_sample(const LargeJob& job, const Facts& facts) {
+SampledSettings settings_on_a_sample(const LargeJob& job, const Facts& facts,
+                                     Checkpointing& checkpoint) {
   if (job.options.rank && job.options.ridge) return {*job.options.rank, *job.options.ridge};
   SampledSettings settings;
-  if (job.world.is_first()) settings = search(job, facts);
+  if (job.world.is_first()) {
+    std::vector<double>& memo = checkpoint.memo;
+    if (!checkpoint.path.empty()) memo = saved_memo(checkpoint);
+    settings = memo.size() < 3
+                   ? search(job, facts)
+                   : SampledSettings{static_cast<int>(memo[0]), memo[1], std::llround(memo[2])};
+    memo = {static_cast<double>(settings.rank), settings.ridge,
+            static_cast<double>(settings.known)};
+  }
   broadcast(job.world, settings);
   return settings;
 }

@@ -7,6 +7,7 @@
 
 #include "large/facts.hpp"
 #include "large/large_job.hpp"
+#include "scale/fit_source.hpp"
 
 namespace gapless {
 
@@ -31,7 +32,9 @@ struct SampledSettings {
   std::int64_t known = 0;  ///< In the sample.
 };
 
-/// Collective: what the options leave open, searched for by the first process.
-SampledSettings settings_on_a_sample(const LargeJob& job, const Facts& facts);
+/// Collective: what the options leave open. The first process searches for it, unless it finds it
+/// in the checkpoint; it goes into the memo of that.
+SampledSettings settings_on_a_sample(const LargeJob& job, const Facts& facts,
+                                     Checkpointing& checkpoint);
 
 }  // namespace gapless

@@ -35,8 +35,7 @@ class TileFill {
         whole_(whole),
         grid_(grid),
         tile_(tile),
-        options_(grid.parting.count == Parting::left_to_the_tile ? job.options
-                                                                 : within_a_part(job)),
+        options_(options_for_tiles(job, grid.parting)),
         table_(job.with_times(cells_at(job, grid, tile.read, tile.columns), tile.read)),
         edges_(job, whole, grid, tile, table_) {
     table_.row_labels = labels_at(job.table.row_labels, grid.rows, tile.read);
@@ -93,10 +92,14 @@ class TileFill {
       answers = std::move(result.answers);
       adopt(std::move(result.summary), result.model);
     }
+    std::vector<StoredAnswer> stored(cells.size());
     for (std::size_t at = 0; at < cells.size(); ++at) {
-      if (answers[at].status != CellStatus::known) mend(cells[at], answers[at]);
+      Answer& answer = answers[at];
+      if (answer.status != CellStatus::known) mend(cells[at], answer);
+      stored[at] = {answer.value, answer.lower, answer.upper,
+                    static_cast<std::int64_t>(answer.status)};
     }
-    const auto bytes = std::as_bytes(std::span(answers));
+    const auto bytes = std::as_bytes(std::span(stored));
     filled_.results.assign(bytes.begin(), bytes.end());
     return std::move(filled_);
   }

@@ -16,9 +16,18 @@ inline int layers_of(const LargeJob& job) {
   return job.options.level ? 3 : 1;
 }
 
+/// An `Answer` in a layout that checkpoints can rely on.
+struct StoredAnswer {
+  double value;
+  double lower;
+  double upper;
+  std::int64_t status;
+};
+
 struct FilledTile {
   TileNotes notes;
-  /// The cells of the kept rows, each with its layers; or else an `Answer` for each wanted cell.
+  /// The cells of the kept rows, each with its layers; or else a `StoredAnswer` for each wanted
+  /// cell.
   World::Bytes results;
   std::optional<Model> model;
 };

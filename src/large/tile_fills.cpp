@@ -87,15 +87,17 @@ std::vector<Answer> TileFills::answers(std::span<const std::vector<std::int64_t>
                                        std::span<const Cell> cells) const {
   std::vector<Answer> all(cells.size(), {hole<>});
   for (std::int64_t number = 0; number < grid_.size(); ++number) {
-    std::vector<Answer> own(wanted[number].size());
+    std::vector<StoredAnswer> own(wanted[number].size());
     spool_.read(starts_[number], std::as_writable_bytes(std::span(own)));
     const Tile tile = grid_.tile(number);
     for (std::size_t at = 0; at < own.size(); ++at) {
       Answer& answer = all[wanted[number][at]];
       const std::int64_t row = cells[wanted[number][at]].row;
-      if (answer.status == CellStatus::unfilled) answer.status = own[at].status;
+      const Answer stored{own[at].value, static_cast<CellStatus>(own[at].status), own[at].lower,
+                          own[at].upper};
+      if (answer.status == CellStatus::unfilled) answer.status = stored.status;
       for (const auto part : {&Answer::value, &Answer::lower, &Answer::upper}) {
-        answer.*part = grid_.faded(tile, row, answer.*part, own[at].*part);
+        answer.*part = grid_.faded(tile, row, answer.*part, stored.*part);
       }
     }
   }

@@ -46,6 +46,7 @@ struct TileGrid {
   std::int64_t fade = 0;  ///< The rows on each side of a cut that both windows fill.
   Parting parting;        ///< What was wanted; there are more tiles if a part does not fit in one.
   std::optional<PartsSummary> parts;
+  std::int64_t tile_bytes = 0;  ///< The memory that the fill of a tile may take.
 
   [[nodiscard]] std::int64_t size() const { return rows.groups() * columns.groups(); }
   /// The windows of one group of columns follow one another.
@@ -59,13 +60,17 @@ struct TileGrid {
 
 void members_of(TileGrid& grid, auto& visit) {
   visit(grid.rows.cuts, grid.rows.lines, grid.rows.places, grid.columns.cuts, grid.columns.lines,
-        grid.columns.places, grid.fade, grid.parting, grid.parts);
+        grid.columns.places, grid.fade, grid.tile_bytes, grid.parting.count, grid.parting.sampled,
+        grid.parts);
 }
 
 /// Throws if not even a small tile fits.
 TileGrid grid_for(const LargeJob& job, const Parting& parting);
 /// The same from the table's shape alone, as if parts came out equal.
 TileGrid likely_grid(const LargeJob& job, const Parting& parting);
+
+/// Throws unless the tiles of an earlier run fit in the memory of this one.
+void require_room_for(const LargeJob& job, const TileGrid& saved);
 
 Plan plan_of(const LargeJob& job, const TileGrid& grid);
 

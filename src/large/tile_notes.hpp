@@ -13,6 +13,19 @@ struct TileNotes {
   std::int64_t guesses = 0;  ///< Fills in columns of which it knows nothing.
 };
 
+void members_of(Accuracy& accuracy, auto& visit) {
+  visit(accuracy.nmae, accuracy.rmse);
+}
+
+void members_of(Coverage& coverage, auto& visit) {
+  visit(coverage.promised, coverage.achieved);
+}
+
+void members_of(AlsSummary& fit, auto& visit) {
+  visit(fit.rank, fit.ridge, fit.offsets, fit.precision, fit.solver_step, fit.sweeps,
+        fit.converged);
+}
+
 void members_of(Holdout& holdout, auto& visit) {
   visit(holdout.cells, holdout.accuracy, holdout.baseline, holdout.baseline_accuracy,
         holdout.coverage);

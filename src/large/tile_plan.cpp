@@ -26,6 +26,11 @@ constexpr std::int64_t widest_window = 256;
 constexpr std::int64_t long_enough = 8064;
 constexpr std::int64_t shortest_window = 256;
 
+std::int64_t bytes_for_a_rank(const LargeJob& job) {
+  return (job.host_bytes - facts_bytes(job)) /
+         std::max<std::int64_t>(1, std::ssize(job.context.gpus));
+}
+
 /// Tells which tiles fit.
 class TileRoom {
  public:
@@ -33,9 +38,7 @@ class TileRoom {
       : job_(job),
         options_(std::move(options)),
         size_(job.size()),
-        bytes_(std::min(job.sizing_bytes / 8 * 5,
-                        (job.host_bytes - facts_bytes(job)) /
-                            std::max<std::int64_t>(1, std::ssize(job.context.gpus)))) {}
+        bytes_(std::min(job.sizing_bytes / 8 * 5, bytes_for_a_rank(job))) {}
 
   [[nodiscard]] std::int64_t most_rows(std::int64_t columns) const {
     return most(size_.rows, [&](std::int64_t rows) { return fits(rows, columns); });
@@ -48,6 +51,15 @@ class TileRoom {
     const std::int64_t others = std::min(job_.sizing_bytes, job_.host_bytes) - bytes_;
     require_memory("the smallest part of this table that can be filled on its own",
                    others + bytes_of(rows, columns), others + bytes_);
+  }
+
+  [[nodiscard]] std::int64_t most_bytes(const TileGrid& grid) const {
+    std::int64_t largest = 0;
+    for (std::int64_t number = 0; number < grid.size(); ++number) {
+      const Tile tile = grid.tile(number);
+      largest = std::max(largest, bytes_of(tile.read.size(), tile.columns.size()));
+    }
+    return std::min(largest, bytes_);
   }
 
  private:
@@ -199,7 +211,14 @@ TileGrid grid_by(const LargeJob& job, const Parting& parting,
 }  // namespace
 
 TileGrid grid_for(const LargeJob& job, const Parting& parting) {
-  return grid_by(job, parting, deal_into_parts);
+  TileGrid grid = grid_by(job, parting, deal_into_parts);
+  grid.tile_bytes = TileRoom(job, options_for_tiles(job, parting)).most_bytes(grid);
+  return grid;
+}
+
+void require_room_for(const LargeJob& job, const TileGrid& saved) {
+  require_memory("going on with the shards of this checkpoint", saved.tile_bytes,
+                 bytes_for_a_rank(job));
 }
 
 TileGrid likely_grid(const LargeJob& job, const Parting& parting) {

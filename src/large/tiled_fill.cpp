@@ -17,6 +17,7 @@
 #include "large/tile_fill.hpp"
 #include "large/tile_fills.hpp"
 #include "scale/budget.hpp"
+#include "survey/wording.hpp"
 
 namespace gapless {
 namespace {
@@ -44,7 +45,7 @@ std::vector<std::vector<std::int64_t>> wanted_by_tile(const LargeJob& job, const
 }
 
 /// A model has all columns, so it is made from the latest steps, or else from a sample of rows.
-FilledCells model_from_a_sample(const LargeJob& job, const Profile& profile) {
+FilledCells model_from_a_sample(const LargeJob& job, const Profile& profile, Warnings& warnings) {
   const std::int64_t height = rows_in_a_tile(job);
   Table sample;
   if (job.table.time) {
@@ -56,8 +57,17 @@ FilledCells model_from_a_sample(const LargeJob& job, const Profile& profile) {
   } else {
     sample = sample_rows(job, values_in_a_tile(job)).table;
   }
-  return fill_resident(part_of(job.context, "making the model", {0, 1}, 1), job.options, sample,
-                       {});
+  const Context context = part_of(job.context, "making the model", {0, 1}, 1);
+  const Profile sampled = profile_of(context, sample);
+  const Mentions lost(job.cells.columns(), [&](std::int64_t column) {
+    return profile.columns[column].count() > 0 && sampled.columns[column].count() == 0;
+  });
+  if (lost.any()) {
+    warnings.push_back("the saved model is made from " + counted(row_count(sample.values), "row") +
+                       " with no known value in " + lost.text("column", job.table.column_labels) +
+                       ", so it knows nothing of those; more --memory gives it more rows");
+  }
+  return fill_resident(context, job.options, sample, {});
 }
 
 class TiledFill {
@@ -80,7 +90,8 @@ class TiledFill {
     std::optional<FilledCells> sampled;
     job_.tell(plan());
     const bool needs_sample = job_.wants_model && (grid_.size() > 1 || pending_.empty());
-    if (world_.is_first() && needs_sample) sampled = model_from_a_sample(job_, whole.profile);
+    if (world_.is_first() && needs_sample)
+      sampled = model_from_a_sample(job_, whole.profile, warnings_);
     const std::int64_t ranks = plan().ranks;
     for (std::int64_t done = 0; done < std::ssize(pending_); done += ranks) take_round(whole, done);
     if (!world_.is_first()) return {};
@@ -103,14 +114,15 @@ class TiledFill {
     std::vector<bool> is_done(grid_.size());
     if (journal_) {
       journal_->open(packed(grid_), [&](std::int64_t tile, auto notes, auto results) {
+        is_done.at(tile) = true;
         keep(tile, notes, results);
-        is_done[tile] = true;
         ++resumed_;
       });
     }
     for (std::int64_t tile = 0; tile < grid_.size(); ++tile) {
       if (!is_done[tile] && (!job_.wanted || !wanted_[tile].empty())) pending_.push_back(tile);
     }
+    if (saved && !pending_.empty()) require_room_for(job_, grid_);
   }
 
   void keep(std::int64_t tile, Journal::Bytes notes, Journal::Bytes results) {
@@ -170,22 +182,21 @@ class TiledFill {
   LargeFill conclude(const Job& whole, std::optional<FilledCells> sampled) {
     LargeFill result{summary_of(notes_), sampled ? sampled->model : model_};
     FillSummary& summary = result.summary;
-    Warnings warnings;
     if (summary.device.empty() && sampled) {
       summary = std::move(sampled->summary);
       summary.sampled = grid_.size() > 1 ? summary.known : 0;
     } else {
       summary.sampled = grid_.parting.sampled;
-      warn_of_forced_tiles(job_, grid_.parting, grid_.size(), warnings);
+      warn_of_forced_tiles(job_, grid_.parting, grid_.size(), warnings_);
     }
     const Profile& profile = whole.profile;
     summary.known = profile.all.count();
     summary.plan = plan();
     summary.resumed = resumed_;
     if (grid_.parts) summary.parts = grid_.parts;
-    warn_of_empty_columns(job_.table, profile, warnings);
-    warn_of_empty_rows(job_.table, profile, warnings);
-    summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
+    warn_of_empty_columns(job_.table, profile, warnings_);
+    warn_of_empty_rows(job_.table, profile, warnings_);
+    summary.warnings.insert(summary.warnings.begin(), warnings_.begin(), warnings_.end());
     if (job_.wanted) {
       result.answers = fills_->answers(wanted_, *job_.wanted);
       warn_of_long_gaps(std::ranges::count(result.answers, CellStatus::unfilled, &Answer::status),
@@ -212,6 +223,7 @@ class TiledFill {
   std::unique_ptr<TileFills> fills_;
   std::vector<TileNotes> notes_;
   std::optional<Model> model_;
+  Warnings warnings_;
   std::int64_t resumed_ = 0;
 };
 

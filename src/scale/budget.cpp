@@ -18,10 +18,10 @@ void require_memory(std::string_view work, std::int64_t needed, std::int64_t fre
   const auto spelled = [](std::int64_t bytes) {
     return std::to_string(bytes) + " bytes (" + bytes_in_words(bytes) + ")";
   };
-  throw Error(ErrorKind::bad_option, std::string(work) + " needs " + spelled(needed) +
-                                         " of memory, and " +
-                                         spelled(std::max<std::int64_t>(0, free)) +
-                                         " are free; allow more with --memory, or free some");
+  throw Shortage(std::string(work) + " needs " + spelled(needed) + " of memory, and " +
+                     spelled(std::max<std::int64_t>(0, free)) +
+                     " are free; allow more with --memory, or free some",
+                 work, needed - free);
 }
 
 }  // namespace gapless

@@ -34,13 +34,38 @@ void for_pieces(const HostFactor<T>& like, std::int64_t lines, Use use) {
   }
 }
 
+CheckpointHeader header_of(CheckpointReader& file) {
+  const auto fingerprint = file.read_one<std::uint64_t>();
+  if (fingerprint == tiles_tag) {
+    file.refuse("is the checkpoint of a fill by tiles, with other options or another --memory");
+  }
+  CheckpointHeader header{fingerprint};
+  file.read(std::as_writable_bytes(std::span(&header, 1)).subspan(sizeof(fingerprint)));
+  file.end_section();
+  return header;
+}
+
 }  // namespace
+
+std::vector<double> saved_memo(const Checkpointing& checkpoint) {
+  CheckpointReader file(checkpoint.path);
+  if (!file.exists()) return {};
+  const CheckpointHeader header = header_of(file);
+  if (header.fingerprint != checkpoint.fingerprint) file.refuse_as_of_another_job();
+  file.skip_section(header.record * sizeof(double) +
+                    (header.rows + header.columns) * header.used * header.value_bytes);
+  if (file.bytes_left() == 0) return {};
+  std::vector<double> memo = file.read_sized<double>();
+  file.end_section();
+  return memo;
+}
 
 template <class T>
 Checkpoint<T>::Checkpoint(World& world, const SourceJob& job, std::uint64_t seed,
                           std::vector<std::int64_t> rows, const RowShape& shape)
     : world_(world),
       path_(job.checkpoint.path),
+      memo_(job.checkpoint.memo),
       rows_(std::move(rows)),
       header_{job.checkpoint.fingerprint,
               hash_of(job.settings, seed),
@@ -94,9 +119,7 @@ void Checkpoint<T>::restore(FitState<T>& state) const {
 
 template <class T>
 auto Checkpoint<T>::read_header(CheckpointReader& file) const -> Header {
-  Header found{};
-  file.read(std::as_writable_bytes(std::span(&found, 1)));
-  file.end_section();
+  const Header found = header_of(file);
   if (found.rows != header_.rows || found.columns != header_.columns) {
     file.refuse("is the checkpoint of other data, with " + std::to_string(found.rows) +
                 " rows and " + std::to_string(found.columns) + " columns");
@@ -131,6 +154,10 @@ void Checkpoint<T>::save(const FitState<T>& state) const {
     for_pieces(state.left, rows_[owner], [&](auto, auto) { file.write(world_.receive(owner)); });
   }
   file.end_section();
+  if (!memo_.empty()) {
+    file.write_sized(std::span(memo_));
+    file.end_section();
+  }
   file.commit();
 }
 

@@ -1,9 +1,11 @@
-// A checkpoint is the same whatever ranks, processes and shards made it. It has two sections:
+// A checkpoint is the same whatever ranks, processes and shards made it. Its sections are:
 //
 //   7 numbers of 8 bytes: the fingerprint, a hash of the settings and seed, the bytes of a value,
 //   the rows, the columns, the places of a line, and the length of the record
 //
 //   the record, in doubles; the right factor; the left factor
+//
+//   if there is a memo, its length in 8 bytes and then its doubles
 #pragma once
 
 #include <cstdint>
@@ -15,6 +17,19 @@
 #include "scale/fit_state.hpp"
 
 namespace gapless {
+
+/// Empty if there is no file, or no memo in it. Throws if the file has another fingerprint.
+std::vector<double> saved_memo(const Checkpointing& checkpoint);
+
+struct CheckpointHeader {
+  std::uint64_t fingerprint;
+  std::uint64_t settings;
+  std::int64_t value_bytes;
+  std::int64_t rows;
+  std::int64_t columns;
+  std::int64_t used;
+  std::int64_t record;
+};
 
 /// Its calls are collective. Only the first process opens the file, so no disk need be shared.
 template <class T>
@@ -30,20 +45,13 @@ class Checkpoint {
   void save(const FitState<T>& state) const;
 
  private:
-  struct Header {
-    std::uint64_t fingerprint;
-    std::uint64_t settings;
-    std::int64_t value_bytes;
-    std::int64_t rows;
-    std::int64_t columns;
-    std::int64_t used;
-    std::int64_t record;
-  };
+  using Header = CheckpointHeader;
 
   Header read_header(CheckpointReader& file) const;
 
   World& world_;
   std::string path_;
+  std::vector<double> memo_;
   std::vector<std::int64_t> rows_;
   Header header_;
 };

@@ -44,7 +44,12 @@ CheckpointWriter::CheckpointWriter(std::string path)
                 path_ + ": cannot be written: " + last_system_error() + "; choose another path");
   }
   write(std::as_bytes(std::span(magic)));
-  write(std::as_bytes(std::span(&version, 1)));
+  write_one(version);
+}
+
+CheckpointWriter::CheckpointWriter(std::string path, std::int64_t kept_bytes)
+    : path_(std::move(path)), file_(::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)) {
+  if (!file_.is_open() || ::ftruncate(file_.number(), kept_bytes) != 0) fail();
 }
 
 CheckpointWriter::~CheckpointWriter() {
@@ -63,12 +68,13 @@ void CheckpointWriter::write(std::span<const std::byte> bytes) {
 
 void CheckpointWriter::end_section() {
   const std::uint32_t checksum = checksum_;
-  write(std::as_bytes(std::span(&checksum, 1)));
+  write_one(checksum);
   checksum_ = 0;
 }
 
 void CheckpointWriter::commit() {
   if (::fsync(file_.number()) != 0) fail();
+  if (temporary_.empty()) return;
   if (!is_named_) {
     const std::string open_file = "/proc/self/fd/" + std::to_string(file_.number());
     ::unlink(temporary_.c_str());  // A process that had this number may have been killed here.
@@ -80,8 +86,9 @@ void CheckpointWriter::commit() {
 }
 
 void CheckpointWriter::fail() const {
-  throw Error(ErrorKind::system, path_ + ": writing the checkpoint failed: " + last_system_error() +
-                                     "; the last one is kept, so make room and run again");
+  throw Error(ErrorKind::system,
+              path_ + ": writing the checkpoint failed: " + last_system_error() +
+                  "; whatever it held before is kept, so make room and run again");
 }
 
 CheckpointReader::CheckpointReader(std::string path)
@@ -92,7 +99,8 @@ CheckpointReader::CheckpointReader(std::string path)
     refuse("cannot be read: " + last_system_error());
   }
   if (!S_ISREG(status.st_mode)) refuse("is not a plain file");
-  if (status.st_size == 0) {
+  size_ = status.st_size;
+  if (size_ == 0) {
     file_.close();
     return;
   }
@@ -100,9 +108,7 @@ CheckpointReader::CheckpointReader(std::string path)
   read(std::as_writable_bytes(std::span(found_magic))
            .first(std::min<std::size_t>(status.st_size, 8)));
   if (found_magic != magic) refuse("is not a checkpoint");
-  std::uint32_t found_version = 0;
-  read(std::as_writable_bytes(std::span(&found_version, 1)));
-  if (found_version != version) refuse("is a checkpoint of another version of Gapless");
+  if (read_one<std::uint32_t>() != version) refuse("is a checkpoint of another version of Gapless");
 }
 
 void CheckpointReader::read(std::span<std::byte> bytes) {
@@ -110,17 +116,21 @@ void CheckpointReader::read(std::span<std::byte> bytes) {
     const ssize_t count = ::read(file_.number(), rest.data(), rest.size());
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) refuse("cannot be read: " + last_system_error());
-    if (count == 0) refuse("is a damaged checkpoint: it is cut short");
+    if (count == 0) refuse_as_cut_short();
     rest = rest.subspan(count);
   }
   checksum_ = extended(checksum_, bytes);
 }
 
+void CheckpointReader::skip_section(std::int64_t bytes) {
+  bytes += sizeof(checksum_);
+  if (bytes > bytes_left() || ::lseek(file_.number(), bytes, SEEK_CUR) < 0) refuse_as_cut_short();
+}
+
 void CheckpointReader::end_section() {
   const std::uint32_t expected = checksum_;
-  std::uint32_t found = 0;
-  read(std::as_writable_bytes(std::span(&found, 1)));
-  if (found != expected) refuse("is a damaged checkpoint: its checksum is wrong");
+  if (read_one<std::uint32_t>() != expected)
+    refuse("is a damaged checkpoint: its checksum is wrong");
   checksum_ = 0;
 }
 

@@ -23,6 +23,8 @@ struct Checkpointing {
   /// Of the data, and of the options that `AlsSettings` and the seed do not show. It must be the
   /// same however the rows are shared among processes.
   std::uint64_t fingerprint = 0;
+  /// Saved with the factors, for `saved_memo` to give back before the settings are known.
+  std::vector<double> memo;
 };
 
 /// As one process saw it.

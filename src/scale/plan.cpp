@@ -12,6 +12,7 @@
 
 #include "core/arithmetic.hpp"
 #include "lowrank/half_step.hpp"
+#include "scale/budget.hpp"
 #include "scale/footprint.hpp"
 #include "shards/shards.hpp"
 #include "shards/spool.hpp"
@@ -166,11 +167,14 @@ class Planner {
                   shortage(least_disk_bytes_, "in " + Spool::folder(), room_.disk_bytes) +
                       "; make room there, set TMPDIR to a larger disk, or allow more --memory");
     }
-    const bool lacks_gpu = !is_on_host() && least_gpu_bytes_ > device_room();
-    throw Error(ErrorKind::bad_option,
-                (lacks_gpu ? shortage(least_gpu_bytes_, "of GPU memory", device_room())
-                           : shortage(least_host_bytes_, "of memory", room_.host_bytes)) +
-                    " for it; allow more with --memory, or lower --rank");
+    const std::string advice = std::string(" for it; allow more with --memory") +
+                               (settings_.rank > 1 ? ", or lower --rank" : "");
+    if (!is_on_host() && least_gpu_bytes_ > device_room()) {
+      throw Error(ErrorKind::bad_option,
+                  shortage(least_gpu_bytes_, "of GPU memory", device_room()) + advice);
+    }
+    throw Shortage(shortage(least_host_bytes_, "of memory", room_.host_bytes) + advice, "this fit",
+                   least_host_bytes_ - room_.host_bytes);
   }
 
   static constexpr std::int64_t unknown = std::numeric_limits<std::int64_t>::max();

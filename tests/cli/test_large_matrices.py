@@ -59,6 +59,14 @@ def test_rows_in_different_units(gapless):
     assert (np.abs(np.load("capped.npy") - np.load("whole.npy")) / units).max() < ROUNDING
 
 
+def test_a_few_rows_in_another_unit_are_not_missed(gapless):
+    units = np.ones((4000, 1))
+    units[1403:1406] = 1e6
+    np.save("x.npy", with_holes(low_rank(4000, 100, 3), 0.3) * units)
+    fill_both_ways(gapless, "x.npy", ".npy")
+    assert (np.abs(np.load("capped.npy") - np.load("whole.npy")) / units).max() < 5 * ROUNDING
+
+
 def test_unsorted_entries_with_repeats(gapless):
     entries = shuffled_entries(noisy_matrix(holes=0.8))
     entries += [(row, column, value + 0.5) for row, column, value in entries[:50]]
@@ -151,6 +159,21 @@ def test_what_cannot_fit_is_refused(gapless, line):
     np.save("x.npy", noisy_matrix())
     message = gapless.refuses(f"{line} --memory 1M --device cpu")
     assert all(word in message for word in ("needs", "free", "--memory"))
+
+
+@pytest.mark.parametrize("options", ["--ridge 1", "--method lmafit"])
+def test_a_refusal_names_a_cap_that_works(gapless, options):
+    np.save("x.npy", noisy_matrix(30, 8000))
+    line = f"fill x.npy -o y.npy --rank 3 {options} --effort fast --device cpu"
+    advice = gapless.refuses(f"{line} --memory 1M").split("; try ")[1]
+    gapless(f"{line} {advice}")
+
+
+def test_a_report_is_refused_though_the_fit_alone_would_be_resident(gapless):
+    np.save("x.npy", noisy_matrix(3000, 300))
+    line = f"fill x.npy -o y.npy {GIVEN} --memory 18M --device cpu"
+    assert gapless(line).stderr.startswith("gapless: plan: resident")
+    assert "--report needs" in gapless.refuses(f"{line} --report page.html")
 
 
 @pytest.mark.parametrize("size", ["0", "-1G", "2X", "G", "1e30"])

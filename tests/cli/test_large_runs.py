@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from large_tables import CAPPED, DEVICE, GIVEN, daily_series, noisy_matrix, start_until, under_mpi
-from tables import write_wide
+from tables import values, write, write_wide
 
 MATRIX = f"fill x.npy -o y.npy --rank 3 --tolerance 1e-6 {CAPPED}"
 SERIES = f"fill x.npy -o y.npy --time-axis 0 --effort fast --memory 6M --device {DEVICE}"
@@ -35,8 +36,8 @@ def run(command, status=0):
     return done
 
 
-def has_progress(least_bytes=10_000):
-    return Path("run").exists() and Path("run").stat().st_size > least_bytes
+def has_progress():
+    return Path("run").exists() and Path("run").stat().st_size > 10_000
 
 
 def test_three_processes_print_and_write_once(gapless):
@@ -54,10 +55,7 @@ def test_a_killed_run_goes_on_with_three_processes(gapless, line):
     save_table(line)
     unbroken = gapless.json(line.replace("y.npy", "whole.npy"))
     line += " --checkpoint run"
-    # A checkpoint of sweeps appears whole; one of tiles has a whole tile once it is this long.
-    tile_and_more = 1.5 * Path("x.npy").stat().st_size / unbroken["plan"]["shards"]
-    least = tile_and_more if "--time-axis" in line else 0
-    with start_until([gapless.program, *line.split()], lambda: has_progress(least)) as process:
+    with start_until([gapless.program, *line.split()], Path("run").exists) as process:
         process.kill()
     assert sorted(os.listdir()) == ["run", "whole.npy", "x.npy"]
     told = json.loads(run(under_mpi(gapless, 3, f"{line} --json")).stdout)
@@ -92,6 +90,42 @@ def test_a_checkpoint_is_for_one_job(gapless, line):
     changed[5, 5] = 1
     np.save("x.npy", changed)
     assert "other" in gapless.refuses(f"{line} --checkpoint run")
+
+
+def test_a_checkpoint_keeps_the_chosen_settings(gapless):
+    """A search under another cap would see another sample."""
+    save_table(MATRIX)
+    line = "fill x.npy -o y.npy --rank 3 --checkpoint run --device cpu"
+    first, again = (gapless.json(f"{line} --memory {cap}") for cap in ("2M", "8M"))
+    assert again["resumed"] > 0
+    assert (again["ridge"], again["sampled"]) == (first["ridge"], first["sampled"])
+
+
+def test_tiles_go_on_only_under_a_cap_that_holds_them(gapless):
+    np.save("x.npy", daily_series(40_000, 8)[1])
+    line = "fill x.npy -o y.npy --time-axis 0 --method interpolate --checkpoint run --device cpu"
+    gapless(f"{line} --memory 16M")
+    os.truncate("run", Path("run").stat().st_size - 100)
+    message = gapless.refuses(f"{line} --memory 4M")
+    assert "checkpoint needs" in message
+    assert gapless.json(f"{line} {message.split('; try ')[1]}")["resumed"] > 0
+
+
+@pytest.mark.parametrize(("stored", "options"), [("tiles", ""), ("answers", "--at at.csv")])
+def test_stored_tiles_still_load(gapless, stored, options):
+    truth = np.outer(np.arange(1, 41), np.arange(1, 9)).astype(float)
+    is_hole = np.arange(320).reshape(40, 8) % 7 == 0
+    write_wide("x.csv", np.where(is_hole, np.nan, truth), index="id")
+    write("at.csv", "row,column", *(f"{row},s{column}" for row, column in np.argwhere(is_hole)))
+    line = f"fill x.csv -o y.csv --rank 2 --ridge 0.001 --parts 2 --partition even {options}"
+    shutil.copy(Path(__file__).parent / "data" / f"{stored}.checkpoint", "run")
+    told = gapless.json(f"{line} --checkpoint run")
+    assert (told["resumed"], told["rank"], told["parts"]["sizes"]) == (2, 2, [20, 20])
+    if options:
+        filled = np.loadtxt("y.csv", delimiter=",", skiprows=1, usecols=2)
+    else:
+        filled = values("y.csv")[is_hole]
+    assert np.abs(filled - truth[is_hole]).mean() < 1
 
 
 @pytest.mark.parametrize("most_bytes", [100_000, 2_000_000])

@@ -68,6 +68,14 @@ def test_windows_fill_as_well_as_the_whole_and_leave_no_seam(gapless):
     assert nmae(truth, given, np.load("again.npy")) < 0.02
 
 
+def test_a_model_of_the_last_window_names_the_series_that_it_lacks(gapless):
+    given = daily_series(12000, 12)[1]
+    given[1000:, 2] = np.nan
+    write_wide("x.csv", given)
+    told = gapless.json("fill x.csv --method interpolate -o y.csv --save x.model --memory 3M")
+    assert any("saved model" in text and "'s2'" in text for text in told["warnings"])
+
+
 def test_wanted_cells_in_windows(gapless):
     write_wide("x.csv", with_long_gaps())
     write("at.csv", "row,column", *(f"{t},s{t % 12}" for t in range(0, 5000, 7) if t % 12 != 3))

@@ -117,7 +117,7 @@ TEST_F(Checkpoints, DamagedOnesAndOtherFilesAreRefused) {
 TEST_F(Checkpoints, AFailedWriteKeepsTheLastOne) {
   stop_after(2, job());
   fill_the_disk_at(10'000);
-  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "the last one is kept", refusal(job()));
+  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "it held before is kept", refusal(job()));
   free_the_disk();
   EXPECT_EQ(files(), 1);
   EXPECT_EQ(fit(job()).resumed_sweeps, 2);

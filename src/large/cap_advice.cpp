@@ -1,0 +1,32 @@
+#include "large/cap_advice.hpp"
+
+#include <fmt/core.h>
+
+#include "core/arithmetic.hpp"
+#include "scale/plan.hpp"
+
+namespace gapless {
+
+void advise_a_cap(const LargeJob& job, const Shortage& shortage,
+                  const std::function<bool(const LargeJob&)>& fits) {
+  constexpr std::int64_t mebibyte = 1 << 20;
+  const std::int64_t given = job.context.memory;
+  if (given == 0 || host_budget(job.context) != given) return;
+  const std::int64_t free = free_host_bytes();
+  // Of each further byte, a share goes to the program and to larger samples.
+  for (std::int64_t more = shortage.lacking_bytes / 2 * 3; more < free;
+       more += more / 4 + mebibyte) {
+    LargeJob roomier = job;
+    const std::int64_t cap = round_up(given + more + 1, mebibyte);
+    roomier.context.memory = roomier.sizing_bytes = cap;
+    roomier.host_bytes += (cap - given) / 8 * 7;
+    if (!fits(roomier)) continue;
+    throw Error(
+        ErrorKind::bad_option,
+        fmt::format(
+            "{} needs about {} of memory, and only {} is free under --memory; try --memory {}M",
+            shortage.work, bytes_in_words(cap), bytes_in_words(given), cap / mebibyte));
+  }
+}
+
+}  // namespace gapless
