@@ -161,9 +161,9 @@ def test_what_cannot_fit_is_refused(gapless, line):
     assert all(word in message for word in ("needs", "free", "--memory"))
 
 
-@pytest.mark.parametrize("options", ["--ridge 1", "--method lmafit"])
+@pytest.mark.parametrize("options", ["--ridge 1", "--ridge 1 --parts 2"])
 def test_a_refusal_names_a_cap_that_works(gapless, options):
-    np.save("x.npy", noisy_matrix(30, 8000))
+    np.save("x.npy", noisy_matrix(40, 20_000))
     line = f"fill x.npy -o y.npy --rank 3 {options} --effort fast --device cpu"
     advice = gapless.refuses(f"{line} --memory 1M").split("; try ")[1]
     gapless(f"{line} {advice}")
