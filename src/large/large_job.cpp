@@ -49,19 +49,27 @@ bool suits_an_ordinary_fill(const LargeJob& job) {
   return suits;
 }
 
+Parting parting_for(const LargeJob& job) {
+  const Parting asked{job.options.parts.value_or(1)};
+  const TileGrid grid = likely_grid(job, asked);
+  job.tell(plan_of(job, grid));
+  if (leaves_part_count_open(job.options)) return parting_on_a_sample(job);
+  if (grid.size() <= asked.count || !can_stream(job)) return asked;
+  // The parts would be cut further. One model keeps all cells together, unless parts do help.
+  const Parting best = parting_on_a_sample(job);
+  return best.sampled > 0 && best.count == 1 ? best : asked;
+}
+
 LargeFill fill_by_best_path(const LargeJob& job) {
   if (suits_an_ordinary_fill(job)) return fill_by_tiles(job, {.count = Parting::left_to_the_tile});
   if (is_one_model(job)) return fill_by_one_model(job);
-  Parting parting{job.options.parts.value_or(1)};
-  if (leaves_part_count_open(job.options)) {
-    if (job.world.is_first()) {
-      job.tell(plan_of(job, likely_grid(job, parting)));
-      parting = parting_on_a_sample(job);
-    }
-    broadcast(job.world, parting);
-  }
-  return parting.count == 1 && can_stream(job) ? fill_by_one_model(job)
-                                               : fill_by_tiles(job, parting);
+  Parting parting;
+  if (job.world.is_first()) parting = parting_for(job);
+  broadcast(job.world, parting);
+  if (parting.count > 1 || !can_stream(job)) return fill_by_tiles(job, parting);
+  LargeFill result = fill_by_one_model(job);
+  if (job.options.parts) warn_of_forgone_parts(*job.options.parts, result.summary.warnings);
+  return result;
 }
 
 bool seems_to_fit(const LargeJob& job) {

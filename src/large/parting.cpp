@@ -50,8 +50,18 @@ Parting parting_on_a_sample(const LargeJob& job) {
   const Table sample = sample_rows(job, std::min(enough_values, fitting)).table;
   const Context context = part_of(job.context, "choosing the parts on a sample", {0, 1}, 1);
   if (profile_of(context, sample).all.count() == 0) return {};
-  const FillSummary found = fill_resident(context, for_a_sample(job.options), sample, {}).summary;
+  FillOptions options = for_a_sample(job.options);
+  options.parts = std::nullopt;
+  options.partition = options.partition.value_or(Partition::hash);
+  const FillSummary found = fill_resident(context, options, sample, {}).summary;
   return {found.parts ? std::ssize(found.parts->sizes) : 1, found.known};
+}
+
+void warn_of_forgone_parts(int parts, Warnings& warnings) {
+  warnings.push_back(fmt::format(
+      "the {} that --parts asks for do not fit in memory, and parts did not help on a sample, so "
+      "the table was streamed through one model; allow more --memory to get them",
+      counted(parts, "part")));
 }
 
 void warn_of_forced_tiles(const LargeJob& job, const Parting& parting, std::int64_t tiles,

@@ -34,6 +34,8 @@ FillOptions for_one_model(const LargeJob& job);
 /// The count that does best on the hidden cells of as many rows as fit.
 Parting parting_on_a_sample(const LargeJob& job);
 
+void warn_of_forgone_parts(int parts, Warnings& warnings);
+
 /// A low-rank fit learns less from a tile than from the part, or the table, that it was cut from.
 void warn_of_forced_tiles(const LargeJob& job, const Parting& parting, std::int64_t tiles,
                           Warnings& warnings);

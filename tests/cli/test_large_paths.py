@@ -107,11 +107,20 @@ def test_a_table_that_wants_no_parts_is_streamed_whole(gapless):
     assert "groups" not in told["plan"]
 
 
+def test_parts_that_neither_fit_nor_help_give_way_to_one_model(gapless):
+    np.save("x.npy", noisy_matrix())
+    told = gapless.json(f"{FILL} -o y.npy --parts 2 --rank 3 --ridge 0.05 --memory 2M")
+    assert "groups" not in told["plan"]
+    assert "the 2 parts that --parts asks for do not fit" in told["warnings"][0]
+    assert rmse("y.npy", 20 + low_rank(600, 300, 3)) < 0.04
+
+
 @pytest.mark.parametrize(
-    ("options", "wanted"), [("--parts 2", "the 2 parts that --parts"), ("--method nmf", "whole")]
+    ("options", "wanted"),
+    [("--method nmf --parts 2", "the 2 parts that --parts"), ("--method nmf", "whole")],
 )
 def test_tiles_that_the_cap_forces_are_named(gapless, options, wanted):
-    np.save("x.npy", noisy_matrix(1200, 120))
+    np.save("x.npy", noisy_matrix(600, 120))
     line = f"{FILL} -o y.npy --rank 4 --ridge 0.05 {options}"
     told = gapless.json(f"{line} --memory 2M")
     assert wanted in told["warnings"][0]

@@ -5,8 +5,6 @@ import pytest
 from large_tables import DEVICE, GIVEN, assert_same_text, daily_series
 from tables import nmae, records, write, write_wide
 
-CAPPED = f"--memory 2M --device {DEVICE}"
-
 
 def with_long_gaps():
     given = daily_series(5000, 12)[1]
@@ -99,8 +97,7 @@ def test_one_low_rank_model_bridges_blackouts(gapless):
 def test_series_are_dealt_into_parts(gapless):
     truth, given = daily_series(1000, 60)
     np.save("x.npy", given)
-    told = gapless.json(
-        f"fill x.npy --time-axis 0 --parts 2 --rank 4 --ridge 0.1 -o y.npy {CAPPED}"
-    )
+    line = "fill x.npy --time-axis 0 --parts 2 --rank 4 --ridge 0.1 -o y.npy"
+    told = gapless.json(f"{line} --checkpoint run --device {DEVICE}")
     assert (len(told["parts"]["sizes"]), sum(told["parts"]["sizes"])) == (2, 60)
     assert nmae(truth, given, np.load("y.npy")) < 0.01
