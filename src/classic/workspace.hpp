@@ -32,7 +32,7 @@ class Workspace {
   [[nodiscard]] Device& device() const { return device_; }
   /// In host memory, in the chosen layout.
   [[nodiscard]] const Matrix& values() const { return values_; }
-  [[nodiscard]] ShardKernels<T>& cells() const { return *shards_->all().front().cells; }
+  [[nodiscard]] ShardKernels<T>& cells() const { return *shards_->all()[0].cells; }
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
   /// The number of known cells in each line.

@@ -215,7 +215,7 @@ TEST(SparseSolvers, AutoKeepsDescentOnNoisyCellsAndLeastSquaresOnWeakFactors) {
     const FillSummary summary =
         fill(on_cpu(), options, {as_sparse(with_holes(cells, 0.85))}, wanted).summary;
     EXPECT_EQ(summary.method, noise > 0 ? Method::sgd : Method::als);
-    EXPECT_LT(summary.holdout->accuracy.rmse, 1.05 * noise + 0.002);
+    EXPECT_LT(summary.holdout.value_or(Holdout{}).accuracy.rmse, 1.05 * noise + 0.002);
   }
 }
 
@@ -224,10 +224,10 @@ TEST(SparseSolvers, SgdStopsAtTheEpochsItIsGiven) {
   const Dense truth = planted(300, 60);
   const Table table{with_holes(truth, 0.4)};
   const FilledTable filled = fill(on_cpu(), options, table);
-  EXPECT_EQ(filled.summary.als->sweeps, 4);
-  EXPECT_NEAR(
-      filled.summary.holdout->accuracy.nmae / true_error(truth, table.values, filled.values), 1,
-      0.5);
+  EXPECT_EQ(filled.summary.als.value_or(AlsSummary{}).sweeps, 4);
+  EXPECT_NEAR(filled.summary.holdout.value_or(Holdout{}).accuracy.nmae /
+                  true_error(truth, table.values, filled.values),
+              1, 0.5);
 }
 
 TEST(LowRankMethods, WarnWhenTheyLoseBadlyToTheBaseline) {
