@@ -26,12 +26,15 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 
 include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed
-              temporal table classic survey complete io store large generate report)
+              temporal table classic survey complete io store large generate report
+              crypto http privacy federation meeting service)
   add_subdirectory(src/${layer})
 endforeach()
 
@@ -40,7 +43,7 @@ add_library(gapless_library INTERFACE)
 add_library(gapless::gapless ALIAS gapless_library)
 target_include_directories(gapless_library INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(gapless_library INTERFACE cxx_std_20)
-foreach(layer backends complete generate io large report store)
+foreach(layer backends complete federation generate io large meeting privacy report service store)
   target_link_libraries(gapless_library INTERFACE $<LINK_ONLY:gapless_${layer}>)
 endforeach()
 

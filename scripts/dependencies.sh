@@ -6,9 +6,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(g++ cmake ninja-build libeigen3-dev libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
-  libopenmpi-dev openmpi-bin)
+  libssl-dev libboost-dev libopenmpi-dev openmpi-bin)
 if [[ ${1:-} == develop ]]; then
-  packages+=(git libgtest-dev python3 python3-venv)
+  packages+=(git libgtest-dev openssl python3 python3-venv)
 fi
 
 if command -v dpkg-query >/dev/null; then

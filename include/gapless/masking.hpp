@@ -1,0 +1,53 @@
+// Masking a table, so that someone else can complete it. Masking is obfuscation: whoever has the
+// masked table and the public vectors recovers most of the data, as `audit` shows.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gapless/context.hpp"
+#include "gapless/table.hpp"
+
+namespace gapless {
+
+/// One row for each row of the table, and one column for each vector.
+using PublicVectors = DenseMatrix<double>;
+
+struct MaskOptions {
+  /// Made if it is absent, and never replaced. Without one the key lives in memory only.
+  std::string key_file;
+  std::optional<PublicVectors> vectors;
+  std::optional<int> vector_count;  ///< Of random vectors, where none are given; 4 by default.
+};
+
+/// The secret weights of each column, and the public vectors that they mix in.
+class MaskKey {
+ public:
+  struct Parts;
+  explicit MaskKey(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+
+  [[nodiscard]] const Parts& parts() const { return *parts_; }
+
+ private:
+  std::shared_ptr<const Parts> parts_;
+};
+
+struct Masked {
+  Matrix values;  ///< With the table's holes. Its rank is the table's plus `vector_count`.
+  MaskKey key;
+  int vector_count = 0;
+  std::string device;
+  std::vector<std::string> warnings;  ///< The first says that masking is obfuscation.
+};
+
+/// Throws if the key file was made for other columns, or if a row of the vectors is zero.
+Masked mask(const Context& context, const MaskOptions& options, const Table& table);
+
+/// The holes of `original`, filled from the completion of its masked form. Known cells come back
+/// exactly as they were. Throws if the key did not make that masked form.
+Matrix unmask(const Context& context, const MaskKey& key, Matrix completed, const Table& original);
+
+}  // namespace gapless

@@ -1,0 +1,1 @@
+gapless_layer(federation USES gapless_crypto)

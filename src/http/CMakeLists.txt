@@ -1,0 +1,1 @@
+gapless_layer(http USES gapless_crypto)

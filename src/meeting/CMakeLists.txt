@@ -1,0 +1,1 @@
+gapless_layer(meeting USES gapless_federation gapless_http)

@@ -1,0 +1,1 @@
+gapless_layer(privacy USES gapless_crypto)

@@ -1,0 +1,1 @@
+gapless_layer(service USES gapless_meeting gapless_privacy)
