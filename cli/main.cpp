@@ -4,9 +4,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "command.hpp"
 #include "gapless/error.hpp"
-#include "gapless/words.hpp"
-#include "outcome.hpp"
 #include "paths.hpp"
 #include "plan_output.hpp"
 #include "signals.hpp"
@@ -14,16 +13,6 @@
 
 namespace gapless::cli {
 namespace {
-
-void complain(const char* kind, std::string_view message) {
-  std::fprintf(stderr, "gapless: %s: %s\n", kind, words::printable(message).c_str());
-}
-
-void print(std::FILE* stream, const std::string& text) {
-  if (std::fputs(text.c_str(), stream) < 0 || std::fflush(stream) != 0) {
-    throw Error(ErrorKind::system, "the summary cannot be written");
-  }
-}
 
 bool exceeds_memory(const Request& request, const Plan& plan) {
   // Without one of these, a plan is told only if the fill is too large for the host's memory.
@@ -33,7 +22,7 @@ bool exceeds_memory(const Request& request, const Plan& plan) {
   return plan.streaming != Streaming::none || (request.context.memory > 0 && !has_other_cause);
 }
 
-Outcome run_with_progress(Request request) {
+Outcome run_with_progress(Command& command, Request request, Outputs& outputs) {
   ProgressBar bar;
   request.context.should_stop = stop_was_asked;
   if (!request.quiet && ProgressBar::can_show(writes_to_stdout(request.paths))) {
@@ -52,19 +41,29 @@ Outcome run_with_progress(Request request) {
              : complain("plan", first_plan_text(plan, request.fill));
     has_plan = true;
   };
-  return run(request);
+  return command.run(request, outputs);
 }
 
-void serve(Request request, bool is_first) {
-  settle_paths(request);
-  if (!is_first && !fills_from_file_to_file(request)) return;
+void carry_out(Command& command, Request request, bool is_first) {
+  Paths& paths = request.paths;
+  if (paths.output.empty() && command.defaults_to_stdout(request)) paths.output = "-";
+  check_paths(request, command.other_inputs());
+  if (!is_first && !command.is_shared(request)) return;
   catch_stop_signals();
-  const Outcome outcome = run_with_progress(request);
+
+  const auto start = std::chrono::steady_clock::now();
+  Outputs outputs;
+  const Outcome outcome = run_with_progress(command, request, outputs);
+  if (command.runs_until_stopped()) return;
+  if (stop_was_asked()) throw Error(ErrorKind::interrupted, "interrupted");
+  outputs.commit();
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+
   if (!is_first) return;
   if (request.json) {
-    print(stdout, as_json(outcome));
+    print(stdout, as_json(outcome, taken.count()));
   } else if (!request.quiet) {
-    print(writes_to_stdout(request.paths) ? stderr : stdout, as_text(request, outcome));
+    print(writes_to_stdout(paths) ? stderr : stdout, as_text(outcome, paths, taken.count()));
   }
   for (const std::string& warning : outcome.warnings) complain("warning", warning);
 }
@@ -75,7 +74,9 @@ int exit_status(int count, const char* const* arguments) {
   bool is_first = true;
   try {
     is_first = is_first_process();
-    if (const auto request = parse_arguments(count, arguments)) serve(*request, is_first);
+    Request request;
+    const std::shared_ptr<Command> command = parse_arguments(count, arguments, request);
+    if (command) carry_out(*command, request, is_first);
     return 0;
   } catch (const Error& error) {
     // Most errors strike all processes, and the first then ends the others before they repeat it.

@@ -75,19 +75,16 @@ bool writes_to_stdout(const Paths& paths) {
   return std::ranges::count(output_paths(paths), "-") > 0;
 }
 
-void settle_paths(Request& request) {
-  Paths& paths = request.paths;
-  const bool fills = request.command == Command::fill || request.command == Command::predict;
-  const bool has_other_use =
-      request.json || !paths.cells.empty() ||
-      (paths.wanted.empty() && !(paths.saved_model.empty() && paths.report.empty()));
-  if (paths.output.empty() && (request.command == Command::generate || (fills && !has_other_use))) {
-    paths.output = "-";
-  }
+std::string input_name(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
 
+void check_paths(const Request& request, std::vector<std::string> other_inputs) {
+  const Paths& paths = request.paths;
   for (const std::string& table : {paths.output, paths.cells, paths.truth})
     check_table_ending(table);
-  const std::vector<std::string> inputs = named({paths.table, paths.model, paths.wanted});
+  other_inputs.insert(other_inputs.end(), {paths.table, paths.wanted});
+  const std::vector<std::string> inputs = named(std::move(other_inputs));
   std::vector<std::string> outputs = output_paths(paths);
   if (std::ranges::count(inputs, "-") > 1) reject("only one input can be standard input");
   if (std::ranges::count(outputs, "-") + (request.json ? 1 : 0) > 1) {

@@ -7,9 +7,12 @@
 
 namespace gapless::cli {
 
-/// Sends the table to standard output if nothing else is asked for. Throws, before any long work,
-/// if an output would replace an input or another output, or has no folder to go to.
-void settle_paths(Request& request);
+/// Throws, before any long work, if an output would replace an input or another output, or has no
+/// folder to go to.
+void check_paths(const Request& request, std::vector<std::string> other_inputs);
+
+/// As messages call it.
+std::string input_name(const std::string& path);
 
 /// Those that are named.
 std::vector<std::string> output_paths(const Paths& paths);

@@ -10,6 +10,9 @@
 
 #include "gapless/words.hpp"
 
+#include "gapless/error.hpp"
+#include "gapless/words.hpp"
+
 namespace gapless::cli {
 namespace {
 
@@ -21,6 +24,16 @@ std::size_t terminal_width() {
 }
 
 }  // namespace
+
+void complain(const char* kind, std::string_view message) {
+  std::fprintf(stderr, "gapless: %s: %s\n", kind, words::printable(message).c_str());
+}
+
+void print(std::FILE* stream, const std::string& text) {
+  if (std::fputs(text.c_str(), stream) < 0 || std::fflush(stream) != 0) {
+    throw Error(ErrorKind::system, "the summary cannot be written");
+  }
+}
 
 ProgressBar::~ProgressBar() {
   wipe();

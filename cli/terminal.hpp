@@ -1,10 +1,18 @@
 #pragma once
 
 #include <chrono>
+#include <cstdio>
+#include <string>
+#include <string_view>
 
 #include "gapless/context.hpp"
 
 namespace gapless::cli {
+
+/// Writes "gapless: kind: message" to standard error.
+void complain(const char* kind, std::string_view message);
+/// Throws if the text cannot be written.
+void print(std::FILE* stream, const std::string& text);
 
 /// One line on standard error, which is wiped when the work is over.
 class ProgressBar {

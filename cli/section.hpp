@@ -1,0 +1,66 @@
+// Declaring options without including CLI11, which is slow to compile.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "values.hpp"
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+namespace gapless::cli {
+
+using Parser = CLI::App;
+
+class Option {
+ public:
+  explicit Option(CLI::Option* option) : option_(option) {}
+
+  Option required();
+  Option excludes(Option other);
+  Option needs(Option other);
+
+ private:
+  CLI::Option* option_;
+};
+
+/// Declares one section of a command's options. A name without dashes is positional.
+class Section {
+ public:
+  Section(Parser& command, std::string title) : command_(command), title_(std::move(title)) {}
+
+  Option text(const std::string& name, const std::string& kind, const std::string& help,
+              const std::function<void(const std::string&)>& take);
+  /// Any text but an empty one.
+  Option word(const std::string& name, const std::string& kind, std::string& target,
+              const std::string& help);
+  /// Separated by commas; or as many arguments, if it is positional.
+  Option list(const std::string& name, const std::string& kind, std::vector<std::string>& target,
+              const std::string& help);
+  Option flag(const std::string& name, const std::string& help, const std::function<void()>& take);
+
+  template <class Number, class Target>
+  Option number(const std::string& name, Target& target, const std::string& help) {
+    return text(
+        name, std::is_integral_v<Number> ? "N" : "X", help,
+        [&target, name](const std::string& value) { target = parse_number<Number>(name, value); });
+  }
+
+  template <class Choice>
+  Option choice(const std::string& name, Choice& target, const std::string& help) {
+    return text(name, list_of<Choice>(), help, [&target, name](const std::string& value) {
+      target = parse_choice<Choice>(name, value);
+    });
+  }
+
+ private:
+  Parser& command_;
+  std::string title_;
+};
+
+}  // namespace gapless::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "request.hpp"
+#include "section.hpp"
+
+namespace gapless::cli {
+
+/// Those of every command: the device, the seed, --json and the like.
+void add_common(Parser& command, Request& request);
+/// A table, and how to read it.
+void add_table(Parser& command, Request& request);
+void add_reading(Parser& command, ReadOptions& read);
+/// --report and --level.
+void add_report(Parser& command, Request& request);
+/// The files of a fill, with its report.
+void add_results(Parser& command, Request& request);
+/// The settings of the methods.
+void add_tuning(Parser& command, FillOptions& fill);
+
+}  // namespace gapless::cli
