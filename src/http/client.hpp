@@ -21,7 +21,7 @@ struct Request {
 /// request. It follows no redirect and uses no proxy. Every wait ends when the context says stop.
 class Client {
  public:
-  /// Gets the status, below 400, and the response.
+  /// Gets the status, below 300, and the response.
   using Reader = std::function<void(int, Incoming&)>;
 
   /// Checks the URL, and does not connect yet.

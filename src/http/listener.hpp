@@ -43,7 +43,7 @@ struct ListenOptions {
 class Listener {
  public:
   /// Replies or throws. A `Refusal` is sent as it is, an `Error` of bad input or options as 400,
-  /// and anything else as 500.
+  /// and anything else as 500. If it gives up without an answer, that is 503.
   using Handler = std::function<void(Exchange&)>;
   /// Told the status of every answer, those to malformed requests and surplus connections too.
   using Observer = std::function<void(int)>;

@@ -1,7 +1,7 @@
 #include "scale/fits.hpp"
-#include "scale/folder.hpp"
 #include "scale/free_memory.hpp"
 #include "scale/teams.hpp"
+#include "support/folder.hpp"
 
 namespace gapless::testing {
 namespace {

@@ -1,6 +1,6 @@
 #include "scale/fits.hpp"
-#include "scale/folder.hpp"
 #include "scale/teams.hpp"
+#include "support/folder.hpp"
 
 namespace gapless::testing {
 namespace {
