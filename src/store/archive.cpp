@@ -13,7 +13,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "numbers are stored as they are held");
 
-constexpr std::string_view magic{"GAPLESS\0", 8};
 constexpr std::uint32_t version = 1;
 
 std::uint32_t checksum(std::string_view bytes) {
@@ -37,12 +36,12 @@ std::string packed(const std::vector<std::string>& texts) {
 
 class Cursor {
  public:
-  Cursor(const Input& input, std::string_view bytes) : input_(input), rest_(bytes) {}
+  Cursor(const ArchiveInput& source, std::string_view bytes) : source_(source), rest_(bytes) {}
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
 
   std::string_view take(std::uint64_t size) {
-    if (size > rest_.size()) reject_as_damaged(input_, "it is cut short");
+    if (size > rest_.size()) source_.reject_as_damaged("it is cut short");
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;
@@ -66,22 +65,22 @@ class Cursor {
 
   std::string_view take_checked(std::uint64_t size, std::uint32_t sum, const std::string& name) {
     const std::string_view taken = take(size);
-    if (checksum(taken) != sum) reject_as_damaged(input_, "the checksum of " + name + " is wrong");
+    if (checksum(taken) != sum) source_.reject_as_damaged("the checksum of " + name + " is wrong");
     return taken;
   }
 
  private:
-  const Input& input_;
+  const ArchiveInput& source_;
   std::string_view rest_;
 };
 
-Archive read_entries(const Input& input, const nlohmann::json& manifest, Cursor& file) {
+Archive read_entries(const ArchiveInput& source, const nlohmann::json& manifest, Cursor& file) {
   Archive archive;
   manifest.at("words").get_to(archive.words);
   manifest.at("numbers").get_to(archive.numbers);
   for (const nlohmann::json& entry : manifest.at("arrays")) {
     const auto name = entry.at("name").get<std::string>();
-    Cursor content(input, file.take_checked(entry.at("bytes"), entry.at("crc32"), name));
+    Cursor content(source, file.take_checked(entry.at("bytes"), entry.at("crc32"), name));
     if (entry.at("type") == "float64") {
       archive.arrays[name] = content.numbers<double>();
     } else if (entry.at("type") == "float32") {
@@ -96,7 +95,8 @@ Archive read_entries(const Input& input, const nlohmann::json& manifest, Cursor&
 
 }  // namespace
 
-void write_archive(const Archive& archive, Output& output) {
+void write_archive(const ArchiveKind& kind, const Archive& archive,
+                   const std::function<void(std::string_view)>& write) {
   nlohmann::json entries = nlohmann::json::array();
   std::vector<std::string_view> contents;
   const auto add = [&](const std::string& name, const char* type, std::string_view bytes) {
@@ -122,37 +122,38 @@ void write_archive(const Archive& archive, Output& output) {
   const std::uint64_t size = manifest.size();
   const std::uint32_t sum = checksum(manifest);
   contents.insert(contents.begin(),
-                  {magic, bytes_of(&version), bytes_of(&size), bytes_of(&sum), manifest});
-  for (const std::string_view bytes : contents) output.write(bytes);
+                  {kind.magic, bytes_of(&version), bytes_of(&size), bytes_of(&sum), manifest});
+  for (const std::string_view bytes : contents) write(bytes);
 }
 
-Archive read_archive(const Input& input) {
-  if (!input.bytes().starts_with(magic)) {
-    input.reject("not a model; give a file that `gapless fill --save` wrote, and then the table");
+Archive read_archive(const ArchiveInput& source) {
+  const auto& [input, kind] = source;
+  if (!input.bytes().starts_with(kind.magic)) {
+    input.reject(std::string("not a ") + kind.noun + "; " + kind.if_foreign);
   }
-  Cursor file(input, input.bytes().substr(magic.size()));
+  Cursor file(source, input.bytes().substr(kind.magic.size()));
   const auto found = file.number<std::uint32_t>();
-  if (found == 0) reject_as_damaged(input, "it has no version");
-  if (found > version) reject_as_newer(input, "has format version " + std::to_string(found));
+  if (found == 0) source.reject_as_damaged("it has no version");
+  if (found > version) source.reject_as_newer("has format version " + std::to_string(found));
   const auto size = file.number<std::uint64_t>();
   const auto sum = file.number<std::uint32_t>();
   const std::string_view manifest = file.take_checked(size, sum, "the manifest");
   try {
-    Archive archive = read_entries(input, nlohmann::json::parse(manifest), file);
-    if (!file.at_end()) reject_as_damaged(input, "there are bytes after its end");
+    Archive archive = read_entries(source, nlohmann::json::parse(manifest), file);
+    if (!file.at_end()) source.reject_as_damaged("there are bytes after its end");
     return archive;
   } catch (const nlohmann::json::exception&) {
-    reject_as_damaged(input, "its manifest cannot be read");
+    source.reject_as_damaged("its manifest cannot be read");
   }
 }
 
-void reject_as_damaged(const Input& input, const std::string& cause) {
-  input.reject("the model is damaged: " + cause +
-               "; copy it again, or make it anew with `gapless fill --save`");
+void ArchiveInput::reject_as_damaged(const std::string& cause) const {
+  input.reject(std::string("the ") + kind.noun + " is damaged: " + cause + "; " + kind.if_damaged);
 }
 
-void reject_as_newer(const Input& input, const std::string& cause) {
-  input.reject("the model " + cause + ", which needs a newer Gapless; upgrade, or make it anew");
+void ArchiveInput::reject_as_newer(const std::string& cause) const {
+  input.reject(std::string("the ") + kind.noun + " " + cause +
+               ", which needs a newer Gapless; upgrade, or make it anew");
 }
 
 }  // namespace gapless

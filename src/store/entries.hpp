@@ -12,11 +12,11 @@
 
 namespace gapless {
 
-/// Hands out the entries of a model file, each checked against what the code relies on.
+/// Hands out the entries of an archive, each checked against what the code relies on.
 class Entries {
  public:
-  Entries(const Context& context, const std::string& path)
-      : input_(context, path), archive_(read_archive(input_)) {}
+  Entries(const Context& context, const std::string& path, const ArchiveKind& kind)
+      : source_{Input(context, path), kind}, archive_(read_archive(source_)) {}
 
   [[nodiscard]] bool has_word(const std::string& name) const {
     return archive_.words.contains(name);
@@ -32,7 +32,7 @@ class Entries {
     for (const auto& [value, spelling] : spellings) {
       if (spelling == word) return value;
     }
-    reject_as_newer(input_, "has the " + name + " '" + word + "'");
+    source_.reject_as_newer("has the " + name + " '" + word + "'");
   }
 
   double size(const std::string& name) {
@@ -77,7 +77,7 @@ class Entries {
   }
 
   void require(bool holds, const std::string& name) const {
-    if (!holds) reject_as_damaged(input_, name + " is absent or does not fit the rest");
+    if (!holds) source_.reject_as_damaged(name + " is absent or does not fit the rest");
   }
 
  private:
@@ -87,7 +87,7 @@ class Entries {
     return entries[name];
   }
 
-  Input input_;
+  ArchiveInput source_;
   Archive archive_;
 };
 

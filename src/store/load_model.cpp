@@ -52,7 +52,7 @@ Holdout read_holdout(Entries& entries) {
 }  // namespace
 
 Model load_model(const Context& context, const std::string& path) {
-  Entries entries(context, path);
+  Entries entries(context, path, model_archive);
   auto parts = std::make_shared<Model::Parts>();
   // First, so that a method from the future is named as that and not as damage.
   parts->method = entries.choice("method", method_spellings);

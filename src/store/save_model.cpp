@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "gapless/model.hpp"
+#include "io/output.hpp"
 #include "store/als_entries.hpp"
 #include "store/archive.hpp"
 #include "store/interval_entries.hpp"
@@ -63,7 +64,8 @@ void save_model(const Model& model, const std::string& path, Outputs& outputs) {
   if (parts.als) add_als(*parts.als, archive);
   if (parts.temporal) add_temporal(*parts.temporal, archive);
   add_intervals(parts, archive);
-  write_archive(archive, open_output(outputs, path));
+  Output& output = open_output(outputs, path);
+  write_archive(model_archive, archive, [&](std::string_view bytes) { output.write(bytes); });
 }
 
 }  // namespace gapless
