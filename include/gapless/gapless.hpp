@@ -1,6 +1,7 @@
 // The whole library.
 #pragma once
 
+#include "gapless/audit.hpp"
 #include "gapless/compare.hpp"
 #include "gapless/context.hpp"
 #include "gapless/devices.hpp"
@@ -9,6 +10,7 @@
 #include "gapless/fill.hpp"
 #include "gapless/generate.hpp"
 #include "gapless/inspect.hpp"
+#include "gapless/masking.hpp"
 #include "gapless/matrix.hpp"
 #include "gapless/model.hpp"
 #include "gapless/report.hpp"

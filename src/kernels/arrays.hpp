@@ -7,15 +7,17 @@
 
 #include "kernels/array_steps.hpp"
 #include "kernels/factor_steps.hpp"
+#include "kernels/masking_steps.hpp"
 
 namespace gapless {
 namespace steps {
 
 template <class... T>
-using AnyIn = std::variant<Scale, AddScaled, Square, WhiteNoise, Reveal, Whitening, Multiply,
-                           BeginConjugate, Dot, AdvanceConjugate, TurnConjugate, ShrinkBasis,
-                           ShareOutside, Reconcile, Mix<T>..., InnerProduct<T>..., CopyPlaces<T>...,
-                           MultiplySparse<T>..., DescendAboveZero<T>..., AscendResiduals<T>...>;
+using AnyIn =
+    std::variant<Scale, AddScaled, Square, WhiteNoise, Reveal, Whitening, Multiply, BeginConjugate,
+                 Dot, AdvanceConjugate, TurnConjugate, ShrinkBasis, ShareOutside, Reconcile,
+                 Mix<T>..., InnerProduct<T>..., CopyPlaces<T>..., MultiplySparse<T>...,
+                 DescendAboveZero<T>..., AscendResiduals<T>..., MaskStrips<T>..., MaskEntries>;
 using Any = AnyIn<float, double>;
 
 }  // namespace steps

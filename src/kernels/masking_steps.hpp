@@ -1,0 +1,81 @@
+// Masking and unmasking, in place. Both are cell = gain * cell + vectors * weights, with a gain and
+// weights for each column. A hole is NaN, and so stays one.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/array_steps.hpp"
+
+namespace gapless::steps {
+
+/// The rows that share one load of a column's weights, so that the cells are most of the traffic.
+constexpr int strip_rows = 8;
+
+struct Mixture {
+  const double* vectors;  ///< By strip, by vector, and by row of the strip; padded to whole strips.
+  const double* weights;  ///< By vector and by column, so that neighbours load neighbours.
+  const double* gains;
+  std::int64_t columns;
+  int count;
+
+  [[nodiscard]] constexpr std::int64_t place_of(std::int64_t row, int vector) const {
+    return (row / strip_rows * count + vector) * strip_rows + row % strip_rows;
+  }
+};
+
+/// Over the columns of dense cells, with a row for each strip.
+template <class T>
+struct MaskStrips {
+  Mixture mixture;
+  T* cells;
+  std::int64_t rows;
+
+  constexpr float operator()(Place at) const {
+    const std::int64_t first = at.row * strip_rows;
+    if (first + strip_rows <= rows) {
+      take<strip_rows>(first, at.column);
+    } else {
+      for (std::int64_t row = first; row < rows; ++row) take<1>(row, at.column);
+    }
+    return 0;
+  }
+
+  template <int height>
+  constexpr void take(std::int64_t row, int column) const {
+    T* top = cells + row * mixture.columns + column;
+    const double* vectors = mixture.vectors + mixture.place_of(row, 0);
+    const double gain = mixture.gains[column];
+    double sums[height]{};
+    for (int line = 0; line < height; ++line) sums[line] = gain * top[line * mixture.columns];
+    for (int vector = 0; vector < mixture.count; ++vector, vectors += strip_rows) {
+      const double weight = mixture.weights[vector * mixture.columns + column];
+      for (int line = 0; line < height; ++line) sums[line] += weight * vectors[line];
+    }
+    for (int line = 0; line < height; ++line)
+      top[line * mixture.columns] = static_cast<T>(sums[line]);
+  }
+};
+
+/// Over the rows of sparse cells, with a column for each of the `lanes` that share a row's entries.
+struct MaskEntries {
+  Mixture mixture;
+  const std::int64_t* starts;
+  const std::int32_t* indices;
+  double* values;
+  int lanes;
+
+  constexpr float operator()(Place at) const {
+    const double* vectors = mixture.vectors + mixture.place_of(at.row, 0);
+    for (auto entry = starts[at.row] + at.column; entry < starts[at.row + 1]; entry += lanes) {
+      const std::int32_t column = indices[entry];
+      double sum = mixture.gains[column] * values[entry];
+      for (std::int64_t vector = 0; vector < mixture.count; ++vector) {
+        sum += mixture.weights[vector * mixture.columns + column] * vectors[vector * strip_rows];
+      }
+      values[entry] = sum;
+    }
+    return 0;
+  }
+};
+
+}  // namespace gapless::steps

@@ -1,0 +1,27 @@
+// Whether a completed table belongs to a key and an original. Once unmasked it must show the
+// original's known cells again. Differences are judged in the masked table's units, of order 1.
+#pragma once
+
+#include <cstdint>
+
+#include "gapless/table.hpp"
+#include "privacy/key.hpp"
+
+namespace gapless::privacy {
+
+struct Agreement {
+  std::int64_t known = 0;
+  std::int64_t exact = 0;      ///< To the rounding of float32.
+  std::int64_t different = 0;  ///< By more than rounding to two decimals, or absent.
+  Cell first_different;
+};
+
+Agreement agreement_of(const Context& context, const Key& key, const Matrix& unmasked,
+                       const Matrix& original);
+
+/// Whether the differences are those of a tool that gives its estimate for known cells too. Such
+/// a tool takes noise away and leaves the mask. Another key changes the mask, and another table
+/// brings noise of its own.
+bool is_smoothed(const MaskKey::Parts& parts, const Matrix& unmasked, const Matrix& original);
+
+}  // namespace gapless::privacy

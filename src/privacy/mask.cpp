@@ -1,0 +1,150 @@
+#include "privacy/mask.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/cells.hpp"
+#include "core/progress.hpp"
+#include "core/require.hpp"
+#include "crypto/secret_file.hpp"
+#include "io/write_table.hpp"
+#include "privacy/key_file.hpp"
+#include "privacy/mixer.hpp"
+#include "privacy/public_vectors.hpp"
+#include "survey/wording.hpp"
+
+namespace gapless {
+namespace privacy {
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+/// A line with no more known cells than there are vectors cannot even pin down its mask.
+void warn_of_thin_lines(const Table& table, const Profile& profile, int count, Warnings& warnings) {
+  const auto warn = [&](const Mentions& lines, std::string_view noun, const auto& labels) {
+    if (!lines.any()) return;
+    warnings.push_back(
+        fmt::format("the known cells of {} are too few for {}, so the fills there will be poor; "
+                    "use fewer vectors, or fill locally",
+                    lines.text(noun, labels), counted(count, "public vector")));
+  };
+  const auto is_thin = [&](std::int64_t known) { return known > 0 && known <= count; };
+  const std::int64_t columns = std::ssize(profile.columns);
+  const auto is_thin_row = [&](std::int64_t row) {
+    return is_thin(profile.row_counts[row]) && profile.row_counts[row] < profile.used_columns;
+  };
+  const auto is_thin_column = [&](std::int64_t column) {
+    const std::int64_t known = profile.columns[column].count();
+    return is_thin(known) && known < profile.used_rows;
+  };
+  warn(Mentions(std::ssize(profile.row_counts), is_thin_row), "row", table.row_labels);
+  warn(Mentions(columns, is_thin_column), "column", table.column_labels);
+}
+
+void warn_of_changed_scales(const Key& key, const std::vector<double>& scales, Warnings& warnings) {
+  constexpr double large_change = 100;
+  const Mentions changed(std::ssize(scales), [&](std::int64_t column) {
+    const double ratio = scales[column] / key.scales[column];
+    return ratio > large_change || (ratio > 0 && ratio < 1 / large_change);
+  });
+  if (!changed.any()) return;
+  warnings.push_back(
+      fmt::format("the size of {} has changed over a hundredfold since {} was made, which harms "
+                  "the mask or the fills; name a new --key-file",
+                  changed.text("column", key.column_labels), key.name));
+}
+
+void check_range(const Table& table, const Profile& profile, const Key& key) {
+  const double largest = std::holds_alternative<DenseMatrix<float>>(table.values) ? 1e38 : 1e150;
+  const Mentions vast(std::ssize(profile.columns), [&](std::int64_t column) {
+    const Moments& values = profile.columns[column];
+    return std::max(-values.min(), values.max()) * key.gain(column) > largest;
+  });
+  if (!vast.any()) return;
+  throw Error(
+      ErrorKind::bad_input,
+      fmt::format("a value of {} is too far beyond the others to be masked; name it with --missing",
+                  vast.text("column", table.column_labels)));
+}
+
+int vector_count_of(const MaskOptions& options, const std::optional<Key>& found) {
+  if (!options.vectors)
+    return options.vector_count.value_or(found ? found->vector_count() : usual_vector_count);
+  require_option(
+      options.vector_count.value_or(options.vectors->columns) == options.vectors->columns,
+      fmt::format("--public has {}; leave out --public-count",
+                  counted(options.vectors->columns, "vector")));
+  return static_cast<int>(options.vectors->columns);
+}
+
+Masked mask_with(const Context& context, const MaskOptions& options, const Table& table,
+                 std::optional<Key> found) {
+  const int count = vector_count_of(options, found);
+  check_vector_count(count);
+  const Profile profile = profile_of(context, table);
+  if (profile.all.count() == 0) {
+    throw Error(ErrorKind::bad_input, "the table has no known value, so there is nothing to mask");
+  }
+  Warnings warnings{
+      "masking is obfuscation: whoever completes the table can recover most of it, as `gapless "
+      "audit` shows"};
+  std::vector<double> scales = column_scales(context, table, profile);
+  const auto parts = std::make_shared<MaskKey::Parts>();
+  auto& [key, vectors] = *parts;
+  if (found) {
+    key = std::move(*found);
+    arrange_for(table, key);
+    require_vector_count(key, count);
+    if (const auto exposure = crypto::exposure_warning(options.key_file))
+      warnings.push_back(*exposure);
+    warn_of_changed_scales(key, scales, warnings);
+  } else {
+    key = random_key(table, profile, std::move(scales), count);
+  }
+  vectors = vectors_for(key, options.vectors, row_count(table.values));
+  if (!found && options.vectors) key.given_vectors = vectors;
+  check_range(table, profile, key);
+  warn_of_thin_lines(table, profile, count, warnings);
+
+  Matrix values = table.values;
+  std::string device = mix(context, *parts, Direction::mask, values);
+  return {std::move(values), MaskKey(parts),      count,
+          std::move(device), std::move(warnings), profile.all.count()};
+}
+
+}  // namespace
+
+Masked mask_without_saving(const Context& context, const MaskOptions& options, const Table& table) {
+  return mask_with(context, options, table, find_key(context, options.key_file));
+}
+
+}  // namespace privacy
+
+Masked mask(const Context& context, const MaskOptions& options, const Table& table) {
+  std::optional<privacy::Key> found = privacy::find_key(context, options.key_file);
+  const bool makes_file = !found && !options.key_file.empty();
+  Masked masked = privacy::mask_with(context, options, table, std::move(found));
+  check_stop(context);
+  if (!makes_file || save_key(masked.key.parts().key, options.key_file)) return masked;
+  // Another run made the file meanwhile, and only that key can be found again.
+  return privacy::mask_with(context, options, table, privacy::load_key(context, options.key_file));
+}
+
+Masked mask(const Context& context, const MaskOptions& options, const Table& table,
+            const std::string& path, Outputs& outputs) {
+  const FileFormat format = format_of_path(path).value_or(FileFormat::csv);
+  // A list of cells in CSV is read by its labels, and would come back in another order.
+  require_option(format != FileFormat::csv || !std::holds_alternative<SparseMatrix>(table.values),
+                 "a sparse table would lose its shape in CSV; give -o a .mtx or .npy file");
+  check_writable(table.values, format);
+  Masked masked = mask(context, options, table);
+  Table unlabelled{std::move(masked.values)};
+  write_table(context, unlabelled, path, outputs);
+  masked.values = std::move(unlabelled.values);
+  return masked;
+}
+
+}  // namespace gapless
