@@ -82,6 +82,7 @@ struct FillOptions {
   // For the low-rank methods. A rank or ridge that is not given is searched for; giving one keeps
   // `automatic` to `als` and `sgd`.
   std::optional<int> rank;
+  int max_rank = 512;           ///< The highest that a search tries.
   std::optional<double> ridge;  ///< Acts on values scaled to order 1, so it has no unit.
   bool offsets = true;          ///< A constant for each row and for each column.
   Precision precision = Precision::automatic;
@@ -94,9 +95,10 @@ struct FillOptions {
   std::optional<Partition> partition;  ///< `hash` by default.
   std::optional<int> hashes;           ///< The number of hash functions; 1 by default.
 
-  // For `lsh_sgd`.
-  std::optional<int> batch;   ///< Cells of a row or column in each update; 1 by default.
-  std::optional<int> epochs;  ///< The most passes over the cells; 100 by default.
+  /// For `lsh_sgd`: the cells of a row or column in each update; 1 by default.
+  std::optional<int> batch;
+  /// The most passes over the cells: by default 200 for `sgd`, and 100 for `lsh_sgd`.
+  std::optional<int> epochs;
 
   // Limits on fills. Without `min`, data with no negative value gets no negative fill.
   std::optional<double> min;

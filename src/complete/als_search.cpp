@@ -63,7 +63,7 @@ AlsSearch::AlsSearch(const AlsSetup& setup, const FillOptions& options)
   full_rank_ = static_cast<int>(std::min(rows, columns));
   // With a ridge, somewhat more unknowns than known cells can still pay.
   highest_rank_ = static_cast<int>(
-      std::clamp(2 * known / (rows + columns), 1.0, std::min(512.0, std::min(rows, columns))));
+      std::clamp(2 * known / (rows + columns), 1.0, 1.0 * std::min(options.max_rank, full_rank_)));
   if (method_ == Method::nmf || method_ == Method::svt)
     highest_rank_ = std::min(highest_rank_, dear_rank);
   rank_growth_ = is_fast || known > many_cells ? 4 : 2;

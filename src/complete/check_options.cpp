@@ -30,6 +30,7 @@ void check_solver(const FillOptions& options) {
                  has_offsets(method)
                      ? "--rank must be at least 1, or 0 for offsets alone"
                      : "--rank must be at least 1, as this --method has no offsets");
+  require_option(options.max_rank >= 1, "the highest rank to search must be at least 1");
   require_option(!options.ridge || has_ridge(method),
                  "--ridge does not apply to lmafit and svt, which have no penalty; limit --rank");
   require_option(
