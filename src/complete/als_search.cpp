@@ -114,12 +114,14 @@ AlsCandidate AlsSearch::try_out(AlsTrials& trials, int rank, double ridge,
 AlsCandidate AlsSearch::tune_ridge(AlsTrials& trials, AlsCandidate best) const {
   if (options_.ridge) return best;
   const double stride = options_.effort == Effort::fast ? 3 : 2;
+  // On exact data the ridge's bias is all the error, so a fine tolerance needs a smaller one.
+  const double least_ridge = std::min(1e-7, 0.1 * options_.tolerance) * noise_ridge_;
   for (const double direction : {1 / stride, stride}) {
     bool has_moved = false;
     double factor = direction;
     while (true) {
       const double ridge = two_digits(best.settings.ridge * factor);
-      if (ridge < 1e-7 * noise_ridge_ || ridge > 2 * noise_ridge_) break;
+      if (ridge < least_ridge || ridge > 2 * noise_ridge_) break;
       AlsCandidate next = try_out(trials, best.settings.rank, ridge, &best);
       if (!beats(next, best)) break;
       // An error that falls with the ridge is mostly the ridge's own bias, so go faster.
