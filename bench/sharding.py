@@ -7,6 +7,7 @@ import os
 import subprocess
 import tempfile
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from line_plot import Axis, Panel, decades, draw, heights
@@ -34,8 +35,9 @@ def fit(options: argparse.Namespace, processes: int = 1, **settings: int) -> Res
     result: Result = json.loads(subprocess.check_output(command))
     if "sweeps" not in settings and not result["error"] <= 1e-3:
         raise RuntimeError(f"the error is {result['error']} with {settings}")
-    for figure in ("seconds", "passes", "streamed"):
+    for figure in ("seconds", "streamed"):
         result[f"sweep_{figure}"] = sum(sweep[figure] for sweep in result["sweeps"])
+    result["passes"] = [seconds for sweep in result["sweeps"] for seconds in sweep["passes"]]
     return result
 
 
@@ -118,16 +120,26 @@ def processes(options: argparse.Namespace) -> None:
     print_table(rows)
 
 
+def mean_passes(result: Result) -> list[float]:
+    """The seconds of the first pass of a sweep, of the second, and so on."""
+    return [fmean(same) for same in zip(*(s["passes"] for s in result["sweeps"]), strict=True)]
+
+
 def disk(options: argparse.Namespace) -> None:
-    shape = {"size": 44800, "rank": options.rank, "sweeps": 2}
-    resident, spooled = fit(options, **shape), fit(options, memory=GIB, uncached=1, **shape)
-    passes = spooled["sweep_passes"]
-    reading = spooled["sweep_streamed"] / spooled["supply"] / passes
-    computing, both = resident["sweep_seconds"] / passes, spooled["sweep_seconds"] / passes
-    row: dict[str, object] = {"Rank": options.rank, "Reading": f"{reading:.3g} s"}
-    row |= {"Computing": f"{computing:.3g} s", "A pass": f"{both:.3g} s"}
-    row |= {"Over the longer": f"{both / max(reading, computing):.2f}"}
-    print_table([row | {"Resident memory": f"{spooled['resident_bytes'] / GIB:.2f} GiB"}])
+    rows: list[dict[str, object]] = []
+    for rank in options.ranks:
+        shape = {"size": 44800, "rank": rank, "sweeps": 2}
+        resident, spooled = fit(options, **shape), fit(options, memory=GIB, uncached=1, **shape)
+        reading = spooled["sweep_streamed"] / spooled["supply"] / len(spooled["passes"])
+        # A streamed sweep does the first two passes of a resident one in one.
+        moves, gradients, curvatures = mean_passes(resident)
+        work = {"Rows": moves + gradients, "Columns": curvatures}
+        for (name, computing), both in zip(work.items(), mean_passes(spooled), strict=True):
+            row: dict[str, object] = {"Rank": rank, "Pass": name, "Reading": f"{reading:.3g} s"}
+            row |= {"Computing": f"{computing:.3g} s", "Streamed": f"{both:.3g} s"}
+            row |= {"Over the longer": f"{both / max(reading, computing):.2f}"}
+            rows.append(row | {"Resident memory": f"{spooled['resident_bytes'] / GIB:.2f} GiB"})
+    print_table(rows)
 
 
 def main() -> None:
@@ -137,7 +149,7 @@ def main() -> None:
     parser.add_argument("studies", nargs="+", choices=studies)
     parser.add_argument("--build", type=Path, default=root / "build")
     parser.add_argument("--plots", type=Path, default=root / "docs", help="where `modes` draws")
-    parser.add_argument("--rank", type=int, default=32, help="of the fit in `disk`")
+    parser.add_argument("--ranks", type=int, nargs="+", default=[16, 32, 192], help="for `disk`")
     options = parser.parse_args()
     for name in options.studies:
         studies[name](options)

@@ -81,8 +81,9 @@ std::string as_json(const std::vector<SweepFigures>& sweeps) {
   objects.reserve(sweeps.size());
   for (const SweepFigures& sweep : sweeps) {
     objects.push_back(fmt::format(
-        R"({{"seconds": {:.5g}, "residual": {:.3g}, "passes": {}, "streamed": {}, "sent": {}}})",
-        sweep.seconds, sweep.residual, sweep.passes, sweep.bytes_streamed, sweep.bytes_exchanged));
+        R"({{"seconds": {:.5g}, "residual": {:.3g}, "passes": [{:.5g}], "streamed": {}, "sent": {}}})",
+        sweep.seconds, sweep.residual, fmt::join(sweep.pass_seconds, ", "), sweep.bytes_streamed,
+        sweep.bytes_exchanged));
   }
   return fmt::format("[{}]", fmt::join(objects, ", "));
 }

@@ -32,7 +32,7 @@ struct SweepFigures {
   int sweep = 0;  ///< From 1, and on from a checkpoint's.
   double seconds = 0;
   double residual = 0;  ///< On the known cells of all processes, relative to their size.
-  int passes = 0;       ///< Over the cells.
+  std::vector<double> pass_seconds;  ///< Of each pass over the cells.
   std::int64_t bytes_streamed = 0;
   std::int64_t bytes_exchanged = 0;  ///< What one rank sent to the others.
 };

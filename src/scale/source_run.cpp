@@ -151,7 +151,8 @@ class Rank {
     return {so_far.sweeps,
             std::chrono::duration<double>(Clock::now() - last.time).count(),
             so_far.residual,
-            traffic.passes - last.traffic.passes,
+            {traffic.pass_seconds.begin() + std::ssize(last.traffic.pass_seconds),
+             traffic.pass_seconds.end()},
             static_cast<std::int64_t>(streamed[0]),
             ranks_.bytes_sent() - last.bytes_sent};
   }

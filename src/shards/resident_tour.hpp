@@ -15,17 +15,15 @@ class ResidentTour final : public Tour<T> {
         shards_(shards),
         left_(left) {}
 
-  void pass(const Errand& errand, const typename Tour<T>::Visit& visit) override {
+ private:
+  void go_round(const Errand& errand, const typename Tour<T>::Visit& visit) override {
     for (const Shard<T>& shard : shards_.all()) {
       visit({shard.cells.get(), left_.slice(shard.first_row, shard.rows), shard.first_row,
              shard.by_row});
     }
-    if (!errand.reads_cells) return;
-    ++this->traffic_.passes;
-    this->traffic_.rows += shards_.rows();
+    if (errand.reads_cells) this->traffic_.rows += shards_.rows();
   }
 
- private:
   const Shards<T>& shards_;
   Lines<T> left_;
 };

@@ -27,7 +27,7 @@ StreamedTour<T>::StreamedTour(Device& device, World& team, const Route& route)
 }
 
 template <class T>
-void StreamedTour<T>::pass(const Errand& errand, const typename Tour<T>::Visit& visit) {
+void StreamedTour<T>::go_round(const Errand& errand, const typename Tour<T>::Visit& visit) {
   for (Slot& slot : slots_) refill(slot, errand);
   for (std::size_t turn = 0;; ++turn) {
     Slot& slot = slots_[turn % slots_.size()];
@@ -49,7 +49,6 @@ void StreamedTour<T>::pass(const Errand& errand, const typename Tour<T>::Visit& 
   }
   for (Slot& slot : slots_) slot.refilled.get();
   ++passes_;
-  this->traffic_.passes += errand.reads_cells ? 1 : 0;
   team_.barrier();
 }
 

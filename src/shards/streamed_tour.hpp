@@ -30,8 +30,6 @@ class StreamedTour final : public Tour<T> {
   /// `team` is the ranks that share the depot.
   StreamedTour(Device& device, World& team, const Route& route);
 
-  void pass(const Errand& errand, const typename Tour<T>::Visit& visit) override;
-
  private:
   struct Slot {
     Pages cell_desk;
@@ -64,6 +62,7 @@ class StreamedTour final : public Tour<T> {
     std::future<void> before_;
   };
 
+  void go_round(const Errand& errand, const typename Tour<T>::Visit& visit) override;
   void refill(Slot& slot, const Errand& errand);
   void load_left(Slot& slot, const ShardRange<T>& range) const;
   void store_left(Slot& slot, const ShardRange<T>& range) const;

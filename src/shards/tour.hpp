@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "kernels/low_rank.hpp"
 
@@ -31,7 +33,7 @@ struct TourShape {
 };
 
 struct Traffic {
-  int passes = 0;  ///< Over the cells.
+  std::vector<double> pass_seconds;  ///< Of each pass over the cells, on the host's clock.
   std::int64_t rows = 0;
   std::int64_t bytes_streamed = 0;
 };
@@ -46,7 +48,12 @@ class Tour {
   virtual ~Tour() = default;
 
   /// The ranks make a pass together, in which each shard is visited by one of them.
-  virtual void pass(const Errand& errand, const Visit& visit) = 0;
+  void pass(const Errand& errand, const Visit& visit) {
+    const auto start = std::chrono::steady_clock::now();
+    go_round(errand, visit);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    if (errand.reads_cells) traffic_.pass_seconds.push_back(taken.count());
+  }
 
   [[nodiscard]] const TourShape& shape() const { return shape_; }
   /// So far.
@@ -56,6 +63,8 @@ class Tour {
   Traffic traffic_;
 
  private:
+  virtual void go_round(const Errand& errand, const Visit& visit) = 0;
+
   TourShape shape_;
 };
 

@@ -123,12 +123,12 @@ TEST(Ranks, ASweepStreamsOnceIfExactAndExchangesWhatTheColumnsNeed) {
     const SourceJob job = job_for(example_settings(step), Residence::host, 7, 2);
     return fit_source({}, lone_world(), team_of(2), source, job).sweeps.at(0);
   };
-  EXPECT_EQ(first_sweep(AlsStep::exact).passes, 1);
+  EXPECT_EQ(first_sweep(AlsStep::exact).pass_seconds.size(), 1);
   const SweepFigures sweep = first_sweep(AlsStep::iterative);
-  EXPECT_LE(sweep.passes, 3);
-  EXPECT_NEAR(1.0 * sweep.bytes_streamed / sweep.passes, 490 * 130 * 4, 7 * 4096);
+  EXPECT_LE(sweep.pass_seconds.size(), 3);
+  EXPECT_NEAR(1.0 * sweep.bytes_streamed / sweep.pass_seconds.size(), 490 * 130 * 4, 7 * 4096);
   // Half of the right factor twice in each pass, and a few Gram matrices.
-  EXPECT_NEAR(sweep.bytes_exchanged, sweep.passes * 2 * 65 * 16 * 4, 5 * 16 * 16 * 8);
+  EXPECT_NEAR(sweep.bytes_exchanged, sweep.pass_seconds.size() * 2 * 65 * 16 * 4, 5 * 16 * 16 * 8);
 }
 
 TEST(Shares, FollowSpeedAsFarAsThereIsRoom) {
