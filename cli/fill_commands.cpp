@@ -1,5 +1,6 @@
 #include "command.hpp"
 #include "fill_outcome.hpp"
+#include "remote_fill.hpp"
 #include "running.hpp"
 #include "shared_options.hpp"
 
@@ -21,9 +22,9 @@ Outcome fill_from_file_to_file(const Request& request, Outputs& outputs) {
   return fill_outcome(request, filled.format, filled.summary);
 }
 
-/// For `predict`, and for a fill with a report, which both hold the whole table.
+/// For `predict`, and for a fill with a report or on a server, which all hold the whole table.
 Outcome fill_in_memory(const Request& request, const std::optional<Model>& model,
-                       Outputs& outputs) {
+                       const std::optional<RemoteFill>& remote, Outputs& outputs) {
   const Context& context = request.context;
   const Paths& paths = request.paths;
   const TableFile file(context, paths.table, request.read);
@@ -31,6 +32,7 @@ Outcome fill_in_memory(const Request& request, const std::optional<Model>& model
   const FillOptions options = options_of(request);
   const auto complete = [&](auto... wanted) {
     return about_file(paths.table, [&] {
+      if (remote) return fill_remotely(context, *remote, options, file.table(), wanted...);
       return model ? predict(context, *model, file.table(), wanted..., options.level)
                    : fill(context, options, file.table(), wanted...);
     });
@@ -82,20 +84,29 @@ class Fill final : public Command {
         .choice("--method", request.fill.method,
                 "auto picks and combines on known cells that it hides");
     add_tuning(parser, request.fill);
+    server_.declare(parser);
   }
+
+  [[nodiscard]] std::vector<std::string> other_inputs() const override { return server_.inputs(); }
 
   [[nodiscard]] bool defaults_to_stdout(const Request& request) const override {
     return asks_for_nothing_else(request);
   }
 
   [[nodiscard]] bool is_shared(const Request& request) const override {
-    return request.paths.report.empty();
+    return request.paths.report.empty() && !server_.is_given();
   }
 
   Outcome run(const Request& request, Outputs& outputs) override {
-    return is_shared(request) ? fill_from_file_to_file(request, outputs)
-                              : fill_in_memory(request, std::nullopt, outputs);
+    const std::optional<RemoteFill> remote = server_.settings(request);
+    if (is_shared(request)) return fill_from_file_to_file(request, outputs);
+    Outcome outcome = fill_in_memory(request, std::nullopt, remote, outputs);
+    if (remote) tell_of_server(*remote, outcome);
+    return outcome;
   }
+
+ private:
+  RemoteFillFlags server_;
 };
 
 class Predict final : public Command {
@@ -113,7 +124,7 @@ class Predict final : public Command {
   }
 
   Outcome run(const Request& request, Outputs& outputs) override {
-    return fill_in_memory(request, load_model(request.context, model_), outputs);
+    return fill_in_memory(request, load_model(request.context, model_), std::nullopt, outputs);
   }
 
  private:

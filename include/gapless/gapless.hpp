@@ -13,6 +13,8 @@
 #include "gapless/masking.hpp"
 #include "gapless/matrix.hpp"
 #include "gapless/model.hpp"
+#include "gapless/remote_fill.hpp"
 #include "gapless/report.hpp"
+#include "gapless/server.hpp"
 #include "gapless/table.hpp"
 #include "gapless/words.hpp"

@@ -1,9 +1,5 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <bit>
 
-#include "core/arithmetic.hpp"
 #include "core/cells.hpp"
 #include "io/batches.hpp"
 #include "io/npy.hpp"
@@ -11,18 +7,6 @@
 
 namespace gapless {
 namespace {
-
-std::string header_text(std::size_t cell_bytes, std::string_view shape) {
-  constexpr std::int64_t alignment = 64;
-  constexpr std::int64_t preamble = npy_magic.size() + 4;
-  std::string dictionary =
-      fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}), }}",
-                  std::endian::native == std::endian::little ? '<' : '>', cell_bytes, shape);
-  const std::int64_t length = round_up(preamble + std::ssize(dictionary) + 1, alignment) - preamble;
-  dictionary.resize(length - 1, ' ');
-  const std::string version_and_length = {1, 0, static_cast<char>(length), 0};
-  return std::string(npy_magic) + version_and_length + dictionary + '\n';
-}
 
 /// Gives the holes in `cells` the values that one row of `matrix` has for them.
 template <class T, class Stored>
@@ -61,12 +45,11 @@ void write_band(const Context& context, const Band& band, Output& output) {
 
 void write_npy(const Context& context, const Matrix& shape, const Bands& bands, bool as_vector,
                Output& output) {
-  const std::int64_t rows = bands.rows();
-  const std::int64_t columns = bands.columns();
   const bool is_narrow = std::holds_alternative<DenseMatrix<float>>(shape);
-  output.write(
-      header_text(is_narrow ? sizeof(float) : sizeof(double),
-                  as_vector ? fmt::format("{},", rows) : fmt::format("{}, {}", rows, columns)));
+  output.write(npy_header_text({.type = is_narrow ? "f4" : "f8",
+                                .is_vector = as_vector,
+                                .rows = bands.rows(),
+                                .columns = bands.columns()}));
   bands.for_each(context, [&](const Context& part, const Band& band) {
     (is_narrow ? write_band<float> : write_band<double>)(part, band, output);
   });

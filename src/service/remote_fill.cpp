@@ -1,0 +1,162 @@
+// A fill whose estimator is a server. All that needs labels, times or true values is done here, by
+// the steps of a local fill.
+#include "gapless/remote_fill.hpp"
+
+#include <algorithm>
+
+#include "complete/als_summary.hpp"
+#include "complete/learn.hpp"
+#include "complete/resident.hpp"
+#include "scale/budget.hpp"
+#include "service/remote_terms.hpp"
+#include "service/returned_estimator.hpp"
+#include "service/round_trip.hpp"
+#include "table/reshape.hpp"
+
+namespace gapless {
+namespace {
+
+using namespace service;
+using Listed = std::optional<std::span<const Cell>>;
+
+/// The server's own error is in masked units, which differ from column to column. So some cells are
+/// kept from it; few, since its one fit has to do without them.
+Trials trials_for(const Job& job, Warnings& warnings) {
+  constexpr TrialSize few_cells{.share = 0.04, .most = 20'000};
+  constexpr std::int64_t fewest_to_tell = 20;
+  Trials trials = draw_trials(job, Purpose::reporting, few_cells, &warnings);
+  if (trials.size() > 1) trials.resize(1);
+  return hidden_count(trials) >= fewest_to_tell ? trials : Trials{};
+}
+
+/// The holes where rows and columns with a known value cross; nothing if they are so many that the
+/// dense table is the smaller answer.
+std::optional<std::vector<Cell>> few_holes_of(const Job& job) {
+  const Profile& profile = job.profile;
+  const std::int64_t rows = std::ssize(profile.row_counts);
+  const std::int64_t width = std::ssize(profile.columns);
+  if (profile.used_rows * profile.used_columns >= rows * width / 8) return std::nullopt;
+  std::vector<std::int64_t> columns;
+  for (std::int64_t column = 0; column < width; ++column) {
+    if (profile.columns[column].count() > 0) columns.push_back(column);
+  }
+  std::vector<Cell> cells;
+  for (std::int64_t row = 0; row < rows; ++row) {
+    if (profile.row_counts[row] == 0) continue;
+    for (const std::int64_t column : columns) cells.push_back({row, column});
+  }
+  return cells;
+}
+
+/// What the server is asked for, in the order of `precedes`. Nothing stands for the whole table.
+std::optional<std::vector<Cell>> cells_to_ask(const Job& job, std::span<const Cell> hidden,
+                                              Listed wanted) {
+  if (!KnownCells(job.table).is_sparse()) return std::nullopt;
+  if (!wanted) return few_holes_of(job);
+  std::vector<Cell> cells(wanted->begin(), wanted->end());
+  std::erase_if(cells, [](Cell cell) { return std::min(cell.row, cell.column) == Cell::unseen; });
+  cells.insert(cells.end(), hidden.begin(), hidden.end());
+  if (cells.empty()) cells.emplace_back();
+  std::ranges::sort(cells, precedes);
+  const auto repeats = std::ranges::unique(cells, std::not_fn(precedes));
+  cells.erase(repeats.begin(), repeats.end());
+  return cells;
+}
+
+/// Sets the holdout, and readies the intervals if any are wanted.
+void judge(const Job& job, Trials trials, const ReturnedEstimator& returned, Fitted& fitted) {
+  const TrialEstimates baseline = baseline_estimates(job, trials);
+  CheckedCells checked{std::move(trials), baseline};
+  for (std::size_t number = 0; number < checked.trials.size(); ++number) {
+    const std::vector<Cell>& cells = checked.trials[number].cells;
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+      // A step that is hidden whole gets the baseline's line, as a real blackout does.
+      const double estimate = returned.at(cells[index]);
+      if (!std::isnan(estimate)) checked.estimates[number][index] = estimate;
+    }
+  }
+  std::optional<Holdout>& holdout = fitted.summary.holdout;
+  holdout = holdout_of(job, checked.trials, checked.estimates, baseline);
+  warn_of_a_poor_fit(fitted.summary);
+  if (!job.level) return;
+  if (!holdout) return warn_of_no_intervals(fitted.summary);
+  fitted.spreads = modelled_spreads(job, fit_spread_model(job, checked));
+  holdout->coverage = coverage_of(checked, std::ssize(job.profile.row_counts));
+  set_reach(job, calibrate(checked), fitted);
+}
+
+/// In a joint job the other owners' cells stand in the same rows, so nothing is said of rows.
+void warn_of_fit(const Job& job, bool is_joint, FillSummary& summary) {
+  if (summary.als && !summary.als->converged) {
+    summary.warnings.emplace_back(
+        "the server's solver did not reach the --tolerance; a larger --ridge or a smaller --rank "
+        "settles sooner");
+  }
+  if (is_joint) return;
+  warn_of_empty_rows(job.table, job.profile, summary.warnings);
+  if (summary.als) warn_of_thin_rows(job, summary.als->rank, summary.warnings);
+  ColumnLinks links(job.profile);
+  links.add(job.table);
+  warn_of_unlinked_blocks(job.table, links, summary.warnings);
+}
+
+Fitted fit_remotely(Job& given, const RemoteFill& where, const FillOptions& options,
+                    Listed wanted) {
+  Warnings warnings;
+  warn_of_empty_columns(given.table, given.profile, warnings);
+  warn_of_zero_runs(given.context, given.table, given.profile, warnings);
+  const PlausibleRanges ranges = plausible_ranges(given.context, given.table, given.profile);
+  Fitted fitted{std::make_unique<Screening>(given, ranges, warnings)};
+  const Job& job = fitted.screening->job();
+  fitted.screening->set_limits(limits_of(options, given.table, job.profile));
+  for (const Moments& column : job.profile.columns) fitted.column_means.push_back(column.mean());
+
+  Trials trials = trials_for(job, warnings);
+  const auto hidden = trials.empty() ? std::span<const Cell>() : trials.front().cells;
+  const std::optional<std::vector<Cell>> asked = cells_to_ask(job, hidden, wanted);
+  Returned returned =
+      round_trip(where, options, job, hidden, asked ? Listed(*asked) : std::nullopt);
+
+  fitted.summary = std::move(returned.summary);
+  Warnings& all = fitted.summary.warnings;
+  all.insert(all.end(), warnings.begin(), warnings.end());
+  warn_of_fit(job, where.joint.has_value(), fitted.summary);
+  auto estimator = std::make_unique<ReturnedEstimator>(job, std::move(returned.estimates));
+  judge(job, std::move(trials), *estimator, fitted);
+  fitted.estimator = std::move(estimator);
+  return fitted;
+}
+
+Job job_to_send(const Context& context, const RemoteFill& where, const FillOptions& options,
+                const Table& table, bool is_whole) {
+  check_remote_options(where, options);
+  Job job = job_to_fill(context, options, table);
+  if (is_whole) check_whole_table_fits(job);
+  if (context.memory > 0) {
+    // The table, its masked form, and what comes back and is made of that.
+    const TableSize size = size_of(table);
+    const std::int64_t fills = job.profile.used_rows * job.profile.used_columns * size.value_bytes;
+    require_memory("a fill on a server",
+                   3 * bytes_of(table.values) + (is_whole ? fills * (job.level ? 4 : 2) : 0),
+                   host_budget(context));
+  }
+  return job;
+}
+
+}  // namespace
+
+FilledTable fill_remotely(const Context& context, const RemoteFill& where,
+                          const FillOptions& options, const Table& table) {
+  Job job = job_to_send(context, where, options, table, true);
+  return whole_table(job, fit_remotely(job, where, options, std::nullopt), Model(nullptr));
+}
+
+FilledCells fill_remotely(const Context& context, const RemoteFill& where,
+                          const FillOptions& options, const Table& table,
+                          std::span<const Cell> wanted) {
+  Job job = job_to_send(context, where, options, table, false);
+  check_wanted(table, wanted);
+  return wanted_cells(job, fit_remotely(job, where, options, wanted), Model(nullptr), wanted);
+}
+
+}  // namespace gapless

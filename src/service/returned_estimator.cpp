@@ -1,0 +1,81 @@
+#include "service/returned_estimator.hpp"
+
+#include "complete/interpolation.hpp"
+#include "core/parallel.hpp"
+#include "privacy/fill_rules.hpp"
+
+namespace gapless::service {
+
+ReturnedEstimator::ReturnedEstimator(const Job& job, Matrix estimates)
+    : job_(job), estimates_(std::move(estimates)), fixed_(job.profile.columns.size()) {
+  for (const auto& [column, value] : privacy::fill_rules_of(job.profile).fixed_columns) {
+    fixed_[column] = value;
+  }
+}
+
+double ReturnedEstimator::ruled(std::int64_t column, double estimate) const {
+  if (std::isnan(estimate)) return estimate;
+  return job_.limits.bounds.clamp(fixed_[column].value_or(estimate));
+}
+
+double ReturnedEstimator::at(const Cell& cell) const {
+  return ruled(cell.column, value_at(estimates_, cell.row, cell.column));
+}
+
+bool ReturnedEstimator::can_draw_line(std::int64_t column) const {
+  return job_.table.time && job_.profile.columns[column].count() > 0;
+}
+
+std::vector<double> ReturnedEstimator::estimate(std::span<const Cell> holes) const {
+  std::vector<double> estimates;
+  estimates.reserve(holes.size());
+  std::vector<Cell> open;
+  std::vector<std::size_t> places;
+  for (const Cell& cell : holes) {
+    estimates.push_back(at(cell));
+    if (!std::isnan(estimates.back()) || !can_draw_line(cell.column)) continue;
+    open.push_back(cell);
+    places.push_back(estimates.size() - 1);
+  }
+  if (open.empty()) return estimates;
+  const TimeSeries series(job_.context, KnownCells(job_.table));
+  const std::vector<double> lines = Interpolation(series, job_.limits.bounds).estimate(open);
+  for (std::size_t index = 0; index < open.size(); ++index) estimates[places[index]] = lines[index];
+  return estimates;
+}
+
+template <class T>
+void ReturnedEstimator::fill_all(DenseMatrix<T>& cells) const {
+  const auto fill_rows = [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t row = begin; row < end; ++row) {
+      const auto offer = [&](std::int64_t column, double estimate) {
+        const T choices[] = {cells(row, column), static_cast<T>(ruled(column, estimate))};
+        cells(row, column) = choices[std::isnan(choices[0])];  // Too irregular for a branch.
+      };
+      std::visit([&](const auto& found) { for_known_in_row(found, row, offer); }, estimates_);
+    }
+  };
+  parallel_ranges(thread_count(job_.context), cells.rows, 64, fill_rows);
+  if (!job_.table.time) return;
+
+  std::vector<Cell> open;
+  for (std::int64_t row = 0; row < cells.rows; ++row) {
+    for (std::int64_t column = 0; column < cells.columns; ++column) {
+      if (std::isnan(cells(row, column)) && can_draw_line(column)) open.push_back({row, column});
+    }
+  }
+  const std::vector<double> lines = estimate(open);
+  for (std::size_t index = 0; index < open.size(); ++index) {
+    cells(open[index].row, open[index].column) = static_cast<T>(lines[index]);
+  }
+}
+
+void ReturnedEstimator::fill_holes(DenseMatrix<float>& cells) const {
+  fill_all(cells);
+}
+
+void ReturnedEstimator::fill_holes(DenseMatrix<double>& cells) const {
+  fill_all(cells);
+}
+
+}  // namespace gapless::service

@@ -1,0 +1,24 @@
+// Mask, send, complete, unmask.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "complete/job.hpp"
+#include "gapless/remote_fill.hpp"
+
+namespace gapless::service {
+
+struct Returned {
+  /// In the table's units, with a hole wherever the server had nothing to go on. Sparse if cells
+  /// were listed.
+  Matrix estimates;
+  FillSummary summary;  ///< The server's method, settings and device, and the mask's warnings.
+};
+
+/// The server never sees the `hidden` cells. `wanted` is for a sparse table alone; both are in the
+/// order of `precedes`.
+Returned round_trip(const RemoteFill& where, const FillOptions& options, const Job& job,
+                    std::span<const Cell> hidden, std::optional<std::span<const Cell>> wanted);
+
+}  // namespace gapless::service
