@@ -96,7 +96,8 @@ std::vector<std::int32_t> step_counts_of(const Context& context, const Matrix& v
   return counts;
 }
 
-/// Over the lines of `left` from `first` on, one for each of `times`.
+}  // namespace
+
 void bridge_blackouts(std::span<const double> times, std::span<const std::int32_t> counts,
                       std::int64_t first, DenseMatrix<double>& left) {
   for (const RowRange& blackout : empty_runs(counts)) {
@@ -113,8 +114,6 @@ void bridge_blackouts(std::span<const double> times, std::span<const std::int32_
     }
   }
 }
-
-}  // namespace
 
 AlsProblem::AlsProblem(Context context, const AlsSetup& setup, std::span<const Cell> hidden)
     : context_(std::move(context)), setup_(setup), known_(setup.job.table, hidden) {}

@@ -25,6 +25,11 @@ struct AlsSetup {
   }
 };
 
+/// Puts each time step with a count of 0 on the line between its neighbours. It works on the lines
+/// of `left` from `first` on, one for each of `times`.
+void bridge_blackouts(std::span<const double> times, std::span<const std::int32_t> counts,
+                      std::int64_t first, DenseMatrix<double>& left);
+
 /// A table's scaled known cells, less the hidden ones, held on a device from the first fit on. In
 /// the factors that come back, a time step with no known cell lies on the line between its
 /// neighbours.
