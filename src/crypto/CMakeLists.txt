@@ -1,4 +1,4 @@
 gapless_layer(crypto
-  SOURCES bytes.cpp secret_file.cpp
+  SOURCES bytes.cpp keys.cpp secret_file.cpp
   USES gapless_core
   PRIVATE OpenSSL::Crypto)
