@@ -6,6 +6,7 @@
 #include "gapless/context.hpp"
 #include "gapless/devices.hpp"
 #include "gapless/error.hpp"
+#include "gapless/federate.hpp"
 #include "gapless/files.hpp"
 #include "gapless/fill.hpp"
 #include "gapless/generate.hpp"
