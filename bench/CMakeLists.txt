@@ -20,3 +20,7 @@ target_link_libraries(gapless_vast_sparse PRIVATE gapless_large fmt::fmt)
 add_executable(gapless_paper_trials paper_trials.cpp program.cpp)
 target_link_libraries(gapless_paper_trials
   PRIVATE gapless::gapless gapless_backends gapless_complete nlohmann_json::nlohmann_json)
+
+add_executable(gapless_time_masking program.cpp time_masking.cpp)
+target_link_libraries(gapless_time_masking
+  PRIVATE gapless_backends gapless_generate gapless_lowrank gapless_privacy fmt::fmt)

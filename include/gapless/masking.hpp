@@ -25,6 +25,7 @@ struct MaskOptions {
   std::string key_file;
   std::optional<PublicVectors> vectors;
   std::optional<int> vector_count;  ///< Of random vectors, where none are given; 4 by default.
+  bool is_joint = false;  ///< Other owners add columns, so few known cells in a row are no worry.
 };
 
 /// The secret weights of each column, and the public vectors that they mix in.

@@ -14,6 +14,8 @@ struct Agreement {
   std::int64_t exact = 0;      ///< To the rounding of float32.
   std::int64_t different = 0;  ///< By more than rounding to two decimals, or absent.
   Cell first_different;
+
+  [[nodiscard]] bool is_mostly_exact() const { return 2 * exact >= known; }
 };
 
 Agreement agreement_of(const Context& context, const Key& key, const Matrix& unmasked,

@@ -15,6 +15,7 @@
 #include "privacy/mixer.hpp"
 #include "privacy/public_vectors.hpp"
 #include "survey/wording.hpp"
+#include "table/reshape.hpp"
 
 namespace gapless {
 namespace privacy {
@@ -22,26 +23,30 @@ namespace {
 
 using Warnings = std::vector<std::string>;
 
-/// A line with no more known cells than there are vectors cannot even pin down its mask.
-void warn_of_thin_lines(const Table& table, const Profile& profile, int count, Warnings& warnings) {
-  const auto warn = [&](const Mentions& lines, std::string_view noun, const auto& labels) {
-    if (!lines.any()) return;
+/// Each vector adds an unknown to every row and column, and only their known cells can settle it.
+void warn_of_few_cells(const Table& table, const Profile& profile, int count, bool is_joint,
+                       Warnings& warnings) {
+  const auto warn = [&](const std::string& where) {
     warnings.push_back(
         fmt::format("the known cells of {} are too few for {}, so the fills there will be poor; "
                     "use fewer vectors, or fill locally",
-                    lines.text(noun, labels), counted(count, "public vector")));
+                    where, counted(count, "public vector")));
   };
-  const auto is_thin = [&](std::int64_t known) { return known > 0 && known <= count; };
-  const std::int64_t columns = std::ssize(profile.columns);
-  const auto is_thin_row = [&](std::int64_t row) {
-    return is_thin(profile.row_counts[row]) && profile.row_counts[row] < profile.used_columns;
+  const std::int64_t lines = profile.used_columns + (is_joint ? 0 : profile.used_rows);
+  const std::int64_t known = profile.all.count();
+  if (2 * lines * count > known && known < profile.used_rows * profile.used_columns)
+    return warn("the table");
+  const auto is_thin = [&](std::int64_t cells, std::int64_t length) {
+    return cells > 0 && cells <= count && cells < length;
   };
-  const auto is_thin_column = [&](std::int64_t column) {
-    const std::int64_t known = profile.columns[column].count();
-    return is_thin(known) && known < profile.used_rows;
-  };
-  warn(Mentions(std::ssize(profile.row_counts), is_thin_row), "row", table.row_labels);
-  warn(Mentions(columns, is_thin_column), "column", table.column_labels);
+  const Mentions rows(std::ssize(profile.row_counts), [&](std::int64_t row) {
+    return is_thin(profile.row_counts[row], profile.used_columns);
+  });
+  const Mentions columns(std::ssize(profile.columns), [&](std::int64_t column) {
+    return is_thin(profile.columns[column].count(), profile.used_rows);
+  });
+  if (rows.any() && !is_joint) warn(rows.text("row", table.row_labels));
+  if (columns.any()) warn(columns.text("column", table.column_labels));
 }
 
 void warn_of_changed_scales(const Key& key, const std::vector<double>& scales, Warnings& warnings) {
@@ -68,6 +73,18 @@ void check_range(const Table& table, const Profile& profile, const Key& key) {
       ErrorKind::bad_input,
       fmt::format("a value of {} is too far beyond the others to be masked; name it with --missing",
                   vast.text("column", table.column_labels)));
+}
+
+/// On huge pages, which spare a large table most of its page faults.
+template <class T>
+Matrix copy_of(const DenseMatrix<T>& cells) {
+  DenseMatrix<T> copy = all_holes<T>(cells.rows, cells.columns);
+  std::ranges::copy(cells.values, copy.values.begin());
+  return copy;
+}
+
+Matrix copy_of(const SparseMatrix& cells) {
+  return cells;
 }
 
 int vector_count_of(const MaskOptions& options, const std::optional<Key>& found) {
@@ -107,9 +124,9 @@ Masked mask_with(const Context& context, const MaskOptions& options, const Table
   vectors = vectors_for(key, options.vectors, row_count(table.values));
   if (!found && options.vectors) key.given_vectors = vectors;
   check_range(table, profile, key);
-  warn_of_thin_lines(table, profile, count, warnings);
+  warn_of_few_cells(table, profile, count, options.is_joint, warnings);
 
-  Matrix values = table.values;
+  Matrix values = std::visit([](const auto& cells) { return copy_of(cells); }, table.values);
   std::string device = mix(context, *parts, Direction::mask, values);
   return {std::move(values), MaskKey(parts),      count,
           std::move(device), std::move(warnings), profile.all.count()};

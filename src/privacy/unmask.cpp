@@ -45,7 +45,12 @@ void check_known_cells(const Context& context, const MaskKey::Parts& parts, cons
                        Unmasked& result) {
   const Agreement found = agreement_of(context, parts.key, result.values, original.values);
   if (found.different == 0) return;
-  const bool keeps_known_cells = 2 * found.exact >= found.known;
+  // The witnesses tell a noisier original from a smoother completion.
+  const Matrix witnesses = parts.key.first.witnesses;
+  const bool keeps_known_cells =
+      found.is_mostly_exact() ||
+      (have_one_shape(witnesses, result.values) &&
+       agreement_of(context, parts.key, result.values, witnesses).is_mostly_exact());
   if (!keeps_known_cells && is_smoothed(parts, result.values, original.values)) {
     result.warnings.emplace_back(
         "the completed table has estimates in place of its known cells, so it could be matched to "

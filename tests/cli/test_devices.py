@@ -66,3 +66,14 @@ def test_a_model_from_the_gpu_works_on_the_cpu(gapless, gpu, monkeypatch):
     gapless("predict x.model x.npy -o cpu.npy")
     assert nmae(np.load("truth.npy"), np.load("x.npy"), np.load("cpu.npy")) < 0.01
     assert nmae(np.load("cuda.npy"), np.load("x.npy"), np.load("cpu.npy")) < 1e-3
+
+
+@pytest.mark.parametrize("name", ["x.npy", "x.mtx"])
+def test_what_one_device_masks_the_other_unmasks(gapless, gpu, name):
+    gapless(f"generate lowrank --rows 203 --columns 517 -o {name}")
+    for first, second in [("cuda", "cpu"), ("cpu", "cuda")]:
+        masked = gapless.json(f"mask {name} --key-file k -o m_{name} --device {first}")
+        # The known cells are checked against the original.
+        line = f"unmask m_{name} --original {name} --key-file k -o y.npy --device {second}"
+        assert masked["device"].startswith(first)
+        assert gapless.json(line)["device"].startswith(second)

@@ -134,3 +134,16 @@ def test_the_page_repeats_and_spares_its_input(gapless, traffic):
     assert Path("one.html").read_bytes() == Path("three.html").read_bytes()
     write("x.csv", "step,a", "0,1")
     assert "also an input" in gapless.refuses("fill x.csv --report x.csv")
+
+
+@pytest.mark.parametrize("example", ["traffic", "lowrank"])
+def test_an_audit_shows_what_the_server_sees(gapless, browser, example):
+    gapless(f"generate {example} --rows 300 --columns 20 -o x.csv")
+    told = gapless.json("audit x.csv --report page.html")
+    browser.open("page.html")
+    assert f"{told['correlation']:.3f}" in browser.texts(".headlines .figure")
+    assert browser.texts("option")[0] == told["most_exposed"][0]["column"]
+    plot = '[aria-label="True, uploaded and recovered values"]'
+    focus(browser, plot)
+    browser.press("ArrowRight")
+    assert re.search("uploaded .*, recovered .*, true ", reading(browser, plot))
