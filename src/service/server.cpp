@@ -7,6 +7,7 @@
 
 #include "backends/open_device.hpp"
 #include "core/parallel.hpp"
+#include "meeting/meetings.hpp"
 #include "scale/plan.hpp"
 #include "service/capacity.hpp"
 #include "service/gate.hpp"
@@ -30,6 +31,11 @@ class Server::Parts {
         vectors_(options, context.seed),
         store_(limits().job_bytes, limits().held_bytes),
         board_(limits(), capacity_.worker_bytes, log_),
+        meetings_({.bytes = limits().job_bytes,
+                   .rank = limits().rank,
+                   .threads = thread_count(context),
+                   .idle_seconds = limits().idle_seconds},
+                  log_),
         workers_(start_workers(context)),
         clock_([this](const std::stop_token& stop) { keep_time(stop); }),
         listener_(
@@ -65,6 +71,7 @@ class Server::Parts {
     for (int tick = 1; !stop.stop_requested(); ++tick) {
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
       board_.expire();
+      meetings_.expire();
       // Each thread's heap would keep the most that it ever held.
       if (tick % 10 == 0) ::malloc_trim(0);
     }
@@ -83,6 +90,7 @@ class Server::Parts {
     if (path.starts_with(jobs_path)) {
       return answer_about_job(exchange, board_, store_, limits().rank);
     }
+    if (path.starts_with("/v1/federations")) return meetings_.handle(exchange);
     if (!is_one_of(path, {"/health", "/metrics", "/v1", "/v1/public"})) {
       throw http::Refusal(404, "there is no such path; this server speaks /v1");
     }
@@ -116,6 +124,7 @@ class Server::Parts {
 
   Metrics metrics() {
     Metrics now{.jobs = board_.counts(),
+                .federations = meetings_.counts(),
                 .held_bytes = store_.held_bytes(),
                 .connections = listener_.open_connections(),
                 .workers = static_cast<int>(workers_.size())};
@@ -131,6 +140,7 @@ class Server::Parts {
   PublishedVectors vectors_;
   Store store_;
   JobBoard board_;
+  Meetings meetings_;
   std::mutex responses_mutex_;
   std::map<int, std::int64_t> responses_;
   std::atomic<bool> is_open_ = false;
