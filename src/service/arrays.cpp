@@ -1,12 +1,12 @@
 #include "service/arrays.hpp"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
-#include "core/parallel.hpp"
-#include "crypto/bytes.hpp"
+#include "service/checksum.hpp"
 #include "service/protocol.hpp"
 #include "table/reshape.hpp"
 #include "table/text.hpp"
@@ -19,10 +19,6 @@ constexpr std::size_t chunk_bytes = 1 << 18;
 
 void require(bool holds, const std::string& message) {
   if (!holds) throw http::Refusal(400, message);
-}
-
-std::uint32_t extended(std::uint32_t checksum, crypto::Bytes bytes) {
-  return crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
 std::string spelled(std::uint32_t checksum) {
@@ -60,27 +56,9 @@ void ArrayBody::add(std::span<const Cell> cells) {
   add_array({.type = "i8", .rows = std::ssize(cells), .columns = 2}, cells);
 }
 
-std::int64_t ArrayBody::size() const {
-  std::int64_t bytes = 0;
-  for (const crypto::Bytes piece : pieces_) bytes += std::ssize(piece);
-  return bytes;
-}
-
-http::Headers ArrayBody::headers(int threads) const {
-  constexpr std::size_t task_bytes = 16 * chunk_bytes;
-  http::Body tasks;
-  for (const crypto::Bytes piece : pieces_) {
-    for (std::size_t at = 0; at < piece.size(); at += task_bytes) {
-      tasks.push_back(piece.subspan(at, std::min(task_bytes, piece.size() - at)));
-    }
-  }
-  std::vector<std::uint32_t> sums(tasks.size());
-  parallel_for(threads, std::ssize(tasks),
-               [&](std::int64_t task) { sums[task] = extended(0, tasks[task]); });
+http::Headers ArrayBody::headers() const {
   std::uint32_t checksum = 0;
-  for (std::size_t task = 0; task < tasks.size(); ++task) {
-    checksum = crc32_combine(checksum, sums[task], std::ssize(tasks[task]));
-  }
+  for (const crypto::Bytes piece : pieces_) checksum = crc32_after(checksum, piece);
   return {{"Content-Type", "application/octet-stream"}, {checksum_header, spelled(checksum)}};
 }
 
@@ -89,7 +67,7 @@ void ArrayReader::read(std::span<std::byte> bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += chunk_bytes) {
     const auto chunk = bytes.subspan(at, std::min(chunk_bytes, bytes.size() - at));
     message_.read(chunk);
-    checksum_ = extended(checksum_, chunk);
+    checksum_ = crc32_after(checksum_, chunk);
   }
 }
 
@@ -140,6 +118,32 @@ Matrix ArrayReader::dense() {
   if (header.type == "f4") return read_matrix<float>(header);
   return read_matrix<double>(header);
 }
+
+template <class T>
+bool ArrayReader::complete(DenseMatrix<T>& matrix) {
+  const ArrayHeader header = next_header();
+  require(header.type == (sizeof(T) == 4 ? "f4" : "f8") && header.rows == matrix.rows &&
+              header.columns == matrix.columns,
+          "it has the wrong type or shape");
+  require_room(header, sizeof(T));
+  std::vector<T> chunk(chunk_bytes / sizeof(T));
+  std::int64_t changed = 0;
+  for (std::size_t first = 0; first < matrix.values.size(); first += chunk.size()) {
+    chunk.resize(std::min(chunk.size(), matrix.values.size() - first));
+    read(std::as_writable_bytes(std::span(chunk)));
+    T* cells = &matrix.values[first];
+    for (std::size_t at = 0; at < chunk.size(); ++at) {
+      // Holes are too irregular for a branch.
+      cells[at] = std::array{cells[at], chunk[at]}[std::isnan(cells[at])];
+      changed +=
+          static_cast<int>(cells[at] != chunk[at]) & static_cast<int>(!std::isnan(cells[at]));
+    }
+  }
+  return changed == 0;
+}
+
+template bool ArrayReader::complete(DenseMatrix<float>&);
+template bool ArrayReader::complete(DenseMatrix<double>&);
 
 SparseMatrix ArrayReader::sparse(std::int64_t columns) {
   SparseMatrix matrix{.columns = columns, .row_starts = read_vector<std::int64_t>("i8")};

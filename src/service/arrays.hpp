@@ -28,9 +28,8 @@ class ArrayBody {
   void add(std::span<const Cell> cells);
 
   [[nodiscard]] const http::Body& pieces() const { return pieces_; }
-  [[nodiscard]] std::int64_t size() const;
   /// The type of the content, and its checksum.
-  [[nodiscard]] http::Headers headers(int threads) const;
+  [[nodiscard]] http::Headers headers() const;
 
  private:
   template <class T>
@@ -47,6 +46,10 @@ class ArrayReader {
 
   /// Of float32 or float64.
   Matrix dense();
+  /// Reads a matrix of the same type and shape into the holes of this one, and tells whether the
+  /// other cells were equal.
+  template <class T>
+  [[nodiscard]] bool complete(DenseMatrix<T>& matrix);
   SparseMatrix sparse(std::int64_t columns);
   std::vector<Cell> cells();
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "complete/resident.hpp"
-#include "core/parallel.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless::service {
@@ -182,7 +181,7 @@ Completion complete(const Context& context, const FillOptions& options,
     result->room = std::move(upload.room);
     result->values = std::move(upload.table.values);
     result->body.add(result->values);
-    result->headers = result->body.headers(thread_count(context));
+    result->headers = result->body.headers();
     done.results.push_back(std::move(result));
   }
   return done;

@@ -12,7 +12,7 @@ namespace {
 void reply_with(http::Exchange& exchange, const PublicVectors& vectors) {
   ArrayBody body;
   body.add(vectors);
-  exchange.reply(200, body.headers(1), body.pieces());
+  exchange.reply(200, body.headers(), body.pieces());
 }
 
 }  // namespace

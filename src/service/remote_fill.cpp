@@ -148,7 +148,17 @@ Job job_to_send(const Context& context, const RemoteFill& where, const FillOptio
 FilledTable fill_remotely(const Context& context, const RemoteFill& where,
                           const FillOptions& options, const Table& table) {
   Job job = job_to_send(context, where, options, table, true);
-  return whole_table(job, fit_remotely(job, where, options, std::nullopt), Model(nullptr));
+  const Fitted fitted = fit_remotely(job, where, options, std::nullopt);
+  const bool is_plain = !KnownCells(table).is_sparse() && !job.level && !job.limits.limits_gaps() &&
+                        fitted.screening->set_aside().empty();
+  if (!is_plain) return whole_table(job, fitted, Model(nullptr));
+  // The usual case needs no further copy of the table.
+  FilledTable result{static_cast<ReturnedEstimator&>(*fitted.estimator).take_filled(),
+                     summary_of(job, fitted), Model(nullptr)};
+  FillSummary& summary = result.summary;
+  summary.filled = known_count(result.values) - summary.known;
+  summary.unfilled = summary.rows * summary.columns - summary.known - summary.filled;
+  return result;
 }
 
 FilledCells fill_remotely(const Context& context, const RemoteFill& where,

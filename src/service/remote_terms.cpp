@@ -67,6 +67,7 @@ void check_remote_options(const RemoteFill& where, const FillOptions& options) {
 MaskOptions masking_for(const Context& context, const RemoteFill& where, ServerLink& server,
                         std::int64_t rows) {
   MaskOptions masking = where.masking;
+  masking.is_joint = where.joint.has_value();
   if (masking.vectors) return masking;
   const std::optional<int> count = masking.vector_count;
   if (where.joint) {

@@ -1,5 +1,7 @@
 #include "service/returned_estimator.hpp"
 
+#include <array>
+
 #include "complete/interpolation.hpp"
 #include "core/parallel.hpp"
 #include "privacy/fill_rules.hpp"
@@ -13,9 +15,15 @@ ReturnedEstimator::ReturnedEstimator(const Job& job, Matrix estimates)
   }
 }
 
-double ReturnedEstimator::ruled(std::int64_t column, double estimate) const {
+inline double ReturnedEstimator::ruled(std::int64_t column, double estimate) const {
   if (std::isnan(estimate)) return estimate;
   return job_.limits.bounds.clamp(fixed_[column].value_or(estimate));
+}
+
+template <class T>
+T ReturnedEstimator::filled(T cell, std::int64_t column, double estimate) const {
+  // Holes are too irregular for a branch.
+  return std::array{cell, static_cast<T>(ruled(column, estimate))}[std::isnan(cell)];
 }
 
 double ReturnedEstimator::at(const Cell& cell) const {
@@ -49,15 +57,41 @@ void ReturnedEstimator::fill_all(DenseMatrix<T>& cells) const {
   const auto fill_rows = [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t row = begin; row < end; ++row) {
       const auto offer = [&](std::int64_t column, double estimate) {
-        const T choices[] = {cells(row, column), static_cast<T>(ruled(column, estimate))};
-        cells(row, column) = choices[std::isnan(choices[0])];  // Too irregular for a branch.
+        cells(row, column) = filled(cells(row, column), column, estimate);
       };
       std::visit([&](const auto& found) { for_known_in_row(found, row, offer); }, estimates_);
     }
   };
   parallel_ranges(thread_count(job_.context), cells.rows, 64, fill_rows);
-  if (!job_.table.time) return;
+  draw_lines(cells);
+}
 
+template <class T>
+void ReturnedEstimator::fill_in_place(DenseMatrix<T>& estimates) const {
+  const auto& known = std::get<DenseMatrix<T>>(job_.table.values);
+  const auto fill_rows = [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t row = begin; row < end; ++row) {
+      for (std::int64_t column = 0; column < known.columns; ++column) {
+        estimates(row, column) = filled(known(row, column), column, estimates(row, column));
+      }
+    }
+  };
+  parallel_ranges(thread_count(job_.context), known.rows, 64, fill_rows);
+  draw_lines(estimates);
+}
+
+Matrix ReturnedEstimator::take_filled() {
+  if (auto* narrow = std::get_if<DenseMatrix<float>>(&estimates_)) {
+    fill_in_place(*narrow);
+  } else {
+    fill_in_place(std::get<DenseMatrix<double>>(estimates_));
+  }
+  return std::move(estimates_);
+}
+
+template <class T>
+void ReturnedEstimator::draw_lines(DenseMatrix<T>& cells) const {
+  if (!job_.table.time) return;
   std::vector<Cell> open;
   for (std::int64_t row = 0; row < cells.rows; ++row) {
     for (std::int64_t column = 0; column < cells.columns; ++column) {

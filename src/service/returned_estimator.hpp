@@ -20,11 +20,21 @@ class ReturnedEstimator final : public Estimator {
   /// Draws no lines, so it may be asked about hidden cells. NaN where the server had nothing.
   [[nodiscard]] double at(const Cell& cell) const;
 
+  /// The job's table, which must be dense, with its holes filled. It is made in the place of the
+  /// estimates, so this is the last call on an object.
+  [[nodiscard]] Matrix take_filled();
+
  private:
   [[nodiscard]] double ruled(std::int64_t column, double estimate) const;
+  template <class T>
+  [[nodiscard]] T filled(T cell, std::int64_t column, double estimate) const;
   [[nodiscard]] bool can_draw_line(std::int64_t column) const;
   template <class T>
   void fill_all(DenseMatrix<T>& cells) const;
+  template <class T>
+  void fill_in_place(DenseMatrix<T>& estimates) const;
+  template <class T>
+  void draw_lines(DenseMatrix<T>& cells) const;
 
   const Job& job_;
   Matrix estimates_;

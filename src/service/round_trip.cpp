@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "privacy/mixer.hpp"
 #include "service/remote_terms.hpp"
+#include "table/reshape.hpp"
 
 namespace gapless::service {
 namespace {
@@ -21,42 +22,6 @@ void hide(Matrix& values, std::span<const Cell> cells) {
     }
   };
   std::visit(hide_in, values);
-}
-
-template <class T>
-bool keeps_row(const DenseMatrix<T>& sent, const DenseMatrix<T>& completed, std::int64_t row) {
-  std::int64_t changed = 0;
-  for (std::int64_t column = 0; column < sent.columns; ++column) {
-    const T value = sent(row, column);
-    changed +=
-        static_cast<int>(!std::isnan(value)) & static_cast<int>(value != completed(row, column));
-  }
-  return changed == 0;
-}
-
-template <class Sent, class Other>
-bool keeps_row(const Sent& sent, const Other& completed, std::int64_t row) {
-  bool is_kept = false;
-  if constexpr (std::is_same_v<Other, DenseMatrix<double>> && std::is_same_v<Sent, SparseMatrix>) {
-    is_kept = true;
-    for_known_in_row(sent, row, [&](std::int64_t column, double value) {
-      is_kept = is_kept && completed(row, column) == value;
-    });
-  }
-  return is_kept;
-}
-
-/// A completion of another table, or in another precision, does not.
-bool keeps_known_cells(const Context& context, const Matrix& sent, const Matrix& completed) {
-  std::atomic<bool> is_kept = true;
-  const auto check_rows = [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t row = begin; row < end; ++row) {
-      const auto keeps = [row](const auto&... both) { return keeps_row(both..., row); };
-      if (!std::visit(keeps, sent, completed)) is_kept = false;
-    }
-  };
-  parallel_ranges(thread_count(context), row_count(sent), 64, check_rows);
-  return is_kept;
 }
 
 /// Holes pass. Beyond the limit, sums of squared errors would not stay finite.
@@ -74,9 +39,8 @@ bool is_in_range(const Context& context, const Matrix& values) {
   return is_inside;
 }
 
-SparseMatrix placed(const Matrix& answers, std::span<const Cell> cells, const Matrix& shape) {
-  SparseMatrix matrix{row_count(shape), column_count(shape)};
-  matrix.row_starts.resize(matrix.rows + 1);
+SparseMatrix placed(const Matrix& answers, std::span<const Cell> cells, const SparseMatrix& shape) {
+  SparseMatrix matrix{shape.rows, shape.columns, std::vector<std::int64_t>(shape.rows + 1)};
   for_each_known(answers, [&](std::int64_t index, std::int64_t /*column*/, double value) {
     ++matrix.row_starts[cells[index].row + 1];
     matrix.column_indices.push_back(static_cast<std::int32_t>(cells[index].column));
@@ -86,20 +50,47 @@ SparseMatrix placed(const Matrix& answers, std::span<const Cell> cells, const Ma
   return matrix;
 }
 
-Completed complete_on(ServerLink& server, const Context& context, const JobOptions& options,
-                      const Matrix& masked, std::optional<std::span<const Cell>> wanted) {
+Matrix dense_form_of(const Matrix& sparse) {
+  DenseMatrix<double> dense = all_holes<double>(row_count(sparse), column_count(sparse));
+  for_each_known(sparse, [&](auto row, auto column, double value) { dense(row, column) = value; });
+  return dense;
+}
+
+/// In place, as a second matrix takes longer to get than this one to send. Known cells must come
+/// back as they went, which the completion of any other table fails.
+FillSummary complete_whole(ServerLink& server, const JobOptions& options, Matrix& masked) {
   ArrayBody upload;
   upload.add(masked);
-  if (wanted) {
-    upload.add(*wanted);
-    Completed completed = server.run(options, upload, std::ssize(*wanted), 1);
-    completed.values = placed(completed.values, *wanted, masked);
-    return completed;
-  }
-  Completed completed = server.run(options, upload, row_count(masked), column_count(masked));
-  server.require(keeps_known_cells(context, masked, completed.values),
-                 "it does not hold the cells that were sent");
-  return completed;
+  const bool is_sparse = std::holds_alternative<SparseMatrix>(masked);
+  Matrix dense = is_sparse ? dense_form_of(masked) : Matrix();
+  Matrix& target = is_sparse ? dense : masked;
+  bool keeps_known_cells = false;
+  FillSummary summary = server.run(
+      options, upload, row_count(masked) * column_count(masked), [&](ArrayReader& reader) {
+        auto* narrow = std::get_if<DenseMatrix<float>>(&target);
+        keeps_known_cells = narrow != nullptr
+                                ? reader.complete(*narrow)
+                                : reader.complete(std::get<DenseMatrix<double>>(target));
+      });
+  server.require(keeps_known_cells, "it does not hold the cells that were sent");
+  if (is_sparse) masked = std::move(dense);
+  return summary;
+}
+
+/// Leaves only the wanted cells in `masked`.
+FillSummary complete_some(ServerLink& server, const JobOptions& options, Matrix& masked,
+                          std::span<const Cell> wanted) {
+  ArrayBody upload;
+  upload.add(masked);
+  upload.add(wanted);
+  DenseMatrix<double> answers = all_holes<double>(std::ssize(wanted), 1);
+  bool is_steady = false;
+  FillSummary summary = server.run(options, upload, answers.rows, [&](ArrayReader& reader) {
+    is_steady = reader.complete(answers);
+  });
+  server.require(is_steady, "it changed when it was fetched again");
+  masked = placed(std::move(answers), wanted, std::get<SparseMatrix>(masked));
+  return summary;
 }
 
 }  // namespace
@@ -111,18 +102,16 @@ Returned round_trip(const RemoteFill& where, const FillOptions& options, const J
   Masked masked =
       mask(context, masking_for(context, where, server, row_count(job.table.values)), job.table);
   hide(masked.values, hidden);
-  Completed completed =
-      complete_on(server, context,
-                  job_options_for(context, where, options, job.table, masked, server.max_rank()),
-                  masked.values, wanted);
-  masked.values = {};
+  const JobOptions asked =
+      job_options_for(context, where, options, job.table, masked, server.max_rank());
+  FillSummary summary = wanted ? complete_some(server, asked, masked.values, *wanted)
+                               : complete_whole(server, asked, masked.values);
 
-  privacy::mix(context, masked.key.parts(), privacy::Direction::unmask, completed.values);
-  FillSummary& summary = completed.summary;
+  privacy::mix(context, masked.key.parts(), privacy::Direction::unmask, masked.values);
+  server.require(is_in_range(context, masked.values), "it holds numbers that are out of range");
   if (summary.als) summary.als->rank = std::max(0, summary.als->rank - masked.vector_count);
   summary.warnings = std::move(masked.warnings);
-  server.require(is_in_range(context, completed.values), "it holds numbers that are out of range");
-  return {std::move(completed.values), std::move(summary)};
+  return {std::move(masked.values), std::move(summary)};
 }
 
 }  // namespace gapless::service

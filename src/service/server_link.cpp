@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/cells.hpp"
-#include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "crypto/bytes.hpp"
 #include "privacy/public_vectors.hpp"
@@ -44,27 +43,27 @@ void ServerLink::require(bool holds, std::string_view fault) const {
               fmt::format("{}: the server's answer cannot be used: {}", remote_.url, fault));
 }
 
-Matrix ServerLink::fetch(const http::Request& request, std::int64_t most_cells) {
+void ServerLink::fetch(const http::Request& request, std::int64_t most_cells,
+                       const Receiver& receive) {
   constexpr std::int64_t header_bytes = 4096;
-  Matrix matrix;
   client_.send(request, [&](int /*status*/, http::Incoming& response) {
     require(response.header(checksum_header).has_value(), "it has no checksum");
     require((response.unread() - header_bytes) / 8 <= most_cells, "it is too long");
     try {
       ArrayReader reader(response);
-      matrix = reader.dense();
+      receive(reader);
       reader.finish();
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::bad_input) throw;
       require(false, error.what());
     }
   });
-  return matrix;
 }
 
 PublicVectors ServerLink::public_vectors(std::int64_t rows) {
-  Matrix matrix =
-      fetch({.target = fmt::format("/v1/public?rows={}", rows)}, rows * privacy::most_vectors);
+  Matrix matrix;
+  fetch({.target = fmt::format("/v1/public?rows={}", rows)}, rows * privacy::most_vectors,
+        [&](ArrayReader& reader) { matrix = reader.dense(); });
   require(std::holds_alternative<PublicVectors>(matrix) && row_count(matrix) == rows,
           "its public vectors have the wrong type or shape");
   PublicVectors vectors = std::get<PublicVectors>(std::move(matrix));
@@ -102,30 +101,25 @@ void ServerLink::forget(http::Request request) const {
   }
 }
 
-Completed ServerLink::run(const JobOptions& options, const ArrayBody& upload,
-                          std::int64_t result_rows, std::int64_t result_columns) {
+FillSummary ServerLink::run(const JobOptions& options, const ArrayBody& upload,
+                            std::int64_t result_cells, const Receiver& receive) {
   const http::Request job{
       .target = std::string(jobs_path) + random_word(),
       .headers = {{secret_header, random_word()}, {instance_header, info_.instance}}};
-  http::Request put{"PUT", job.target + query_of(options), upload.headers(thread_count(context_)),
-                    upload.pieces()};
+  http::Request put{"PUT", job.target + query_of(options), upload.headers(), upload.pieces()};
   put.headers.insert(put.headers.end(), job.headers.begin(), job.headers.end());
-  Completed completed;
+  FillSummary summary;
   try {
     report_progress(context_, "sending", 0);
-    completed.summary = await(job, status_in(client_.send(put))).summary;
+    summary = await(job, status_in(client_.send(put))).summary;
     report_progress(context_, "receiving", 0);
-    completed.values = fetch({.target = job.target + "/result", .headers = job.headers},
-                             result_rows * result_columns);
+    fetch({.target = job.target + "/result", .headers = job.headers}, result_cells, receive);
   } catch (...) {
     forget(job);
     throw;
   }
   forget(job);
-  require(row_count(completed.values) == result_rows &&
-              column_count(completed.values) == result_columns,
-          "it has the wrong shape");
-  return completed;
+  return summary;
 }
 
 }  // namespace gapless::service

@@ -9,13 +9,11 @@
 
 namespace gapless::service {
 
-struct Completed {
-  Matrix values;  ///< Dense, in the shape that was expected.
-  FillSummary summary;
-};
-
 class ServerLink {
  public:
+  /// May be called again, if the transfer was cut.
+  using Receiver = std::function<void(ArrayReader&)>;
+
   /// Asks the server about itself.
   ServerLink(const Context& context, const Remote& remote);
 
@@ -24,14 +22,14 @@ class ServerLink {
 
   /// Runs one job, at most once however often a request must be repeated. Whatever happens, the
   /// server is then told to forget it.
-  Completed run(const JobOptions& options, const ArrayBody& upload, std::int64_t result_rows,
-                std::int64_t result_columns);
+  FillSummary run(const JobOptions& options, const ArrayBody& upload, std::int64_t result_cells,
+                  const Receiver& receive);
 
   /// Throws, and blames the server, unless `holds`.
   void require(bool holds, std::string_view fault) const;
 
  private:
-  Matrix fetch(const http::Request& request, std::int64_t most_cells);
+  void fetch(const http::Request& request, std::int64_t most_cells, const Receiver& receive);
   JobStatus await(http::Request request, JobStatus status);
   void forget(http::Request request) const;
 

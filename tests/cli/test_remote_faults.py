@@ -78,7 +78,7 @@ LIES = {
     "short": ("result", changed(lambda cells: cells[1:]), "shape"),
     "long": ("result", changed(lambda cells: np.tile(cells, 3)), "too long"),
     "another table": ("result", changed(lambda cells: cells + 1), "cells that were sent"),
-    "narrow": ("result", changed(np.float32), "cells that were sent"),
+    "narrow": ("result", changed(np.float32), "type"),
     "infinite": ("result", changed(with_infinite_fills), "out of range"),
     "zero row": ("public", changed(with_zero_row), "row 6"),
     "few vectors": ("public", changed(lambda vectors: vectors[1:]), "shape"),

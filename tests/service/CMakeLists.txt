@@ -1,1 +1,1 @@
-gapless_test(service SOURCES rules_test.cpp USES gapless_service)
+gapless_test(service SOURCES rules_test.cpp USES gapless_service ZLIB::ZLIB)

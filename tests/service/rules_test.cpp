@@ -1,7 +1,11 @@
 // The server's rules, as functions that open no socket. tests/cli runs the server itself.
 #include <gtest/gtest.h>
+#include <zlib.h>
+
+#include <algorithm>
 
 #include "service/capacity.hpp"
+#include "service/checksum.hpp"
 #include "service/gate.hpp"
 #include "service/job_options.hpp"
 #include "service/tombstones.hpp"
@@ -66,6 +70,16 @@ TEST(Workers, EachListedGpuHasOneWithAShareOfTheCores) {
   EXPECT_EQ(workers[1].gpus, std::vector{0});
   EXPECT_EQ(workers[1].threads, 4);
   EXPECT_EQ(workers[1].memory, 99);
+}
+
+TEST(Checksum, IsZlibsAtAnyLengthAndOffset) {
+  std::vector<std::byte> bytes(400);
+  crypto::fill_randomly(bytes);
+  for (std::size_t length = 0; length < 390; ++length) {
+    const auto part = crypto::Bytes(bytes).subspan(length % 7, length);
+    EXPECT_EQ(crc32_after(length, part),
+              crc32_z(length, reinterpret_cast<const Bytef*>(part.data()), length));
+  }
 }
 
 TEST(JobOptions, AQueryKeepsEveryDigitAndNeedsNoEscapes) {
