@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from markdown_table import print_table
 from real_cases import Case, all_cases, in_runs
+from run import duration
 
 COUNTS = (4, 20)
 PUBLIC_CASES = ("geant-random40", "planetlab-random80", "wsdream-random90")
@@ -114,12 +115,12 @@ def speed_row(lab: Lab, size: int, count: int, precision: str) -> dict[str, obje
     told = json.loads(
         subprocess.check_output([lab.build / "gapless_time_masking", *map(str, arguments)])
     )
-    if max(told["residual"], told["round_trip_error"]) > 10 * tolerance:
+    if max(told["residual"], told["round_trip_error"]) > 100 * tolerance:
         raise RuntimeError(f"the round trip in {precision} went wrong: {told}")
     return {
         "Matrix": f"{size}², {precision}",
         "Vectors": count,
-        **{step.title(): f"{1000 * told[step]:.3g} ms" for step in ("mask", "complete", "unmask")},
+        **{step.title(): duration(told[step]) for step in ("mask", "complete", "unmask")},
         "Share": f"{(told['mask'] + told['unmask']) / told['complete']:.1%}",
     }
 

@@ -1,11 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "complete/model_parts.hpp"
 
 namespace gapless {
+
+/// For each of `labels`, its place among the `known` ones or `Cell::unseen`.
+std::vector<std::int64_t> match_labels(const std::vector<std::string>& known,
+                                       const std::vector<std::string>& labels);
 
 /// For each column of `table`, the model's column or `Cell::unseen`. Throws if none matches.
 std::vector<std::int64_t> match_columns(const Model::Parts& model, const Table& table);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "kernels/array_steps.hpp"
 
@@ -33,26 +34,27 @@ struct MaskStrips {
   constexpr float operator()(Place at) const {
     const std::int64_t first = at.row * strip_rows;
     if (first + strip_rows <= rows) {
-      take<strip_rows>(first, at.column);
+      take(first, at.column, std::make_integer_sequence<int, strip_rows>());
     } else {
-      for (std::int64_t row = first; row < rows; ++row) take<1>(row, at.column);
+      for (std::int64_t row = first; row < rows; ++row)
+        take(row, at.column, std::integer_sequence<int, 0>());
     }
     return 0;
   }
 
-  template <int height>
-  constexpr void take(std::int64_t row, int column) const {
+  /// The lines are unrolled, so that their sums stay in registers and their loads overlap.
+  template <int... line>
+  constexpr void take(std::int64_t row, int column,
+                      std::integer_sequence<int, line...> /*lines*/) const {
     T* top = cells + row * mixture.columns + column;
     const double* vectors = mixture.vectors + mixture.place_of(row, 0);
     const double gain = mixture.gains[column];
-    double sums[height]{};
-    for (int line = 0; line < height; ++line) sums[line] = gain * top[line * mixture.columns];
+    double sums[]{gain * top[line * mixture.columns]...};
     for (int vector = 0; vector < mixture.count; ++vector, vectors += strip_rows) {
       const double weight = mixture.weights[vector * mixture.columns + column];
-      for (int line = 0; line < height; ++line) sums[line] += weight * vectors[line];
+      ((sums[line] += weight * vectors[line]), ...);
     }
-    for (int line = 0; line < height; ++line)
-      top[line * mixture.columns] = static_cast<T>(sums[line]);
+    ((top[line * mixture.columns] = static_cast<T>(sums[line])), ...);
   }
 };
 

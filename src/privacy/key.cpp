@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <span>
 #include <utility>
 
+#include "complete/column_match.hpp"
 #include "complete/scaling.hpp"
 #include "core/require.hpp"
 #include "crypto/bytes.hpp"
@@ -125,21 +125,15 @@ void arrange_for(const Table& table, Key& key) {
   }
   const std::vector<std::string>& labels = table.column_labels;
   if (labels.empty() || key.column_labels.empty() || labels == key.column_labels) return;
-  // Columns that share a label pair off in their order.
-  std::multimap<std::string_view, std::int64_t> places;
-  const Key stored = key;
-  for (std::int64_t column = 0; column < columns; ++column)
-    places.emplace(stored.column_labels[column], column);
+  const std::vector<std::int64_t> match = match_labels(key.column_labels, labels);
+  const DenseMatrix<double> shares = key.shares;
   for (std::int64_t column = 0; column < columns; ++column) {
-    const auto found = places.lower_bound(labels[column]);
-    if (found == places.end() || found->first != labels[column]) {
+    if (match[column] == Cell::unseen)
       reject_columns(key, "it has no column " + name_of(labels, column));
-    }
-    key.scales[column] = stored.scales[found->second];
-    key.own_weights[column] = stored.own_weights[found->second];
-    std::copy_n(&stored.shares(found->second, 0), key.vector_count(), &key.shares(column, 0));
-    places.erase(found);
+    std::copy_n(&shares(match[column], 0), shares.columns, &key.shares(column, 0));
   }
+  key.scales = in_table_order(key.scales, match, 0.0);
+  key.own_weights = in_table_order(key.own_weights, match, 0.0);
   key.column_labels = labels;
 }
 

@@ -35,10 +35,12 @@ ChartView example_view(const ExposedCells& cells, const Table& table, int first_
   Trace uploaded{.name = "uploaded", .shape = TraceShape::dots, .tone = Tone::guide};
   Trace recovered{.name = "recovered", .shape = shape, .tone = Tone::filled};
   Trace truth{.name = "true"};
-  ChartAxis across{table.time ? "known steps" : "rows, by true value", AxisScale::label};
+  ChartAxis across{"rows, by true value", AxisScale::label};
+  if (table.time) across = {.scale = table.time->is_clock ? AxisScale::clock : AxisScale::number};
   for (const ExposedCells::Point& point : cells.points) {
     const std::int64_t place = std::ssize(across.positions);
-    across.positions.push_back(static_cast<double>(place));
+    across.positions.push_back(table.time ? table.time->times[point.row]
+                                          : static_cast<double>(place));
     across.labels.push_back(rows(point.row));
     uploaded.points.push_back({place, point.uploaded});
     recovered.points.push_back({place, point.recovered});

@@ -11,7 +11,8 @@ from tables import low_rank, with_holes, write_wide
 def test_the_projection_loses_only_the_span_of_the_vectors(gapless, count):
     np.save("x.npy", with_holes(low_rank(400, 400, 5), 0.5))
     told = gapless.json(f"audit x.npy --public-count {count} --key-file absent.key")
-    assert 1 - told["correlation"] == pytest.approx(1 - (1 - count / 200) ** 0.5, rel=0.5)
+    expected = (1 - count / 200) ** 0.5
+    assert told["correlation"] == pytest.approx(expected, abs=0.012 + 0.2 * (1 - expected))
     assert told["correlation_low"] < told["correlation"] < told["correlation_high"]
     assert told["key_is_throwaway"] and list(Path().iterdir()) == [Path("x.npy")]
 
