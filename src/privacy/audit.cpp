@@ -8,9 +8,9 @@
 
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
-#include "privacy/key.hpp"
-#include "privacy/mask.hpp"
+#include "privacy/key_file.hpp"
 #include "privacy/projection.hpp"
+#include "scale/budget.hpp"
 #include "survey/wording.hpp"
 #include "table/reshape.hpp"
 
@@ -145,7 +145,10 @@ std::string verdict_of(const Exposure& median) {
 
 Audit audit(const Context& context, const MaskOptions& options, const Table& table) {
   using namespace privacy;
-  Masked masked = mask_without_saving(context, options, table);
+  require_memory("an audit", 4 * bytes_of(table.values), host_budget(context));
+  MaskOptions masking = options;
+  if (!find_key(context, options.key_file)) masking.key_file.clear();
+  Masked masked = mask(context, masking, table);
   const Auditor auditor(table, masked);
   // The first says what an audit shows at length.
   masked.warnings.erase(masked.warnings.begin());

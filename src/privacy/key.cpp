@@ -12,7 +12,6 @@
 #include "core/require.hpp"
 #include "crypto/bytes.hpp"
 #include "privacy/public_vectors.hpp"
-#include "survey/plausible_ranges.hpp"
 #include "survey/wording.hpp"
 
 namespace gapless::privacy {
@@ -92,9 +91,8 @@ SparseMatrix witnesses_of(const Matrix& values, const Profile& profile) {
 
 }  // namespace
 
-std::vector<double> column_scales(const Context& context, const Table& table,
-                                  const Profile& profile) {
-  const PlausibleRanges ranges = plausible_ranges(context, table, profile);
+std::vector<double> column_scales(const Table& table, const Profile& profile,
+                                  const PlausibleRanges& ranges) {
   std::vector<Moments> columns = profile.columns;
   const Mentions corrupt(std::ssize(columns),
                          [&](auto column) { return ranges.excludes_any(column, columns[column]); });

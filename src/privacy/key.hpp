@@ -10,7 +10,7 @@
 
 #include "gapless/masking.hpp"
 #include "privacy/fill_rules.hpp"
-#include "survey/profile.hpp"
+#include "survey/plausible_ranges.hpp"
 
 namespace gapless::privacy {
 
@@ -42,8 +42,8 @@ struct Key {
 
 /// What brings the variation of each column to order 1, whatever a few corrupt cells hold. It is 0
 /// for a column that does not vary.
-std::vector<double> column_scales(const Context& context, const Table& table,
-                                  const Profile& profile);
+std::vector<double> column_scales(const Table& table, const Profile& profile,
+                                  const PlausibleRanges& ranges);
 
 /// With weights and a seed from the system's random source.
 Key random_key(const Table& table, const Profile& profile, std::vector<double> scales,

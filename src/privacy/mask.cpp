@@ -14,6 +14,7 @@
 #include "privacy/key_file.hpp"
 #include "privacy/mixer.hpp"
 #include "privacy/public_vectors.hpp"
+#include "scale/budget.hpp"
 #include "survey/wording.hpp"
 #include "table/reshape.hpp"
 
@@ -97,18 +98,19 @@ int vector_count_of(const MaskOptions& options, const std::optional<Key>& found)
   return static_cast<int>(options.vectors->columns);
 }
 
-Masked mask_with(const Context& context, const MaskOptions& options, const Table& table,
+Masked mask_with(const Context& context, const MaskOptions& options, const SurveyedTable& surveyed,
                  std::optional<Key> found) {
+  const auto& [table, profile, ranges] = surveyed;
   const int count = vector_count_of(options, found);
   check_vector_count(count);
-  const Profile profile = profile_of(context, table);
   if (profile.all.count() == 0) {
     throw Error(ErrorKind::bad_input, "the table has no known value, so there is nothing to mask");
   }
+  require_memory("masking", 2 * bytes_of(table.values), host_budget(context));
   Warnings warnings{
       "masking is obfuscation: whoever completes the table can recover most of it, as `gapless "
       "audit` shows"};
-  std::vector<double> scales = column_scales(context, table, profile);
+  std::vector<double> scales = column_scales(table, profile, ranges);
   const auto parts = std::make_shared<MaskKey::Parts>();
   auto& [key, vectors] = *parts;
   if (found) {
@@ -134,20 +136,23 @@ Masked mask_with(const Context& context, const MaskOptions& options, const Table
 
 }  // namespace
 
-Masked mask_without_saving(const Context& context, const MaskOptions& options, const Table& table) {
-  return mask_with(context, options, table, find_key(context, options.key_file));
+Masked mask_surveyed(const Context& context, const MaskOptions& options,
+                     const SurveyedTable& surveyed) {
+  std::optional<Key> found = find_key(context, options.key_file);
+  const bool makes_file = !found && !options.key_file.empty();
+  Masked masked = mask_with(context, options, surveyed, std::move(found));
+  check_stop(context);
+  if (!makes_file || save_key(masked.key.parts().key, options.key_file)) return masked;
+  // Another run made the file meanwhile, and only that key can be found again.
+  return mask_with(context, options, surveyed, load_key(context, options.key_file));
 }
 
 }  // namespace privacy
 
 Masked mask(const Context& context, const MaskOptions& options, const Table& table) {
-  std::optional<privacy::Key> found = privacy::find_key(context, options.key_file);
-  const bool makes_file = !found && !options.key_file.empty();
-  Masked masked = privacy::mask_with(context, options, table, std::move(found));
-  check_stop(context);
-  if (!makes_file || save_key(masked.key.parts().key, options.key_file)) return masked;
-  // Another run made the file meanwhile, and only that key can be found again.
-  return privacy::mask_with(context, options, table, privacy::load_key(context, options.key_file));
+  const Profile profile = profile_of(context, table);
+  return privacy::mask_surveyed(context, options,
+                                {table, profile, plausible_ranges(context, table, profile)});
 }
 
 Masked mask(const Context& context, const MaskOptions& options, const Table& table,

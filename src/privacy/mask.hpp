@@ -1,10 +1,19 @@
 #pragma once
 
 #include "gapless/masking.hpp"
+#include "survey/plausible_ranges.hpp"
 
 namespace gapless::privacy {
 
-/// As `mask`, but a key that is not found stays in memory.
-Masked mask_without_saving(const Context& context, const MaskOptions& options, const Table& table);
+/// A table, and what masking needs to know of it.
+struct SurveyedTable {
+  const Table& table;
+  const Profile& profile;
+  const PlausibleRanges& ranges;
+};
+
+/// As `mask`, for a caller that has surveyed the table already.
+Masked mask_surveyed(const Context& context, const MaskOptions& options,
+                     const SurveyedTable& surveyed);
 
 }  // namespace gapless::privacy

@@ -9,6 +9,7 @@
 #include "privacy/agreement.hpp"
 #include "privacy/key_file.hpp"
 #include "privacy/mixer.hpp"
+#include "scale/budget.hpp"
 #include "survey/check_table.hpp"
 #include "survey/wording.hpp"
 #include "table/reshape.hpp"
@@ -36,6 +37,8 @@ void check_shape(const Matrix& completed, const Table& original) {
 Unmasked without_mask(const Context& context, const MaskKey::Parts& parts, Matrix completed) {
   Table table{std::move(completed)};
   check_table(table);
+  // The completed table as read, its unmasked form, the original, and the two joined.
+  require_memory("unmasking", 4 * bytes_of(table.values), host_budget(context));
   Unmasked result{std::move(table.values)};
   result.device = mix(context, parts, Direction::unmask, result.values);
   return result;

@@ -287,6 +287,11 @@ def test_bad_requests_are_refused_and_leave_no_key(gapless, truth):
     assert "--key-file" in gapless.refuses("mask data.csv --key-file - -o m.npy")
 
 
+def test_a_table_beyond_the_memory_is_refused(gapless):
+    np.save("x.npy", np.ones((2000, 1000)))
+    assert "memory" in gapless.refuses("mask x.npy --key-file my.key -o m.npy --memory 24M")
+
+
 def test_too_many_vectors_for_the_known_cells_are_warned_of(gapless, truth):
     assert (
         "of the table are too few" in gapless("mask data.csv --key-file a --public-count 20").stderr
