@@ -84,6 +84,31 @@ FirstTable read_first_table(Entries& entries, std::int64_t columns) {
   return first;
 }
 
+Key read_key(const Context& context, const std::string& path) {
+  constexpr double largest = std::numeric_limits<double>::max();
+  Entries entries(context, path, key_archive);
+  const std::int64_t columns = entries.count("columns");
+  const int count = entries.count("vector_count");
+  entries.require(count >= 1 && count <= most_vectors, "vector_count");
+  Key key{.name = "the key " + path,
+          .column_labels = entries.texts_or_none("column_labels", columns),
+          .scales = array_within(entries, "scales", columns, 1 / largest, largest),
+          .own_weights =
+              array_within(entries, "own_weights", columns, least_own_weight, most_own_weight),
+          .shares = {columns, count, array_within(entries, "shares", columns * count, 0, 1)},
+          .first = read_first_table(entries, columns)};
+  if (entries.has_array("vectors")) {
+    const std::int64_t rows = key.first.witnesses.rows;
+    key.given_vectors = {rows, count,
+                         array_within(entries, "vectors", rows * count, -largest, largest)};
+  } else {
+    for (const double half : array_within(entries, "vector_seed", 2, 0, half_seed - 1)) {
+      key.vector_seed = key.vector_seed << 32U | static_cast<std::uint64_t>(half);
+    }
+  }
+  return key;
+}
+
 void check_path(const std::string& path) {
   require_option(path != "-", "--key-file needs a file, which is read again to unmask");
 }
@@ -109,29 +134,14 @@ bool save_key(const Key& key, const std::string& path) {
 }
 
 Key load_key(const Context& context, const std::string& path) {
-  constexpr double largest = std::numeric_limits<double>::max();
   check_path(path);
-  Entries entries(context, path, key_archive);
-  const std::int64_t columns = entries.count("columns");
-  const int count = entries.count("vector_count");
-  entries.require(count >= 1 && count <= most_vectors, "vector_count");
-  Key key{.name = "the key " + path,
-          .column_labels = entries.texts_or_none("column_labels", columns),
-          .scales = array_within(entries, "scales", columns, 1 / largest, largest),
-          .own_weights =
-              array_within(entries, "own_weights", columns, least_own_weight, most_own_weight),
-          .shares = {columns, count, array_within(entries, "shares", columns * count, 0, 1)},
-          .first = read_first_table(entries, columns)};
-  if (entries.has_array("vectors")) {
-    const std::int64_t rows = key.first.witnesses.rows;
-    key.given_vectors = {rows, count,
-                         array_within(entries, "vectors", rows * count, -largest, largest)};
-  } else {
-    for (const double half : array_within(entries, "vector_seed", 2, 0, half_seed - 1)) {
-      key.vector_seed = key.vector_seed << 32U | static_cast<std::uint64_t>(half);
-    }
+  try {
+    return read_key(context, path);
+  } catch (const Error& error) {
+    // Callers take bad input to be the table's fault, and put its name in front.
+    throw Error(error.kind() == ErrorKind::bad_input ? ErrorKind::bad_option : error.kind(),
+                error.what());
   }
-  return key;
 }
 
 std::optional<Key> find_key(const Context& context, const std::string& path) {

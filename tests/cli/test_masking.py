@@ -314,7 +314,7 @@ def test_a_damaged_or_foreign_key_is_refused(gapless, completed):
         Path("bad.key").write_bytes(content)
         assert words in gapless.refuses("unmask completed.npy --key-file bad.key")
         assert words in gapless.refuses("mask data.csv --key-file bad.key")
-    assert "absent.key" in gapless.refuses("unmask completed.npy --key-file absent.key")
+    assert "error: absent.key" in gapless.refuses("unmask completed.npy --key-file absent.key")
 
 
 def test_a_key_of_version_1_still_unmasks(gapless):
