@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "complete/resident.hpp"
+#include "service/lean_fill.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless::service {
@@ -109,25 +110,23 @@ Matrix wanted_part(const Strip& strip, const ValueOf& value_of) {
 
 // Both replace each upload's values by its result.
 
-FillSummary fill_whole(const Context& context, const FillOptions& options, const Table& table,
+FillSummary fill_whole(const Context& context, const FillOptions& options, Table& table,
                        const std::vector<Strip>& strips) {
-  FilledTable filled = fill(context, options, table);
-  const bool is_as_asked =
-      strips.size() == 1 && !std::holds_alternative<SparseMatrix>(filled.values);
-  const auto value_of = [&](Cell cell) { return value_at(filled.values, cell.row, cell.column); };
+  FillSummary summary = fill_in_place(context, options, table);
+  const Matrix& filled = table.values;
+  if (strips.size() == 1 && !std::holds_alternative<SparseMatrix>(filled)) return summary;
+  const auto value_of = [&](Cell cell) { return value_at(filled, cell.row, cell.column); };
   for (const Strip& strip : strips) {
     Matrix& values = strip.upload->table.values;
-    if (is_as_asked) {
-      std::swap(values, filled.values);
-    } else if (!strip.upload->wanted.empty()) {
+    if (!strip.upload->wanted.empty()) {
       values = wanted_part(strip, value_of);
     } else if (std::holds_alternative<DenseMatrix<float>>(values)) {
-      values = dense_part<float>(filled.values, strip);
+      values = dense_part<float>(filled, strip);
     } else {
-      values = dense_part<double>(filled.values, strip);
+      values = dense_part<double>(filled, strip);
     }
   }
-  return filled.summary;
+  return summary;
 }
 
 FillSummary fill_wanted(const Context& context, const FillOptions& options, const Table& table,
@@ -173,9 +172,9 @@ Completion complete(const Context& context, const FillOptions& options,
   const std::vector<Strip> strips = strips_of(uploads);
   Table joint;
   if (uploads.size() > 1) joint.values = side_by_side(strips, joint_size(uploads));
-  const Table& table = uploads.size() > 1 ? joint : uploads.front().table;
-  Completion done{.summary = (wants_whole(uploads) ? fill_whole : fill_wanted)(context, options,
-                                                                               table, strips)};
+  Table& table = uploads.size() > 1 ? joint : uploads.front().table;
+  Completion done{.summary = wants_whole(uploads) ? fill_whole(context, options, table, strips)
+                                                  : fill_wanted(context, options, table, strips)};
   for (Upload& upload : uploads) {
     auto result = std::make_shared<Result>();
     result->room = std::move(upload.room);

@@ -115,7 +115,7 @@ Fitted fit_remotely(Job& given, const RemoteFill& where, const FillOptions& opti
   const auto hidden = trials.empty() ? std::span<const Cell>() : trials.front().cells;
   const std::optional<std::vector<Cell>> asked = cells_to_ask(job, hidden, wanted);
   Returned returned =
-      round_trip(where, options, job, hidden, asked ? Listed(*asked) : std::nullopt);
+      round_trip(where, options, job, ranges, hidden, asked ? Listed(*asked) : std::nullopt);
 
   fitted.summary = std::move(returned.summary);
   Warnings& all = fitted.summary.warnings;
@@ -153,11 +153,10 @@ FilledTable fill_remotely(const Context& context, const RemoteFill& where,
                         fitted.screening->set_aside().empty();
   if (!is_plain) return whole_table(job, fitted, Model(nullptr));
   // The usual case needs no further copy of the table.
-  FilledTable result{static_cast<ReturnedEstimator&>(*fitted.estimator).take_filled(),
-                     summary_of(job, fitted), Model(nullptr)};
+  FilledTable result{{}, summary_of(job, fitted), Model(nullptr)};
   FillSummary& summary = result.summary;
-  summary.filled = known_count(result.values) - summary.known;
-  summary.unfilled = summary.rows * summary.columns - summary.known - summary.filled;
+  summary.unfilled = static_cast<ReturnedEstimator&>(*fitted.estimator).take_filled(result.values);
+  summary.filled = summary.rows * summary.columns - summary.known - summary.unfilled;
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "service/returned_estimator.hpp"
 
 #include <array>
+#include <atomic>
 
 #include "complete/interpolation.hpp"
 #include "core/parallel.hpp"
@@ -67,31 +68,37 @@ void ReturnedEstimator::fill_all(DenseMatrix<T>& cells) const {
 }
 
 template <class T>
-void ReturnedEstimator::fill_in_place(DenseMatrix<T>& estimates) const {
+std::int64_t ReturnedEstimator::fill_in_place(DenseMatrix<T>& estimates) const {
   const auto& known = std::get<DenseMatrix<T>>(job_.table.values);
+  std::atomic<std::int64_t> left = 0;
   const auto fill_rows = [&](std::int64_t begin, std::int64_t end) {
+    std::int64_t holes = 0;
     for (std::int64_t row = begin; row < end; ++row) {
+      const T* given = &known(row, 0);
+      T* cells = &estimates(row, 0);
       for (std::int64_t column = 0; column < known.columns; ++column) {
-        estimates(row, column) = filled(known(row, column), column, estimates(row, column));
+        cells[column] = filled(given[column], column, cells[column]);
+        holes += std::isnan(cells[column]) ? 1 : 0;
       }
     }
+    left += holes;
   };
   parallel_ranges(thread_count(job_.context), known.rows, 64, fill_rows);
-  draw_lines(estimates);
+  return left > 0 ? left - draw_lines(estimates) : 0;
 }
 
-Matrix ReturnedEstimator::take_filled() {
-  if (auto* narrow = std::get_if<DenseMatrix<float>>(&estimates_)) {
-    fill_in_place(*narrow);
-  } else {
-    fill_in_place(std::get<DenseMatrix<double>>(estimates_));
-  }
-  return std::move(estimates_);
+std::int64_t ReturnedEstimator::take_filled(Matrix& table) {
+  auto* narrow = std::get_if<DenseMatrix<float>>(&estimates_);
+  const std::int64_t left = narrow != nullptr
+                                ? fill_in_place(*narrow)
+                                : fill_in_place(std::get<DenseMatrix<double>>(estimates_));
+  table = std::move(estimates_);
+  return left;
 }
 
 template <class T>
-void ReturnedEstimator::draw_lines(DenseMatrix<T>& cells) const {
-  if (!job_.table.time) return;
+std::int64_t ReturnedEstimator::draw_lines(DenseMatrix<T>& cells) const {
+  if (!job_.table.time) return 0;
   std::vector<Cell> open;
   for (std::int64_t row = 0; row < cells.rows; ++row) {
     for (std::int64_t column = 0; column < cells.columns; ++column) {
@@ -102,6 +109,7 @@ void ReturnedEstimator::draw_lines(DenseMatrix<T>& cells) const {
   for (std::size_t index = 0; index < open.size(); ++index) {
     cells(open[index].row, open[index].column) = static_cast<T>(lines[index]);
   }
+  return std::ssize(open);
 }
 
 void ReturnedEstimator::fill_holes(DenseMatrix<float>& cells) const {

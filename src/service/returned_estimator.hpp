@@ -20,9 +20,9 @@ class ReturnedEstimator final : public Estimator {
   /// Draws no lines, so it may be asked about hidden cells. NaN where the server had nothing.
   [[nodiscard]] double at(const Cell& cell) const;
 
-  /// The job's table, which must be dense, with its holes filled. It is made in the place of the
-  /// estimates, so this is the last call on an object.
-  [[nodiscard]] Matrix take_filled();
+  /// Gives the job's table, which must be dense, with its holes filled, and returns the number that
+  /// are left. It is made in the place of the estimates, so this is the last call on an object.
+  std::int64_t take_filled(Matrix& table);
 
  private:
   [[nodiscard]] double ruled(std::int64_t column, double estimate) const;
@@ -32,9 +32,10 @@ class ReturnedEstimator final : public Estimator {
   template <class T>
   void fill_all(DenseMatrix<T>& cells) const;
   template <class T>
-  void fill_in_place(DenseMatrix<T>& estimates) const;
+  std::int64_t fill_in_place(DenseMatrix<T>& estimates) const;
+  /// Returns the number of holes that it filled.
   template <class T>
-  void draw_lines(DenseMatrix<T>& cells) const;
+  std::int64_t draw_lines(DenseMatrix<T>& cells) const;
 
   const Job& job_;
   Matrix estimates_;

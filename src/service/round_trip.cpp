@@ -6,6 +6,7 @@
 
 #include "complete/screening.hpp"
 #include "core/parallel.hpp"
+#include "privacy/mask.hpp"
 #include "privacy/mixer.hpp"
 #include "service/remote_terms.hpp"
 #include "table/reshape.hpp"
@@ -96,11 +97,12 @@ FillSummary complete_some(ServerLink& server, const JobOptions& options, Matrix&
 }  // namespace
 
 Returned round_trip(const RemoteFill& where, const FillOptions& options, const Job& job,
-                    std::span<const Cell> hidden, std::optional<std::span<const Cell>> wanted) {
+                    const PlausibleRanges& ranges, std::span<const Cell> hidden,
+                    std::optional<std::span<const Cell>> wanted) {
   const Context& context = job.context;
   ServerLink server(context, where.remote);
-  Masked masked =
-      mask(context, masking_for(context, where, server, row_count(job.table.values)), job.table);
+  const MaskOptions masking = masking_for(context, where, server, row_count(job.table.values));
+  Masked masked = privacy::mask_surveyed(context, masking, {job.table, job.profile, ranges});
   hide(masked.values, hidden);
   const JobOptions asked =
       job_options_for(context, where, options, job.table, masked, server.max_rank());

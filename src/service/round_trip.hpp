@@ -6,6 +6,7 @@
 
 #include "complete/job.hpp"
 #include "gapless/remote_fill.hpp"
+#include "survey/plausible_ranges.hpp"
 
 namespace gapless::service {
 
@@ -19,6 +20,7 @@ struct Returned {
 /// The server never sees the `hidden` cells. `wanted` is for a sparse table alone; both are in the
 /// order of `precedes`.
 Returned round_trip(const RemoteFill& where, const FillOptions& options, const Job& job,
-                    std::span<const Cell> hidden, std::optional<std::span<const Cell>> wanted);
+                    const PlausibleRanges& ranges, std::span<const Cell> hidden,
+                    std::optional<std::span<const Cell>> wanted);
 
 }  // namespace gapless::service

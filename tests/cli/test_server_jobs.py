@@ -27,14 +27,24 @@ def sparse(cells):
     return starts, np.nonzero(known)[1].astype(np.int32), cells[known]
 
 
-@pytest.mark.parametrize("kind", [np.float32, np.float64])
-def test_a_job_gives_the_bytes_of_a_local_fill(gapless, server, kind):
-    np.save("given.npy", GIVEN.astype(kind))
+@pytest.mark.parametrize(("kind", "noise"), [(np.float32, 0), (np.float64, 0.02)])
+def test_a_job_gives_the_bytes_of_a_local_fill(gapless, server, kind, noise):
+    given = (GIVEN + noise * np.random.default_rng(1).standard_t(2, GIVEN.shape)).astype(kind)
+    np.save("given.npy", given)
     gapless("fill given.npy -o local.npy --seed 5 --device cpu")
     job = server.job()
-    assert job.put(npy(GIVEN.astype(kind)), "seed=5").status == 201
+    assert job.put(npy(given), "seed=5").status == 201
     assert npy(job.result()) == npy(np.load("local.npy"))
-    assert job.end()["summary"]["rank"] == 2
+    assert job.end()["summary"]["rank"] >= 2
+
+
+def test_a_large_job_with_all_settings_given_is_exact_despite_a_wild_cell(server):
+    truth = low_rank(1100, 1100, 2)
+    given = with_holes(truth, 0.1)
+    given[3, 4] = truth[3, 4] = 1e9
+    job = server.job()
+    job.put(npy(given), EXACT)
+    assert np.allclose(job.result(), truth, atol=1e-7)
 
 
 def test_a_sparse_matrix_comes_back_dense_or_as_the_wanted_cells(server):

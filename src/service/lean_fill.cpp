@@ -1,0 +1,63 @@
+#include "service/lean_fill.hpp"
+
+#include "complete/als_method.hpp"
+#include "complete/learn.hpp"
+#include "complete/resident.hpp"
+
+namespace gapless::service {
+namespace {
+
+/// The host's memory was settled when the job was let in. A GPU's may call for streaming.
+bool is_surely_resident(const Context& context, const FillOptions& options, const Table& table) {
+  constexpr std::int64_t any_gpu = std::int64_t{4} << 30;
+  return context.device == DeviceKind::cpu ||
+         (context.memory == 0 && resident_bytes(size_of(table), options, false) <= any_gpu);
+}
+
+/// Hidden cells would then only measure an error in masked units, at the price of a second fit. A
+/// small table still needs them, to find its way from a cold start.
+bool leaves_no_choice(const Job& job, const FillOptions& options) {
+  constexpr std::int64_t large_table = 1'000'000;
+  return options.rank && options.ridge && job.profile.all.count() >= large_table;
+}
+
+Fitted fit_without_trials(Job& job, const FillOptions& options) {
+  Fitted fitted;
+  const PlausibleRanges ranges = plausible_ranges(job.context, job.table, job.profile);
+  fitted.screening = std::make_unique<Screening>(job, ranges, fitted.summary.warnings);
+  const Job& screened = fitted.screening->job();
+  fitted.screening->set_limits(limits_of(options, job.table, screened.profile));
+  const Trials none;
+  AlsMethod method(screened, options, none, nullptr);
+  fitted.summary.device = method.device_name();
+  Model::Parts unused;
+  fitted.estimator = method.finish(fitted.summary, unused);
+  return fitted;
+}
+
+}  // namespace
+
+FillSummary fill_in_place(const Context& context, const FillOptions& options, Table& table) {
+  const auto replace_by = [&](FilledTable filled) {
+    table.values = std::move(filled.values);
+    return std::move(filled.summary);
+  };
+  if (size_of(table).is_sparse || !is_surely_resident(context, options, table)) {
+    return replace_by(fill(context, options, table));
+  }
+  Job job = job_to_fill(context, options, table);
+  const Fitted fitted =
+      leaves_no_choice(job, options) ? fit_without_trials(job, options) : learn(job, options).first;
+  // A blend may look at the table's other cells while it fills.
+  if (fitted.summary.method == Method::blend) {
+    return replace_by(whole_table(job, fitted, Model(nullptr)));
+  }
+  if (auto* narrow = std::get_if<DenseMatrix<float>>(&table.values)) {
+    fitted.estimator->fill_holes(*narrow);
+  } else {
+    fitted.estimator->fill_holes(std::get<DenseMatrix<double>>(table.values));
+  }
+  return fitted.summary;
+}
+
+}  // namespace gapless::service
