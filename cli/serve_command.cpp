@@ -1,3 +1,6 @@
+#include <poll.h>
+#include <unistd.h>
+
 #include <chrono>
 #include <thread>
 
@@ -8,6 +11,12 @@
 
 namespace gapless::cli {
 namespace {
+
+/// A pipe that nobody reads must cost lines, and not stop the server.
+void log_line(const std::string& text) {
+  pollfd errors{.fd = STDERR_FILENO, .events = POLLOUT};
+  if (::poll(&errors, 1, 0) == 1) complain("serve", text);
+}
 
 void add_limits(Parser& parser, ServerLimits& limits) {
   Section options(parser, "Limits");
@@ -60,7 +69,7 @@ class Serve final : public Command {
     if (!public_file_.empty()) {
       options_.vectors = read_public_vectors({.threads = request.context.threads}, public_file_);
     }
-    if (!request.quiet) options_.log = [](const std::string& text) { complain("serve", text); };
+    if (!request.quiet) options_.log = log_line;
 
     const Server server(request.context, options_);
     print(stdout, request.json ? Json{{"url", server.url()}}.dump() + "\n"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "complete/resident.hpp"
+#include "lowrank/half_step.hpp"
 #include "service/lean_fill.hpp"
 #include "table/reshape.hpp"
 
@@ -25,6 +26,21 @@ TableSize joint_size(const std::vector<Upload>& uploads) {
 
 bool wants_whole(const std::vector<Upload>& uploads) {
   return std::ranges::any_of(uploads, [](const Upload& upload) { return upload.wanted.empty(); });
+}
+
+/// `resident_bytes` is of a usual fill, and a client may ask for an unusual one.
+std::int64_t fill_bytes(const TableSize& size, FillOptions options, bool is_whole) {
+  const std::int64_t supported = 1 + 2 * size.stored / (size.rows + size.columns);
+  const std::int64_t searched = std::min<std::int64_t>(options.max_rank, supported);
+  const std::int64_t rank =
+      std::min({options.rank ? *options.rank : searched, size.rows, size.columns});
+  if (!options.rank) options.ridge.reset();
+  options.rank = static_cast<int>(rank);
+  const std::int64_t matrix = 8 * (rank + 2) * (rank + 2);
+  const std::int64_t normal_matrices =
+      std::min(usual_normal_bytes(true, matrix), matrix * std::max(size.rows, size.columns));
+  const std::int64_t listed_cells = options.method == Method::sgd ? 24 * size.stored : 0;
+  return resident_bytes(size, options, is_whole) + normal_matrices + listed_cells;
 }
 
 /// An upload, and where it lies among the others.
@@ -153,13 +169,7 @@ FillSummary fill_wanted(const Context& context, const FillOptions& options, cons
 
 std::int64_t working_bytes(const FillOptions& options, const std::vector<Upload>& uploads) {
   const TableSize size = joint_size(uploads);
-  FillOptions dearest = options;
-  if (!options.rank) {
-    const std::int64_t supported = 1 + 2 * size.stored / (size.rows + size.columns);
-    dearest.rank = static_cast<int>(std::min<std::int64_t>(options.max_rank, supported));
-    dearest.ridge.reset();
-  }
-  std::int64_t bytes = resident_bytes(size, dearest, wants_whole(uploads));
+  std::int64_t bytes = fill_bytes(size, options, wants_whole(uploads));
   constexpr std::int64_t bytes_per_wanted_cell = 96;
   for (const Upload& upload : uploads) bytes += bytes_per_wanted_cell * std::ssize(upload.wanted);
   // The joint table, and the part of the result that is being cut.

@@ -81,7 +81,8 @@ bool JobBoard::add(const Claim& claim, const crypto::Block& print, const JobOpti
 
   if (is_new) run->number = ++last_number_;
   run->keys.push_back(claim.key);
-  entries_.emplace(claim.key, Entry{run, print, Clock::now()});
+  entries_.emplace(claim.key,
+                   Entry{run, print, Clock::now(), run->uploads.back().room.split(least_charge)});
   if (std::ssize(run->keys) < options.join.owners) {
     run->status = {JobState::gathering, static_cast<int>(run->keys.size()), options.join.owners};
     gathering_[options.join.name] = run;

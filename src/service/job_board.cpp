@@ -123,6 +123,8 @@ void JobBoard::end(Run& run, JobState state, std::int64_t& counter, std::string_
     run.uploads.clear();
     run.place = {};
   }
+  // The time for which an outcome is kept begins now.
+  for (const crypto::Block& key : run.keys) entries_.at(key).asked = Clock::now();
   run.status.state = state;
   run.is_dropped = true;
   ++counter;
@@ -155,6 +157,7 @@ void JobBoard::expire() {
     const auto entry = next++;
     Run& run = *entry->second.run;
     const JobStatus& status = run.status;
+    const bool is_forgotten = seconds_since(entry->second.asked) > limits_.expiry_seconds;
     const double age = seconds_since(run.since);
     if (status.state == JobState::gathering && age > limits_.expiry_seconds) {
       abort(run, Cause::owners,
@@ -169,7 +172,7 @@ void JobBoard::expire() {
                         words::duration(limits_.run_seconds)),
             counts_.failed);
     }
-    if (seconds_since(entry->second.asked) > limits_.expiry_seconds) bury(entry, Ending::expired);
+    if (is_forgotten) bury(entry, Ending::expired);
   }
 }
 

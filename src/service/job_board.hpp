@@ -92,6 +92,7 @@ class JobBoard {
     std::shared_ptr<Run> run;
     crypto::Block print{};
     Clock::time_point asked;
+    Reservation room;
     std::shared_ptr<const Result> result;
   };
   using Entries = std::map<crypto::Block, Entry>;
@@ -101,6 +102,7 @@ class JobBoard {
   Entry& entry_of(const Claim& claim);
   bool is_repeat(const Claim& claim, const crypto::Block& print);
   [[nodiscard]] JobStatus status_of(const Entry& entry) const;
+  /// Null if nobody waits under its name. The upload is null before it has been read.
   std::shared_ptr<Run> run_to_join(const JobOptions& options, const Upload* upload) const;
   void end(Run& run, JobState state, std::int64_t& counter, std::string_view how);
   void abort(Run& run, Cause cause, const std::string& message, std::int64_t& counter);

@@ -3,6 +3,7 @@
 #include "complete/als_method.hpp"
 #include "complete/learn.hpp"
 #include "complete/resident.hpp"
+#include "service/visit_dense.hpp"
 
 namespace gapless::service {
 namespace {
@@ -52,11 +53,7 @@ FillSummary fill_in_place(const Context& context, const FillOptions& options, Ta
   if (fitted.summary.method == Method::blend) {
     return replace_by(whole_table(job, fitted, Model(nullptr)));
   }
-  if (auto* narrow = std::get_if<DenseMatrix<float>>(&table.values)) {
-    fitted.estimator->fill_holes(*narrow);
-  } else {
-    fitted.estimator->fill_holes(std::get<DenseMatrix<double>>(table.values));
-  }
+  visit_dense([&](auto& cells) { fitted.estimator->fill_holes(cells); }, table.values);
   return fitted.summary;
 }
 

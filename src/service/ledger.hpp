@@ -1,6 +1,7 @@
 // Shares of a fixed amount, such as the server's memory, which come back when their holder goes.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <string>
@@ -51,6 +52,15 @@ class Reservation {
     if (amount <= amount_) return;
     ledger_->take(amount - amount_);
     amount_ = amount;
+  }
+
+  /// Hands over up to `amount` of this one.
+  Reservation split(std::int64_t amount) {
+    Reservation part;
+    part.ledger_ = ledger_;
+    part.amount_ = std::min(amount, amount_);
+    amount_ -= part.amount_;
+    return part;
   }
 
   [[nodiscard]] bool is_held() const { return ledger_ != nullptr; }

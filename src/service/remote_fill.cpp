@@ -17,7 +17,6 @@ namespace gapless {
 namespace {
 
 using namespace service;
-using Listed = std::optional<std::span<const Cell>>;
 
 /// The server's own error is in masked units, which differ from column to column. So some cells are
 /// kept from it; few, since its one fit has to do without them.

@@ -6,6 +6,7 @@
 #include "complete/interpolation.hpp"
 #include "core/parallel.hpp"
 #include "privacy/fill_rules.hpp"
+#include "service/visit_dense.hpp"
 
 namespace gapless::service {
 
@@ -88,10 +89,8 @@ std::int64_t ReturnedEstimator::fill_in_place(DenseMatrix<T>& estimates) const {
 }
 
 std::int64_t ReturnedEstimator::take_filled(Matrix& table) {
-  auto* narrow = std::get_if<DenseMatrix<float>>(&estimates_);
-  const std::int64_t left = narrow != nullptr
-                                ? fill_in_place(*narrow)
-                                : fill_in_place(std::get<DenseMatrix<double>>(estimates_));
+  const std::int64_t left =
+      visit_dense([&](auto& cells) { return fill_in_place(cells); }, estimates_);
   table = std::move(estimates_);
   return left;
 }

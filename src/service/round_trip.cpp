@@ -9,6 +9,7 @@
 #include "privacy/mask.hpp"
 #include "privacy/mixer.hpp"
 #include "service/remote_terms.hpp"
+#include "service/visit_dense.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless::service {
@@ -25,19 +26,34 @@ void hide(Matrix& values, std::span<const Cell> cells) {
   std::visit(hide_in, values);
 }
 
-/// Holes pass. Beyond the limit, sums of squared errors would not stay finite.
-bool is_in_range(const Context& context, const Matrix& values) {
-  std::atomic<bool> is_inside = true;
-  const auto check = [&](const auto& cells) {
-    const auto check_range = [&](std::int64_t begin, std::int64_t end) {
-      const auto is_vast = [](double value) { return std::abs(value) > 1e145; };
-      const auto first = cells.values.begin();
-      if (std::any_of(first + begin, first + end, is_vast)) is_inside = false;
-    };
-    parallel_ranges(thread_count(context), std::ssize(cells.values), 1 << 18, check_range);
+/// Whether every estimate is a number that can be computed with. Only a row or column of which
+/// nothing was sent may have holes.
+bool is_complete(const Job& job, std::span<const Cell> hidden, Listed wanted,
+                 const Matrix& estimates) {
+  std::vector<std::int32_t> sent = job.profile.row_counts;
+  for (const Cell& cell : hidden) --sent[cell.row];
+  const auto is_sound = [&](std::int64_t row, std::int64_t column, double value) {
+    constexpr double largest = 1e145;
+    if (std::abs(value) <= largest) return true;
+    return std::isnan(value) && (sent[row] == 0 || job.profile.columns[column].count() == 0);
   };
-  std::visit(check, values);
-  return is_inside;
+  if (wanted) {
+    return std::ranges::all_of(*wanted, [&](Cell cell) {
+      return is_sound(cell.row, cell.column, value_at(estimates, cell.row, cell.column));
+    });
+  }
+  std::atomic<bool> are_sound = true;
+  const auto check = [&]<class T>(const DenseMatrix<T>& cells) {
+    parallel_ranges(thread_count(job.context), cells.rows, 64, [&](auto begin, auto end) {
+      for (std::int64_t row = begin; row < end; ++row) {
+        for (std::int64_t column = 0; column < cells.columns; ++column) {
+          if (!is_sound(row, column, cells(row, column))) are_sound = false;
+        }
+      }
+    });
+  };
+  visit_dense(check, estimates);
+  return are_sound;
 }
 
 SparseMatrix placed(const Matrix& answers, std::span<const Cell> cells, const SparseMatrix& shape) {
@@ -68,10 +84,8 @@ FillSummary complete_whole(ServerLink& server, const JobOptions& options, Matrix
   bool keeps_known_cells = false;
   FillSummary summary = server.run(
       options, upload, row_count(masked) * column_count(masked), [&](ArrayReader& reader) {
-        auto* narrow = std::get_if<DenseMatrix<float>>(&target);
-        keeps_known_cells = narrow != nullptr
-                                ? reader.complete(*narrow)
-                                : reader.complete(std::get<DenseMatrix<double>>(target));
+        keeps_known_cells =
+            visit_dense([&](auto& cells) { return reader.complete(cells); }, target);
       });
   server.require(keeps_known_cells, "it does not hold the cells that were sent");
   if (is_sparse) masked = std::move(dense);
@@ -97,8 +111,7 @@ FillSummary complete_some(ServerLink& server, const JobOptions& options, Matrix&
 }  // namespace
 
 Returned round_trip(const RemoteFill& where, const FillOptions& options, const Job& job,
-                    const PlausibleRanges& ranges, std::span<const Cell> hidden,
-                    std::optional<std::span<const Cell>> wanted) {
+                    const PlausibleRanges& ranges, std::span<const Cell> hidden, Listed wanted) {
   const Context& context = job.context;
   ServerLink server(context, where.remote);
   const MaskOptions masking = masking_for(context, where, server, row_count(job.table.values));
@@ -110,7 +123,8 @@ Returned round_trip(const RemoteFill& where, const FillOptions& options, const J
                                : complete_whole(server, asked, masked.values);
 
   privacy::mix(context, masked.key.parts(), privacy::Direction::unmask, masked.values);
-  server.require(is_in_range(context, masked.values), "it holds numbers that are out of range");
+  server.require(is_complete(job, hidden, wanted, masked.values),
+                 "some of its numbers are missing or out of range");
   if (summary.als) summary.als->rank = std::max(0, summary.als->rank - masked.vector_count);
   summary.warnings = std::move(masked.warnings);
   return {std::move(masked.values), std::move(summary)};

@@ -10,6 +10,9 @@
 
 namespace gapless::service {
 
+/// Some cells; nothing stands for the whole table.
+using Listed = std::optional<std::span<const Cell>>;
+
 struct Returned {
   /// In the table's units, with a hole wherever the server had nothing to go on. Sparse if cells
   /// were listed.
@@ -20,7 +23,6 @@ struct Returned {
 /// The server never sees the `hidden` cells. `wanted` is for a sparse table alone; both are in the
 /// order of `precedes`.
 Returned round_trip(const RemoteFill& where, const FillOptions& options, const Job& job,
-                    const PlausibleRanges& ranges, std::span<const Cell> hidden,
-                    std::optional<std::span<const Cell>> wanted);
+                    const PlausibleRanges& ranges, std::span<const Cell> hidden, Listed wanted);
 
 }  // namespace gapless::service

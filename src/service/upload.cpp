@@ -12,9 +12,6 @@
 namespace gapless::service {
 namespace {
 
-// What a job is taken to hold at least, so that tiny ones are bounded in number too.
-constexpr std::int64_t least_charge = 16 << 10;
-
 void check_cells(const Upload& upload) {
   const Matrix& values = upload.table.values;
   const auto is_inside = [rows = row_count(values), columns = column_count(values)](Cell cell) {

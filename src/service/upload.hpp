@@ -11,6 +11,10 @@
 
 namespace gapless::service {
 
+/// What a job is taken to hold for as long as it is known, so that tiny and failed ones are bounded
+/// in number too.
+constexpr std::int64_t least_charge = 16 << 10;
+
 struct Upload {
   Reservation room;  ///< For the upload, and later for its result.
   Table table;

@@ -80,6 +80,7 @@ LIES = {
     "another table": ("result", changed(lambda cells: cells + 1), "cells that were sent"),
     "narrow": ("result", changed(np.float32), "type"),
     "infinite": ("result", changed(with_infinite_fills), "out of range"),
+    "holes": ("result", changed(lambda cells: cells + 0 * np.load("given.npy")), "missing"),
     "zero row": ("public", changed(with_zero_row), "row 6"),
     "few vectors": ("public", changed(lambda vectors: vectors[1:]), "shape"),
     "a page": ("info", lambda answer: with_body(answer, b"<html>"), "gapless serve"),

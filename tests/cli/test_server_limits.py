@@ -48,6 +48,15 @@ def test_a_small_upload_cannot_ask_for_a_vast_result_or_much_working_memory():
         assert server.metrics()["held_bytes"] == 0
 
 
+def test_failed_jobs_are_bounded_in_number():
+    with Server("--max-held 64K") as server:
+        for _ in range(4):
+            job = server.job()
+            job.put(npy([[np.nan]]))
+            assert job.end()["state"] == "failed"
+        assert server.job().put(npy([[np.nan]])).status == 503
+
+
 def test_the_rank_is_limited_also_where_it_is_searched_for():
     body = npy(with_holes(low_rank(80, 80, 8), 0.2))
     with Server("--max-rank 3") as server:
@@ -101,6 +110,7 @@ def test_a_job_that_runs_too_long_is_stopped():
         job = server.job()
         job.put(NOISE, ENDLESS)
         assert job.end()["cause"] == "time"
+        job.ask("DELETE")
         server.await_metric("held_bytes", 0)
 
 
