@@ -47,7 +47,7 @@ class Client:
         return "answered"
 
     def run_command(self) -> str:
-        line = f"fill {self.path} -o - --server {self.url} --rank 3 --patience 2 --threads 1"
+        line = f"fill {self.path} -o - --server {self.url} --rank 3 --patience 10 --threads 1"
         done = subprocess.run([PROGRAM, *line.split()], capture_output=True, timeout=300)
         if done.returncode == 0:
             return self.check(done.stdout)

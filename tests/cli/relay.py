@@ -55,7 +55,7 @@ class Relay:
                 self.end_headers()
                 self.wfile.write(answer.body[: getattr(answer, "cut_at", None)])
 
-            do_GET = do_PUT = do_DELETE = pass_on
+            do_GET = do_POST = do_PUT = do_DELETE = pass_on
 
             def log_message(self, *_):
                 pass

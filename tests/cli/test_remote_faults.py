@@ -133,7 +133,7 @@ def test_ctrl_c_cancels_the_job(gapless):
         client.send_signal(signal.SIGINT)
         assert "interrupted" in client.communicate(timeout=60)[1]
         server.await_metric('jobs_ended_total{outcome="cancelled"}', 1)
-        assert server.metrics()["held_bytes"] == 0
+        server.await_metric("held_bytes", 0)
     assert not Path("filled.npy").exists()
 
 

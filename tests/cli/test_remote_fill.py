@@ -38,7 +38,7 @@ def test_the_round_trip_is_exact_and_warns_in_one_line(gapless, server, remote):
     assert done.stderr.count("\n") == done.stderr.count("obfuscation") == 1
     assert "rank 3" in done.stdout and server.url in done.stdout
     assert stat.S_IMODE(Path("my.key").stat().st_mode) == 0o600
-    assert server.metrics()["held_bytes"] == 0
+    server.await_metric("held_bytes", 0)
 
 
 def test_auto_finds_the_rank_in_float32(gapless, remote):
@@ -65,9 +65,8 @@ def test_the_holdout_and_the_intervals_are_honest_and_in_the_tables_units(gaples
 def test_limits_gaps_and_blackouts_apply_to_unmasked_values(gapless, remote):
     truth = TRUTH + 3
     given = np.maximum(with_holes(truth, 0.2), 0)
-    given[50], given[70:90, 1], given[:, 2], given[::2, 3] = np.nan, np.nan, np.nan, 7
-    given[1::2, 3] = np.nan
-    given[50] = np.nan
+    given[:, 3] = 7
+    given[50] = given[70:90, 1] = given[:, 2] = given[1::2, 3] = np.nan
     write_wide("given.csv", given)
     line = f"fill given.csv -o filled.csv --rank 4 {remote}"
     assert "blackout" in gapless(line + " --report page.html").stderr

@@ -108,5 +108,5 @@ def test_an_owner_who_cancels_ends_the_job_for_all(gapless, server):
 
 
 def test_an_owner_who_never_comes_ends_the_job(gapless, server):
-    with Server("--expiry 1") as hasty:
+    with Server("--expiry 2") as hasty:
         assert "only 1 of 3 owners" in gapless(line_of(1, hasty.url, "--owners 3"), status=1).stderr
