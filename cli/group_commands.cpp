@@ -44,19 +44,17 @@ class MakeIdentity final : public Command {
 
 class MakeGroup final : public Command {
  public:
-  void declare(Parser& parser, Request& request) override {
+  void declare(Parser& parser, Request& /*request*/) override {
     Section options(parser, "Group");
     options.list("owners", "FILE", paths_, "The owners' .pub files, or a group file").required();
-    options.word("-o,--output", "FILE", request.paths.output,
-                 "The group file (default: only show the group)");
+    options.word("-o,--output", "FILE", output_, "The group file (default: only show the group)");
   }
-
-  [[nodiscard]] std::vector<std::string> other_inputs() const override { return paths_; }
 
   Outcome run(const Request& request, Outputs& outputs) override {
     require_device(request.context);
     const Group group = read_group(paths_);
-    if (!request.paths.output.empty()) write_group(group, request.paths.output, outputs);
+    if (output_ == "-") reject_value("--output", output_, "a file, such as group.json");
+    if (!output_.empty()) write_group(group, output_, outputs);
     Outcome outcome{.json = {{"fingerprint", group.fingerprint}}};
     for (const Owner& owner : group.owners) {
       outcome.text += line(outcome.text.empty() ? "Owners" : "", owner.key + " " + owner.name);
@@ -64,11 +62,13 @@ class MakeGroup final : public Command {
     }
     outcome.text += line("Group", group.fingerprint) +
                     line("", "compare this with every owner, by a way that avoids the server");
+    if (!output_.empty()) outcome.text += line("Wrote", output_);
     return outcome;
   }
 
  private:
   std::vector<std::string> paths_;
+  std::string output_;
 };
 
 }  // namespace

@@ -32,6 +32,7 @@ Owner create_identity(const std::string& name, const std::string& secret_path,
 /// The owners that public parts and group files name. Throws unless there are three or more, each
 /// with a name and a sound key of its own.
 Group read_group(const std::vector<std::string>& paths);
+/// Replaces no file but a group file, so that a slip cannot cost a secret.
 void write_group(const Group& group, const std::string& path, Outputs& outputs);
 
 struct FederateOptions {

@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "core/require.hpp"
 #include "crypto/keys.hpp"
 #include "crypto/secret_file.hpp"
 #include "federation/group.hpp"
@@ -14,6 +15,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int version = 1;
+constexpr std::size_t longest_file = 1 << 16;
 constexpr const char* secret_format = "gapless identity";
 constexpr const char* public_format = "gapless owner";
 constexpr const char* group_format = "gapless group";
@@ -29,7 +31,7 @@ template <class Take>
 auto read_file(const std::string& path, const std::string& expected, const Take& take) {
   const Input input({}, path);
   try {
-    const Json file = Json::parse(input.bytes().substr(0, 1 << 20));
+    const Json file = Json::parse(input.bytes().substr(0, longest_file));
     const auto format = file.at("format").get<std::string>();
     if (file.at("version") != version) {
       throw Error(ErrorKind::bad_input, "its version is not 1; it needs a newer gapless");
@@ -107,6 +109,12 @@ Group read_group(const std::vector<std::string>& paths) {
 
 void write_group(const Group& group, const std::string& path, Outputs& outputs) {
   const Group checked = federation::group_of(group.owners);
+  std::error_code unreadable;
+  if (std::filesystem::is_regular_file(path, unreadable)) {
+    const Json old = Json::parse(Input({}, path).bytes().substr(0, longest_file), nullptr, false);
+    require_option(old.contains("format") && old["format"] == group_format,
+                   path + ": it exists and is not a group file; choose another path");
+  }
   Json content{{"fingerprint", checked.fingerprint}};
   for (const Owner& owner : checked.owners) content["owners"].push_back(json_of(owner));
   open_output(outputs, path).write(file_text(group_format, content));
