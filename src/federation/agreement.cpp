@@ -25,7 +25,8 @@ constexpr std::array<Term, 7> all_terms{
      {"row_kind", "what names a row", "all need the same kind of first column"},
      {"rows", "the number of rows", same_rows},
      {"row_digest", "the rows' labels or times",
-      "all need the same ones, spelled alike, and in the same order if labels repeat"},
+      "all need the same ones, spelled alike and, if labels repeat, in the same order; --step puts "
+      "times on a grid"},
      {"rank", "--rank", same_options},
      {"ridge", "--ridge", same_options},
      {"seed", "--seed", same_options}}};

@@ -112,12 +112,17 @@ class Search {
   Fit raise_rank() {
     Fit latest = descend(0);
     Fit best = latest;
+    double least_loss = best.loss;
     std::optional<int> rank_before_fall;
     while (latest.rank() < highest_rank_ && best.loss > exact_loss) {
       const int rank = std::clamp(2 * latest.rank(), 1, highest_rank_);
       latest = tune_ridge(try_out(rank, latest.ridge, latest), 2);
-      const bool pays_well = latest.loss < 0.98 * best.loss;
-      if (beats(latest, best)) {
+      const bool pays_well = latest.loss < 0.98 * least_loss;
+      least_loss = std::min(least_loss, latest.loss);
+      // A tie on few hidden cells is luck, and under a ridge too many factors cost less than too
+      // few.
+      const bool is_cheap_tie = rank <= patient_rank && latest.loss < 1.01 * least_loss;
+      if (beats(latest, best) || is_cheap_tie) {
         if (latest.loss < steep_fall * best.loss) rank_before_fall = best.rank();
         best = latest;
       }
@@ -151,6 +156,13 @@ class Search {
 };
 
 }  // namespace
+
+std::int64_t longest_message(std::int64_t rows, const FillOptions& options) {
+  if (options.rank) return Round{rows, *options.rank}.message_size();
+  return std::max(
+      Round{rows, 0}.message_size(),
+      std::min(search_limits.message_size, Round{rows, search_limits.rank}.message_size()));
+}
 
 JointFit fit_together(const OwnColumns& columns, const FillOptions& options, Gathering& gathering) {
   Warnings warnings;

@@ -65,6 +65,13 @@ Words Masker::mask_next(int threads, std::span<const double> numbers) {
   return words;
 }
 
+void Masker::hear(crypto::Bytes answer) {
+  const crypto::Block heard = crypto::digest({answer});
+  for (crypto::Block& key : pair_keys_) {
+    key = crypto::derive(heard, key, crypto::bytes_of("gapless answer"));
+  }
+}
+
 void add_words(std::span<const std::uint64_t> message, std::span<std::uint64_t> sum) {
   std::ranges::transform(sum, message, sum.begin(), std::plus{});
 }

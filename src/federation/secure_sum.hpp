@@ -26,6 +26,10 @@ class Masker {
   /// Each call is the next round, from 1 on, so no stream is used twice. Throws if a number is not
   /// finite, or so large that the sum might overflow: 2^30 over the number of owners.
   Words mask_next(int threads, std::span<const double> numbers);
+  /// Makes all later masks depend on the server's answer. They then cancel only if all owners got
+  /// the same, so a server cannot silence all but one by telling them something else.
+  void hear(crypto::Bytes answer);
+
   [[nodiscard]] std::int64_t rounds() const { return rounds_; }
 
  private:

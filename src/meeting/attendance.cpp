@@ -131,6 +131,7 @@ std::vector<double> Attendance::exchange(const Round& round, std::span<const dou
   await(ticket_.request("PUT", fmt::format("/rounds/{}", rounds()), sent, text_of(round)), rounds(),
         take, [&](const std::vector<int>& /*awaited*/) { check_stop(context_); });
   check_answer(round, answer);
+  masker_->hear(received);
   bytes_sent_ += std::ssize(sent);
   bytes_received_ += std::ssize(received);
   return answer;

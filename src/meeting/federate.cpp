@@ -6,6 +6,7 @@
 #include "crypto/secret_file.hpp"
 #include "federation/search.hpp"
 #include "meeting/attendance.hpp"
+#include "scale/budget.hpp"
 
 namespace gapless {
 namespace {
@@ -40,7 +41,10 @@ Federated federate(const Context& context, const FederateOptions& options, const
   OwnColumns columns(context, fill, table, member.seat);
 
   Attendance attendance(context, options.remote, member);
-  check_size(attendance.limits(), {std::ssize(columns.order().rows), options.rank.value_or(1)});
+  const std::int64_t rows = std::ssize(columns.order().rows);
+  check_size(attendance.limits(), {rows, options.rank.value_or(1)});
+  // A message is held both plain and masked.
+  require_memory("a round", 16 * longest_message(rows, fill), host_budget(context));
   attendance.join(terms_of(member.group, columns.order(), fill, context.seed),
                   options.wait_seconds);
   JointFit fit = fit_together(columns, fill, attendance);
