@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "fill_outcome.hpp"
 #include "gapless/federate.hpp"
+#include "gapless/words.hpp"
 #include "group_commands.hpp"
 #include "remote_options.hpp"
 #include "running.hpp"
@@ -16,8 +17,9 @@ void add_run(const Federated& run, Outcome& outcome) {
   const auto owners = std::ssize(run.group.owners);
   outcome.text +=
       line("Group", fmt::format("{} owners, {}", owners, run.group.fingerprint)) +
-      line("Rounds", fmt::format("{}; sent {:.1f} MiB and received {:.1f} MiB", run.rounds,
-                                 run.bytes_sent / mebibyte, run.bytes_received / mebibyte)) +
+      line("Rounds", fmt::format("{}; sent {} MiB and received {} MiB", run.rounds,
+                                 words::figure(run.bytes_sent / mebibyte),
+                                 words::figure(run.bytes_received / mebibyte))) +
       line("Privacy", "the server saw sums, never one owner's message; sums can still reveal much");
   outcome.json.update({{"owners", owners},
                        {"fingerprint", run.group.fingerprint},

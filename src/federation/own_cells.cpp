@@ -39,7 +39,8 @@ double OwnCells::for_systems(Side side, const DenseMatrix<double>& other, const 
   const Buffer<double> own = zeros(count);
   for (std::int64_t line = 0; line < count; ++line) own.data()[line * width + rank + 1] = 1;
   const Buffer<double> targets = zeros(count);
-  ShardKernels<double>& cells = *shards_.all().front().cells;
+  const std::span<const Shard<double>> shards = shards_.all();
+  ShardKernels<double>& cells = *shards.front().cells;
   StepTotals totals;
   cells.add_gradient(pass, {own.data(), count, width}, {targets.data(), count, width}, &totals);
 

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <cmath>
 #include <condition_variable>
+#include <optional>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
@@ -113,7 +115,7 @@ void Attendance::join(const Terms& terms, double wait_seconds) {
       ticket_.request("GET", "/rounds/0"), 0,
       [&](http::Incoming& body) { listed = body.text(longest_text); }, while_waiting);
   const std::vector<Entry> entries = from_server([&] { return read_entries(listed); });
-  masker_.emplace(member_, agree_on_run(member_, entry, entries));
+  masker_ = std::make_unique<Masker>(member_, agree_on_run(member_, entry, entries));
 }
 
 std::vector<double> Attendance::exchange(const Round& round, std::span<const double> message) {

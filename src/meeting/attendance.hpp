@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <thread>
 
 #include "federation/secure_sum.hpp"
@@ -45,7 +45,7 @@ class Attendance final : public Gathering {
   Welcome welcome_;
   Ticket ticket_;
   bool is_seated_ = false;
-  std::optional<Masker> masker_;
+  std::unique_ptr<Masker> masker_;  ///< Null until the owners have met.
   std::int64_t bytes_sent_ = 0;
   std::int64_t bytes_received_ = 0;
   std::jthread heartbeat_;

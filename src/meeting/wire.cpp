@@ -19,7 +19,7 @@ constexpr std::int64_t most_rows = (std::int64_t{1} << 31) - 1;
 constexpr int highest_rank = 4096;
 constexpr std::int64_t longest_message = std::int64_t{1} << 32;
 
-struct Malformed {};
+struct Malformed : std::exception {};
 
 void require(bool holds) {
   if (!holds) throw Malformed{};
