@@ -30,8 +30,18 @@ std::optional<JobStatus> JobBoard::repeated(const Claim& claim, const crypto::Bl
   return status_of(entry_of(claim));
 }
 
-std::shared_ptr<Run> JobBoard::run_to_join(const JobOptions& options, const Upload* upload) const {
+void JobBoard::dismiss_lost_owners(const std::string& name) {
+  const auto found = gathering_.find(name);
+  if (found == gathering_.end()) return;
+  for (const crypto::Block& key : std::vector(found->second->keys)) {
+    const auto entry = entries_.find(key);
+    if (entry->second.has_hung_up) bury(entry, Ending::absent);
+  }
+}
+
+std::shared_ptr<Run> JobBoard::run_to_join(const JobOptions& options, const Upload* upload) {
   const JoinTerms& own = options.join;
+  dismiss_lost_owners(own.name);
   const auto found = gathering_.find(own.name);
   if (found == gathering_.end()) return nullptr;
   const Run& run = *found->second;

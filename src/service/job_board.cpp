@@ -15,6 +15,20 @@ double seconds_since(Clock::time_point time) {
   return std::chrono::duration<double>(Clock::now() - time).count();
 }
 
+std::string told_of(Ending ending, const ServerLimits& limits) {
+  if (ending == Ending::deleted)
+    return "the job was deleted; send it under a new id to run it again";
+  if (ending == Ending::absent) return "the joint job lost touch with this owner; join it again";
+  return "the job expired, as nobody asked about it for " + words::duration(limits.expiry_seconds);
+}
+
+void leave(Run& run, const crypto::Block& key) {
+  const auto owner = std::ranges::find(run.keys, key) - run.keys.begin();
+  run.keys.erase(run.keys.begin() + owner);
+  run.uploads.erase(run.uploads.begin() + owner);
+  --run.status.owners_present;
+}
+
 }  // namespace
 
 JobBoard::JobBoard(const ServerLimits& limits, std::int64_t worker_bytes, Log log)
@@ -27,13 +41,11 @@ JobBoard::JobBoard(const ServerLimits& limits, std::int64_t worker_bytes, Log lo
 JobBoard::Entry* JobBoard::find(const Claim& claim) {
   if (const auto found = entries_.find(claim.key); found != entries_.end()) {
     found->second.asked = Clock::now();
+    found->second.has_hung_up = false;
     return &found->second;
   }
   if (const std::optional<Ending> ending = tombstones_.find(claim.key)) {
-    throw http::Refusal(410, ending == Ending::deleted
-                                 ? "the job was deleted; send it under a new id to run it again"
-                                 : "the job expired, as nobody asked about it for " +
-                                       words::duration(limits_.expiry_seconds));
+    throw http::Refusal(410, told_of(*ending, limits_));
   }
   if (claim.instance && !tombstones_.reach_back_to(*claim.instance)) {
     throw http::Refusal(412, "the server has restarted and lost the job; run it again");
@@ -58,6 +70,11 @@ JobStatus JobBoard::status(const Claim& claim, double seconds) {
   has_ended_.wait_for(lock, std::chrono::duration<double>(seconds),
                       [&] { return entry_of(claim).run->status.has_ended(); });
   return status_of(entry_of(claim));
+}
+
+void JobBoard::note_hang_up(const Claim& claim) {
+  const std::scoped_lock lock(mutex_);
+  entry_of(claim).has_hung_up = true;
 }
 
 std::shared_ptr<const Result> JobBoard::result(const Claim& claim) {
@@ -140,12 +157,13 @@ void JobBoard::abort(Run& run, Cause cause, const std::string& message, std::int
 }
 
 void JobBoard::bury(Entries::iterator entry, Ending ending) {
+  Run& run = *entry->second.run;
   if (ending == Ending::deleted) {
-    abort(*entry->second.run, Cause::owners, "another owner cancelled the joint job",
-          counts_.cancelled);
+    abort(run, Cause::owners, "another owner cancelled the joint job", counts_.cancelled);
+  } else if (ending == Ending::absent && run.keys.size() > 1) {
+    leave(run, entry->first);
   } else {
-    abort(*entry->second.run, Cause::owners, "another owner of the joint job has vanished",
-          counts_.expired);
+    abort(run, Cause::owners, "another owner of the joint job has vanished", counts_.expired);
   }
   tombstones_.add(entry->first, ending);
   entries_.erase(entry);
@@ -157,7 +175,7 @@ void JobBoard::expire() {
     const auto entry = next++;
     Run& run = *entry->second.run;
     const JobStatus& status = run.status;
-    const bool is_forgotten = seconds_since(entry->second.asked) > limits_.expiry_seconds;
+    const double silence = seconds_since(entry->second.asked);
     const double age = seconds_since(run.since);
     if (status.state == JobState::gathering && age > limits_.expiry_seconds) {
       abort(run, Cause::owners,
@@ -172,7 +190,11 @@ void JobBoard::expire() {
                         words::duration(limits_.run_seconds)),
             counts_.failed);
     }
-    if (is_forgotten) bury(entry, Ending::expired);
+    if (silence > limits_.expiry_seconds) {
+      bury(entry, Ending::expired);
+    } else if (status.state == JobState::gathering && silence > limits_.idle_seconds) {
+      bury(entry, Ending::absent);
+    }
   }
 }
 

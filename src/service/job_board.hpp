@@ -70,6 +70,8 @@ class JobBoard {
            Reservation place, Upload upload);
   /// Waits up to `seconds` for the job to end.
   JobStatus status(const Claim& claim, double seconds = 0);
+  /// Its client hung up while it waited, so it was killed, or will soon ask again.
+  void note_hang_up(const Claim& claim);
   std::shared_ptr<const Result> result(const Claim& claim);
   void remove(const Claim& claim);
 
@@ -94,6 +96,7 @@ class JobBoard {
     Clock::time_point asked;
     Reservation room;
     std::shared_ptr<const Result> result;
+    bool has_hung_up = false;  ///< Since it last asked.
   };
   using Entries = std::map<crypto::Block, Entry>;
 
@@ -103,7 +106,9 @@ class JobBoard {
   bool is_repeat(const Claim& claim, const crypto::Block& print);
   [[nodiscard]] JobStatus status_of(const Entry& entry) const;
   /// Null if nobody waits under its name. The upload is null before it has been read.
-  std::shared_ptr<Run> run_to_join(const JobOptions& options, const Upload* upload) const;
+  std::shared_ptr<Run> run_to_join(const JobOptions& options, const Upload* upload);
+  /// Else an owner who was killed, and has started again, would be counted twice.
+  void dismiss_lost_owners(const std::string& name);
   void end(Run& run, JobState state, std::int64_t& counter, std::string_view how);
   void abort(Run& run, Cause cause, const std::string& message, std::int64_t& counter);
   void bury(Entries::iterator entry, Ending ending);

@@ -56,6 +56,7 @@ void tell_status(http::Exchange& exchange, const Claim& claim, JobBoard& board) 
     status = board.status(claim, std::min(seconds, slice));
     seconds -= slice;
   }
+  if (!exchange.is_wanted()) board.note_hang_up(claim);
   exchange.reply_json(200, json_of(status));
 }
 

@@ -14,7 +14,8 @@
 
 namespace gapless::service {
 
-enum class Ending { deleted, expired };
+/// An `absent` owner was lost while its joint job gathered.
+enum class Ending { deleted, expired, absent };
 
 class Tombstones {
  public:

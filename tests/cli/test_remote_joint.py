@@ -1,6 +1,7 @@
 """Several owners' columns in one job."""
 
 import signal
+import socket
 import subprocess
 from pathlib import Path
 
@@ -105,6 +106,34 @@ def test_an_owner_who_cancels_ends_the_job_for_all(gapless, server):
     assert "another owner cancelled" in owners[1].communicate(timeout=60)[1]
     assert owners[1].returncode == 1
     assert not Path("out2.csv").exists()
+
+
+def test_an_owner_who_is_killed_and_starts_again_counts_once(server):
+    job = server.job()
+    job.put(npy(GIVEN[:, SHARES[0]].copy()), "join=a&owners=3&rank=5")
+    killed = server.job()
+    killed.put(npy(TRUTH), "join=a&owners=3&rank=5")
+    with socket.create_connection(("127.0.0.1", server.port)) as waiting:
+        head = f"GET {killed.path}?wait=60 HTTP/1.1\r\nHost: localhost\r\n"
+        waiting.sendall(
+            f"{head}Gapless-Secret: {killed.headers['Gapless-Secret']}\r\n\r\n".encode()
+        )
+        waiting.shutdown(socket.SHUT_WR)
+        assert b"gathering" in waiting.recv(4096)
+    again = server.job().put(npy(GIVEN[:, SHARES[1]].copy()), "join=a&owners=3&rank=5")
+    assert again.json() == {"state": "gathering", "present": 2, "owners": 3}
+    assert "join it again" in killed.ask("GET").refusal(410)
+    server.job().put(npy(GIVEN[:, SHARES[2]].copy()), "join=a&owners=3&rank=5")
+    assert np.allclose(job.result(), TRUTH[:, SHARES[0]], atol=0.05)
+
+
+def test_an_owner_who_falls_silent_is_let_go():
+    with Server("--max-idle 2") as server:
+        silent = server.job()
+        assert silent.put(npy(TRUTH), "join=a&owners=2").status == 201
+        server.await_metric("held_bytes", 0)
+        assert "join it again" in silent.ask("GET").refusal(410)
+        assert server.job().put(npy(TRUTH[1:]), "join=a&owners=3").json()["present"] == 1
 
 
 def test_an_owner_who_never_comes_ends_the_job(gapless, server):
