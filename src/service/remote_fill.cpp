@@ -11,22 +11,13 @@
 #include "service/remote_terms.hpp"
 #include "service/returned_estimator.hpp"
 #include "service/round_trip.hpp"
+#include "service/withholding.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless {
 namespace {
 
 using namespace service;
-
-/// The server's own error is in masked units, which differ from column to column. So some cells are
-/// kept from it; few, since its one fit has to do without them.
-Trials trials_for(const Job& job, Warnings& warnings) {
-  constexpr TrialSize few_cells{.share = 0.04, .most = 20'000};
-  constexpr std::int64_t fewest_to_tell = 20;
-  Trials trials = draw_trials(job, Purpose::reporting, few_cells, &warnings);
-  if (trials.size() > 1) trials.resize(1);
-  return hidden_count(trials) >= fewest_to_tell ? trials : Trials{};
-}
 
 /// The holes where rows and columns with a known value cross; nothing if they are so many that the
 /// dense table is the smaller answer.
@@ -62,21 +53,31 @@ std::optional<std::vector<Cell>> cells_to_ask(const Job& job, std::span<const Ce
   return cells;
 }
 
+/// A local fill would have taken the lines, or better.
+void warn_of_better_lines(FillSummary& summary) {
+  const std::optional<Holdout>& holdout = summary.holdout;
+  if (!holdout || holdout->baseline == Baseline::column_mean) return warn_of_a_poor_fit(summary);
+  if (holdout->accuracy.nmae <= holdout->baseline_accuracy.nmae) return;
+  summary.warnings.emplace_back(
+      "on hidden cells straight lines err less than the server, which sees no times; a fill "
+      "without --server uses them");
+}
+
 /// Sets the holdout, and readies the intervals if any are wanted.
-void judge(const Job& job, Trials trials, const ReturnedEstimator& returned, Fitted& fitted) {
-  const TrialEstimates baseline = baseline_estimates(job, trials);
-  CheckedCells checked{std::move(trials), baseline};
-  for (std::size_t number = 0; number < checked.trials.size(); ++number) {
-    const std::vector<Cell>& cells = checked.trials[number].cells;
-    for (std::size_t index = 0; index < cells.size(); ++index) {
-      // A step that is hidden whole gets the baseline's line, as a real blackout does.
-      const double estimate = returned.at(cells[index]);
-      if (!std::isnan(estimate)) checked.estimates[number][index] = estimate;
-    }
+void judge(const Job& job, Withholding withheld, const ReturnedEstimator& returned,
+           Fitted& fitted) {
+  const TrialEstimates baseline = baseline_estimates(job, withheld.trials);
+  CheckedCells checked{std::move(withheld.trials), baseline};
+  for (const Cell& cell : withheld.cells) {
+    const std::vector<Cell>& tried = checked.trials.front().cells;
+    const auto index = std::ranges::lower_bound(tried, cell, precedes) - tried.begin();
+    // Where the server had nothing, the baseline's line stands, as in a real blackout.
+    const double estimate = returned.at(cell);
+    if (!std::isnan(estimate)) checked.estimates.front()[index] = estimate;
   }
   std::optional<Holdout>& holdout = fitted.summary.holdout;
   holdout = holdout_of(job, checked.trials, checked.estimates, baseline);
-  warn_of_a_poor_fit(fitted.summary);
+  warn_of_better_lines(fitted.summary);
   if (!job.level) return;
   if (!holdout) return warn_of_no_intervals(fitted.summary);
   fitted.spreads = modelled_spreads(job, fit_spread_model(job, checked));
@@ -92,7 +93,6 @@ void warn_of_fit(const Job& job, bool is_joint, FillSummary& summary) {
         "settles sooner");
   }
   if (is_joint) return;
-  warn_of_empty_rows(job.table, job.profile, summary.warnings);
   if (summary.als) warn_of_thin_rows(job, summary.als->rank, summary.warnings);
   ColumnLinks links(job.profile);
   links.add(job.table);
@@ -101,8 +101,10 @@ void warn_of_fit(const Job& job, bool is_joint, FillSummary& summary) {
 
 Fitted fit_remotely(Job& given, const RemoteFill& where, const FillOptions& options,
                     Listed wanted) {
+  const bool is_joint = where.joint.has_value();
   Warnings warnings;
   warn_of_empty_columns(given.table, given.profile, warnings);
+  if (!is_joint) warn_of_empty_rows(given.table, given.profile, warnings);
   warn_of_zero_runs(given.context, given.table, given.profile, warnings);
   const PlausibleRanges ranges = plausible_ranges(given.context, given.table, given.profile);
   Fitted fitted{std::make_unique<Screening>(given, ranges, warnings)};
@@ -110,8 +112,8 @@ Fitted fit_remotely(Job& given, const RemoteFill& where, const FillOptions& opti
   fitted.screening->set_limits(limits_of(options, given.table, job.profile));
   for (const Moments& column : job.profile.columns) fitted.column_means.push_back(column.mean());
 
-  Trials trials = trials_for(job, warnings);
-  const auto hidden = trials.empty() ? std::span<const Cell>() : trials.front().cells;
+  Withholding withheld = withholding_for(job, is_joint, warnings);
+  const std::span<const Cell> hidden = withheld.cells;
   const std::optional<std::vector<Cell>> asked = cells_to_ask(job, hidden, wanted);
   Returned returned =
       round_trip(where, options, job, ranges, hidden, asked ? Listed(*asked) : std::nullopt);
@@ -119,9 +121,9 @@ Fitted fit_remotely(Job& given, const RemoteFill& where, const FillOptions& opti
   fitted.summary = std::move(returned.summary);
   Warnings& all = fitted.summary.warnings;
   all.insert(all.end(), warnings.begin(), warnings.end());
-  warn_of_fit(job, where.joint.has_value(), fitted.summary);
+  warn_of_fit(job, is_joint, fitted.summary);
   auto estimator = std::make_unique<ReturnedEstimator>(job, std::move(returned.estimates));
-  judge(job, std::move(trials), *estimator, fitted);
+  judge(job, std::move(withheld), *estimator, fitted);
   fitted.estimator = std::move(estimator);
   return fitted;
 }

@@ -41,6 +41,37 @@ def test_the_round_trip_is_exact_and_warns_in_one_line(gapless, server, remote):
     server.await_metric("held_bytes", 0)
 
 
+def test_a_thin_row_or_column_keeps_all_its_cells(gapless, remote):
+    given = with_holes(TRUTH, 0.1)
+    # Nine cells each, for three factors and four public vectors.
+    given[:6] = given[:, :6] = np.nan
+    for line in range(6):
+        given[line, 6 + line :: 8][:9] = TRUTH[line, 6 + line :: 8][:9]
+        given[6 + line :: 12, line][:9] = TRUTH[6 + line :: 12, line][:9]
+    np.save("given.npy", given)
+    assert gapless.json(f"fill given.npy -o filled.npy {remote} {EXACT}")["holdout"]
+    assert relative_error(np.load("filled.npy")) < 1e-9
+
+
+def test_steps_that_stand_in_for_blackouts_are_still_filled_exactly(gapless, remote):
+    given = with_holes(TRUTH, 0.1)
+    given[5::10] = np.nan
+    write_wide("given.csv", given)
+    told = gapless.json(f"fill given.csv -o filled.csv {remote} {EXACT}")
+    filled, has_values = values("filled.csv"), ~np.isnan(given).all(axis=1)
+    assert relative_error(filled[has_values], TRUTH[has_values]) < 1e-9
+    assert told["holdout"]["nmae"] == pytest.approx(nmae(TRUTH, given, filled), rel=0.7)
+
+
+def test_a_corrupt_step_is_no_blackout_and_smooth_series_are_better_filled_locally(gapless, remote):
+    given = with_holes(100 + np.random.default_rng(2).normal(size=(300, 20)).cumsum(axis=0), 0.1)
+    given[100] *= 1e6
+    write_wide("given.csv", given)
+    warnings = gapless(f"fill given.csv -o filled.csv --rank 2 {remote}").stderr
+    assert "corrupt" in warnings and "blackout" not in warnings
+    assert "straight lines err less" in warnings
+
+
 def test_auto_finds_the_rank_in_float32(gapless, remote):
     np.save("given.npy", GIVEN.astype(np.float32))
     told = gapless.json(f"fill given.npy -o filled.npy {remote}")
