@@ -1,6 +1,5 @@
 #include "service/lean_fill.hpp"
 
-#include "complete/als_method.hpp"
 #include "complete/learn.hpp"
 #include "complete/resident.hpp"
 #include "service/visit_dense.hpp"
@@ -15,27 +14,6 @@ bool is_surely_resident(const Context& context, const FillOptions& options, cons
          (context.memory == 0 && resident_bytes(size_of(table), options, false) <= any_gpu);
 }
 
-/// Hidden cells would then only measure an error in masked units, at the price of a second fit. A
-/// small table still needs them, to find its way from a cold start.
-bool leaves_no_choice(const Job& job, const FillOptions& options) {
-  constexpr std::int64_t large_table = 1'000'000;
-  return options.rank && options.ridge && job.profile.all.count() >= large_table;
-}
-
-Fitted fit_without_trials(Job& job, const FillOptions& options) {
-  Fitted fitted;
-  const PlausibleRanges ranges = plausible_ranges(job.context, job.table, job.profile);
-  fitted.screening = std::make_unique<Screening>(job, ranges, fitted.summary.warnings);
-  const Job& screened = fitted.screening->job();
-  fitted.screening->set_limits(limits_of(options, job.table, screened.profile));
-  const Trials none;
-  AlsMethod method(screened, options, none, nullptr);
-  fitted.summary.device = method.device_name();
-  Model::Parts unused;
-  fitted.estimator = method.finish(fitted.summary, unused);
-  return fitted;
-}
-
 }  // namespace
 
 FillSummary fill_in_place(const Context& context, const FillOptions& options, Table& table) {
@@ -47,8 +25,7 @@ FillSummary fill_in_place(const Context& context, const FillOptions& options, Ta
     return replace_by(fill(context, options, table));
   }
   Job job = job_to_fill(context, options, table);
-  const Fitted fitted =
-      leaves_no_choice(job, options) ? fit_without_trials(job, options) : learn(job, options).first;
+  const Fitted fitted = learn(job, options).first;
   // A blend may look at the table's other cells while it fills.
   if (fitted.summary.method == Method::blend) {
     return replace_by(whole_table(job, fitted, Model(nullptr)));

@@ -6,7 +6,7 @@
 namespace gapless::service {
 
 /// Replaces the values of `table`, which has no time axis, by what `fill` makes of them. Of the
-/// summary, the counts and the holdout may be missing.
+/// summary, the counts may be missing.
 FillSummary fill_in_place(const Context& context, const FillOptions& options, Table& table);
 
 }  // namespace gapless::service
