@@ -92,13 +92,12 @@ JobOptions job_options_for(const Context& context, const RemoteFill& where,
   // Limits are on unmasked values. Without a lowest one, the server might infer that it is 0.
   job.fill.min = std::numeric_limits<double>::lowest();
   job.fill.max.reset();
-  if (options.rank) {
-    require_option(*options.rank <= max_rank - masked.vector_count,
-                   fmt::format("--rank {} and {} public vectors are over this server's limit of {} "
-                               "on the rank",
-                               *options.rank, masked.vector_count, max_rank));
-    job.fill.rank = *options.rank + masked.vector_count;
-  }
+  const int least_rank = options.rank.value_or(1);
+  require_option(least_rank <= max_rank - masked.vector_count,
+                 fmt::format("rank {} and {} public vectors are over this server's limit of {} on "
+                             "the rank; lower --rank or --public-count",
+                             least_rank, masked.vector_count, max_rank));
+  if (options.rank) job.fill.rank = *options.rank + masked.vector_count;
   if (std::holds_alternative<SparseMatrix>(table.values)) {
     job.sparse_columns = static_cast<std::int32_t>(column_count(table.values));
   }

@@ -17,7 +17,7 @@ struct Returned {
   /// In the table's units, with a hole wherever the server had nothing to go on. Sparse if cells
   /// were listed.
   Matrix estimates;
-  FillSummary summary;  ///< The server's method, settings and device, and the mask's warnings.
+  FillSummary summary;  ///< The server's method, settings and device, and some warnings.
 };
 
 /// The server never sees the `hidden` cells. `wanted` is for a sparse table alone; both are in the

@@ -152,7 +152,7 @@ def test_a_full_queue_is_waited_for_within_the_patience(gapless):
     with Server("--max-queue 1") as server:
         blocker = server.job()
         blocker.put(npy(TRUTH), "join=other&owners=2")
-        assert "queue is full" in gapless(f"{LINE} {server.url} --patience 0.3", status=1).stderr
+        assert "queue is full" in gapless(f"{LINE} {server.url} --patience 2", status=1).stderr
 
         def make_way(request, forward):
             answer = forward()

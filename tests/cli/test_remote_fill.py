@@ -193,6 +193,14 @@ def test_the_users_vectors_take_the_place_of_the_servers(gapless):
             assert relative_error(np.load("filled.npy")) < 1e-9
 
 
+def test_a_search_that_meets_the_servers_limit_on_the_rank_says_so(gapless):
+    np.save("given.npy", GIVEN)
+    with Server("--max-rank 5") as server:
+        line = f"fill given.npy -o filled.npy --effort fast --server {server.url}"
+        assert "limit of 5" in gapless.refuses(line + " --public-count 5")
+        assert "ended at this server's limit" in gapless(line).stderr
+
+
 @pytest.mark.parametrize(
     "option",
     [
