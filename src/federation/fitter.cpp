@@ -72,11 +72,13 @@ Fit Fitter::iterate(DenseMatrix<double> left, double ridge, const Stop& stop) {
   double before = unlimited;
   while (!fit.converged && fit.rounds < stop.most_rounds) {
     fit.factors.left = std::move(left);
+    const double loss_before = fit.loss;
     left = take_round(fit);
     const double now = fit.tallies[objective] + penalty_on(fit);
     fit.converged = before - now <= stop.gain * now + least_ridge;
     before = now;
     ++fit.rounds;
+    if (fit.loss > std::max(loss_before, stop.rival_loss)) break;
   }
   return fit;
 }

@@ -26,6 +26,8 @@ struct Fit {
 struct Stop {
   double gain = 0;  ///< Once a round lowers the objective by less than this share of it.
   int most_rounds = 0;
+  /// It is given up once its loss is above this one, and rising.
+  double rival_loss = std::numeric_limits<double>::infinity();
 };
 
 /// Takes one owner through the rounds of a fit. Every decision rests on the server's answers

@@ -16,6 +16,8 @@ namespace {
 
 constexpr Stop rough{3e-3, 12};
 constexpr Stop thorough{1e-4, 60};
+// For high ranks, where the last rounds cost the most and change the fills little.
+constexpr Stop thrifty{1e-3, 60};
 // Unasked, the search goes to no higher rank than this, and to no message over 32 MiB.
 constexpr RoundLimits search_limits{64, 1 << 22};
 // The first few parts of a flat spectrum explain too little to show.
@@ -68,10 +70,11 @@ class Search {
   }
 
  private:
-  Fit try_out(int rank, double ridge, const Fit& start) {
+  Fit try_out(int rank, double ridge, const Fit& start, double rival_loss = unlimited) {
     report_progress(context_, "choosing the rank and ridge",
                     std::log1p(rank) / std::log1p(std::max(rank, highest_rank_) + 1));
-    return fitter_.fit(rank, std::max(ridge, least_ridge), rough, start);
+    return fitter_.fit(rank, std::max(ridge, least_ridge),
+                       {rough.gain, rough.most_rounds, rival_loss}, start);
   }
 
   /// A cold start under a small ridge can end in a worse minimum, so it comes down from a large
@@ -95,7 +98,7 @@ class Search {
       while (best.loss > exact_loss / 3) {
         const double ridge = two_digits(best.ridge * factor);
         if (ridge < 1e-5 * noise_ridge_ || ridge > 2 * noise_ridge_) break;
-        Fit next = try_out(best.rank(), ridge, best);
+        Fit next = try_out(best.rank(), ridge, best, best.loss);
         if (!beats(next, best)) break;
         // An error that falls with the ridge is mostly the ridge's own bias.
         factor = next.loss < steep_fall * best.loss ? std::pow(direction, 3) : direction;
@@ -168,7 +171,8 @@ JointFit fit_together(const OwnColumns& columns, const FillOptions& options, Gat
   Warnings warnings;
   const Fit tried = Search(columns, options, gathering).run(warnings);
   report_progress(columns.context(), "fitting", 0);
-  Fit fit = Fitter(columns, gathering, false).resume(tried, thorough);
+  const Stop& stop = tried.rank() > patient_rank ? thrifty : thorough;
+  Fit fit = Fitter(columns, gathering, false).resume(tried, stop);
   if (!fit.converged) {
     warnings.push_back(fmt::format(
         "the fit did not settle in {} rounds; a larger --ridge or a smaller --rank settles sooner",
