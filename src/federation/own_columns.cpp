@@ -20,6 +20,11 @@ Fitted screened(Job& given, const FillOptions& options) {
   warn_of_zero_runs(given.context, table, given.profile, warnings);
   fitted.screening = std::make_unique<Screening>(
       given, plausible_ranges(given.context, table, given.profile), warnings);
+  if (row_treatment_for(fitted.screening->job(), false) != RowTreatment::none) {
+    warnings.emplace_back(
+        "some rows are vastly larger than others, which can spoil the fills of all owners; agree "
+        "on a unit for each row, or pass --time-axis 0 if rows are time steps");
+  }
   const Profile& profile = fitted.screening->job().profile;
   fitted.screening->set_limits(limits_of(options, table, profile));
   for (const Moments& column : profile.columns) fitted.column_means.push_back(column.mean());

@@ -141,6 +141,18 @@ def test_a_step_that_no_owner_knows_lies_between_its_neighbours(owners):
     assert np.abs(values("bob.filled.csv") - truth[:, 1::3]).max() < 0.02
 
 
+def test_a_corrupt_step_spoils_nothing_and_a_vast_row_is_warned_of(owners):
+    truth = noisy(100, 45) + 10
+    given = with_holes(truth, 0.3)
+    given[77] *= 1e6
+    owners.deal(given)
+    settings = "--rank 3 --ridge 0.3"
+    assert "some rows are vastly larger" in owners.run(settings)[0]["warnings"][0]
+    assert "time step 78" in owners.run(f"{settings} --time-axis 0")[0]["warnings"][0]
+    assert np.array_equal(owners.filled()[77, given[77] > 0], given[77, given[77] > 0])
+    assert nmae(truth, given, owners.filled()) < 0.02
+
+
 def test_owners_of_one_column_of_one_row_or_of_constants(owners):
     truth = low_rank(200, 3, 1) + 10
     given = with_holes(truth, 0.1)
