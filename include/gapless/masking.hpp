@@ -57,19 +57,6 @@ Masked mask(const Context& context, const MaskOptions& options, const Table& tab
 Masked mask(const Context& context, const MaskOptions& options, const Table& table,
             const std::string& path, Outputs& outputs);
 
-/// The holes of `original`, filled from the completion of its masked form. Known cells come back
-/// exactly as they were. Throws if the key did not make that masked form.
-Matrix unmask(const Context& context, const MaskKey& key, Matrix completed, const Table& original);
-
-struct UnmaskOptions {
-  std::string key_file;
-  /// Needed only where the table was masked with other vectors than the key's own.
-  std::optional<PublicVectors> vectors;
-  /// Needed for any table but the first that the key masked. Without it, known cells come back
-  /// only to rounding.
-  const Table* original = nullptr;
-};
-
 struct Unmasked {
   Matrix values;
   // Only the original tells known cells from fills.
@@ -78,6 +65,20 @@ struct Unmasked {
   std::int64_t unfilled = 0;
   std::string device;
   std::vector<std::string> warnings;
+};
+
+/// The holes of `original`, filled from the completion of its masked form. Known cells come back
+/// exactly as they were. Throws if the key did not make that masked form.
+Unmasked unmask(const Context& context, const MaskKey& key, Matrix completed,
+                const Table& original);
+
+struct UnmaskOptions {
+  std::string key_file;
+  /// Needed only where the table was masked with other vectors than the key's own.
+  std::optional<PublicVectors> vectors;
+  /// Needed for any table but the first that the key masked. Without it, known cells come back
+  /// only to rounding.
+  const Table* original = nullptr;
 };
 
 Unmasked unmask(const Context& context, const UnmaskOptions& options, Matrix completed);

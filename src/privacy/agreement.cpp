@@ -7,6 +7,7 @@
 #include "core/arithmetic.hpp"
 #include "core/cells.hpp"
 #include "core/parallel.hpp"
+#include "privacy/public_vectors.hpp"
 
 namespace gapless::privacy {
 namespace {
@@ -26,6 +27,7 @@ void for_pairs_in_row(const Matrix& unmasked, const Matrix& original, std::int64
 
 /// Sums over the known cells of a column.
 struct Smoothing {
+  Moments own;  ///< The original's part of `masked`.
   Moments masked;
   Moments completed;
   Moments changes;
@@ -49,6 +51,7 @@ std::vector<Smoothing> smoothing_of(const MaskKey::Parts& parts, const Matrix& u
           std::inner_product(vectors, vectors + key.vector_count(), &key.shares(column, 0), 0.0);
       const double change = key.gain(column) * (found - known);
       Smoothing& sums = columns[column];
+      sums.own.add(key.gain(column) * known);
       sums.masked.add(key.gain(column) * known + mask);
       sums.completed.add(key.gain(column) * found + mask);
       sums.changes.add(change);
@@ -93,20 +96,28 @@ Agreement agreement_of(const Context& context, const Key& key, const Matrix& unm
   return whole;
 }
 
-bool is_smoothed(const MaskKey::Parts& parts, const Matrix& unmasked, const Matrix& original) {
+std::optional<double> smoothed_share(const MaskKey::Parts& parts, const Matrix& unmasked,
+                                     const Matrix& original) {
   // With fewer, another key could pass by chance.
-  constexpr std::size_t fewest_columns = 8;
+  constexpr int fewest_judged_columns = 8;
   constexpr std::int64_t cells_to_judge_a_column = 30;
-  const std::vector<Smoothing> columns = smoothing_of(parts, unmasked, original);
+  const auto& [key, vectors] = parts;
+  if (key.given_vectors ||
+      vectors.values != random_vectors(vectors.rows, key.vector_count(), key.vector_seed).values)
+    return std::nullopt;
+  int judged = 0;
+  double own_variation = 0;
   double variation = 0;
   double lost_variation = 0;
   double change = 0;
   double mask = 0;
   double changed_mask = 0;
-  for (const Smoothing& sums : columns) {
-    if (sums.changes.count() >= cells_to_judge_a_column &&
-        sums.change_squares() > sums.masked.scatter())
-      return false;
+  for (const Smoothing& sums : smoothing_of(parts, unmasked, original)) {
+    if (sums.changes.count() >= cells_to_judge_a_column) {
+      if (sums.change_squares() > sums.masked.scatter()) return std::nullopt;
+      ++judged;
+    }
+    own_variation += sums.own.scatter();
     variation += sums.masked.scatter();
     lost_variation += sums.masked.scatter() - sums.completed.scatter();
     change += sums.change_squares();
@@ -114,8 +125,10 @@ bool is_smoothed(const MaskKey::Parts& parts, const Matrix& unmasked, const Matr
     changed_mask += sums.change_along_mask * sums.change_along_mask / sums.mask_squares;
   }
   // By Pythagoras, a least-squares fit loses at least as much variation as it changes.
-  return columns.size() >= fewest_columns && change <= variation / 3 &&
-         lost_variation >= 0.7 * change && changed_mask <= mask / 25;
+  const bool is_smoothed = judged >= fewest_judged_columns && change <= variation / 3 &&
+                           change < own_variation && lost_variation >= 0.7 * change &&
+                           changed_mask <= mask / 25;
+  return is_smoothed ? std::optional(std::sqrt(change / own_variation)) : std::nullopt;
 }
 
 }  // namespace gapless::privacy

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "gapless/table.hpp"
 #include "privacy/key.hpp"
@@ -22,8 +23,10 @@ Agreement agreement_of(const Context& context, const Key& key, const Matrix& unm
                        const Matrix& original);
 
 /// Whether the differences are those of a tool that gives its estimate for known cells too. Such
-/// a tool takes noise away and leaves the mask. Another key changes the mask, and another table
-/// brings noise of its own.
-bool is_smoothed(const MaskKey::Parts& parts, const Matrix& unmasked, const Matrix& original);
+/// a tool takes noise away and leaves the mask. Another table brings noise of its own, and another
+/// key has other random vectors. Keys that share their vectors are too alike, so under given
+/// vectors nothing passes. Returns the differences' size, beside the known cells' variation.
+std::optional<double> smoothed_share(const MaskKey::Parts& parts, const Matrix& unmasked,
+                                     const Matrix& original);
 
 }  // namespace gapless::privacy

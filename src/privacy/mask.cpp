@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "complete/row_scaling.hpp"
 #include "core/cells.hpp"
 #include "core/progress.hpp"
 #include "core/require.hpp"
@@ -15,14 +16,14 @@
 #include "privacy/mixer.hpp"
 #include "privacy/public_vectors.hpp"
 #include "scale/budget.hpp"
+#include "survey/corrupt_steps.hpp"
+#include "survey/oddities.hpp"
 #include "survey/wording.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless {
 namespace privacy {
 namespace {
-
-using Warnings = std::vector<std::string>;
 
 /// Each vector adds an unknown to every row and column, and only their known cells can settle it.
 void warn_of_few_cells(const Table& table, const Profile& profile, int count, bool is_joint,
@@ -61,6 +62,32 @@ void warn_of_changed_scales(const Key& key, const std::vector<double>& scales, W
       fmt::format("the size of {} has changed over a hundredfold since {} was made, which harms "
                   "the mask or the fills; name a new --key-file",
                   changed.text("column", key.column_labels), key.name));
+}
+
+void warn_of_unlike_rows(const Job& job, Warnings& warnings) {
+  if (row_treatment_for(job, false) == RowTreatment::none) return;
+  warnings.emplace_back(
+      "some rows are vastly larger than others, and one mask for all can drown the small ones; "
+      "bring the rows to one size first, or fill locally");
+}
+
+/// What a local fill would tell the owner. Whoever fills the masked table has no labels or times.
+void warn_of_oddities(const Context& context, const SurveyedTable& surveyed, bool is_joint,
+                      Warnings& warnings) {
+  const auto& [table, profile, ranges] = surveyed;
+  const std::vector<std::int64_t> steps = corrupt_steps(context, table, profile, ranges);
+  const Mentions corrupt(row_count(table.values),
+                         [&](std::int64_t row) { return std::ranges::binary_search(steps, row); });
+  if (corrupt.any()) {
+    warnings.push_back("values far beyond their series' range in " +
+                       corrupt.text("time step", table.row_labels) +
+                       "; if they are corrupt, remove them, since the fill may take them for data");
+  }
+  warn_of_zero_runs(context, table, profile, warnings);
+  if (is_joint) return;
+  ColumnLinks links(profile);
+  links.add(table);
+  warn_of_unlinked_blocks(table, links, warnings);
 }
 
 void check_range(const Table& table, const Profile& profile, const Key& key) {
@@ -127,6 +154,7 @@ Masked mask_with(const Context& context, const MaskOptions& options, const Surve
   if (!found && options.vectors) key.given_vectors = vectors;
   check_range(table, profile, key);
   warn_of_few_cells(table, profile, count, options.is_joint, warnings);
+  warn_of_unlike_rows({context, table, profile}, warnings);
 
   Matrix values = std::visit([](const auto& cells) { return copy_of(cells); }, table.values);
   std::string device = mix(context, *parts, Direction::mask, values);
@@ -151,8 +179,11 @@ Masked mask_surveyed(const Context& context, const MaskOptions& options,
 
 Masked mask(const Context& context, const MaskOptions& options, const Table& table) {
   const Profile profile = profile_of(context, table);
-  return privacy::mask_surveyed(context, options,
-                                {table, profile, plausible_ranges(context, table, profile)});
+  const PlausibleRanges ranges = plausible_ranges(context, table, profile);
+  const privacy::SurveyedTable surveyed{table, profile, ranges};
+  Masked masked = privacy::mask_surveyed(context, options, surveyed);
+  privacy::warn_of_oddities(context, surveyed, options.is_joint, masked.warnings);
+  return masked;
 }
 
 Masked mask(const Context& context, const MaskOptions& options, const Table& table,

@@ -12,7 +12,7 @@ struct SurveyedTable {
   const PlausibleRanges& ranges;
 };
 
-/// As `mask`, for a caller that has surveyed the table already.
+/// As `mask`, for a caller that has surveyed the table already, and warns of its oddities itself.
 Masked mask_surveyed(const Context& context, const MaskOptions& options,
                      const SurveyedTable& surveyed);
 

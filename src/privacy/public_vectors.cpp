@@ -9,7 +9,9 @@
 
 #include "core/random.hpp"
 #include "core/require.hpp"
+#include "table/numbers.hpp"
 #include "table/reshape.hpp"
+#include "table/text.hpp"
 
 namespace gapless {
 namespace privacy {
@@ -47,6 +49,19 @@ void normalise(PublicVectors& vectors, std::int64_t vector) {
   }
   const double size = std::sqrt(squares / static_cast<double>(vectors.rows));
   for (std::int64_t row = 0; row < vectors.rows; ++row) vectors(row, vector) /= size;
+}
+
+/// A slip in a first column of numbers makes the reader take them all for labels.
+void check_labels(const Table& table) {
+  const auto is_number = [](const std::string& label) { return parse_number(label).has_value(); };
+  const std::vector<std::string>& labels = table.row_labels;
+  const auto text = std::ranges::find_if_not(labels, is_number);
+  if (text == labels.end() || 2 * std::ranges::count_if(labels, is_number) < std::ssize(labels))
+    return;
+  throw Error(ErrorKind::bad_option,
+              fmt::format("the first column has {} among numbers, in row {}; correct it, or remove "
+                          "the column if it holds labels",
+                          excerpt(*text), text - labels.begin() + 1));
 }
 
 }  // namespace
@@ -89,6 +104,7 @@ PublicVectors read_public_vectors(const Context& context, const std::string& pat
   const TableFile file(context, path);
   const Matrix& values = file.table().values;
   try {
+    privacy::check_labels(file.table());
     privacy::check_vector_count(column_count(values));
     PublicVectors vectors = all_holes<double>(row_count(values), column_count(values));
     for_each_known(values,

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/require.hpp"
@@ -54,20 +55,26 @@ void check_known_cells(const Context& context, const MaskKey::Parts& parts, cons
       found.is_mostly_exact() ||
       (have_one_shape(witnesses, result.values) &&
        agreement_of(context, parts.key, result.values, witnesses).is_mostly_exact());
-  if (!keeps_known_cells && is_smoothed(parts, result.values, original.values)) {
-    result.warnings.emplace_back(
-        "the completed table has estimates in place of its known cells, so it could be matched to "
-        "the key and the original only roughly");
+  const std::optional<double> share =
+      keeps_known_cells ? std::nullopt : smoothed_share(parts, result.values, original.values);
+  if (share) {
+    result.warnings.push_back(fmt::format(
+        "the completed table has estimates in place of its known cells, which miss the original's "
+        "by {:.0f}% of their spread; the fills will be no closer",
+        std::ceil(100 * *share)));
     return;
   }
   throw Error(
       ErrorKind::bad_input,
       fmt::format("the completed table does not match {} and the original: {} of {} differ, the "
                   "first at row {}, column {}; give the key, the table and the public "
-                  "vectors that it was masked from",
+                  "vectors that it was masked from{}",
                   parts.key.name, found.different, counted(found.known, "known cell"),
                   name_of(original.row_labels, found.first_different.row),
-                  name_of(original.column_labels, found.first_different.column)));
+                  name_of(original.column_labels, found.first_different.column),
+                  keeps_known_cells ? ""
+                                    : ", and if another tool changed its known cells, copy them "
+                                      "back from the masked file"));
 }
 
 /// Time says what the completion cannot.
@@ -83,6 +90,15 @@ void bridge_empty_steps(Context context, const Table& original, const FillRules&
   result.warnings.push_back(
       fmt::format("no series is known at {}, so the fills there are straight lines in time",
                   steps.text("step", original.row_labels)));
+}
+
+void name_empty_columns(const FillRules& rules, const std::vector<std::string>& labels,
+                        Unmasked& result) {
+  const Mentions empty(column_count(result.values), [&](std::int64_t column) {
+    const auto fixed = rules.fixed_columns.find(column);
+    return fixed != rules.fixed_columns.end() && std::isnan(fixed->second);
+  });
+  if (empty.any()) result.warnings.push_back("no known value in " + empty.text("column", labels));
 }
 
 void count_fills(Unmasked& result) {
@@ -105,6 +121,8 @@ Unmasked unmask_by_original(const Context& context, const MaskKey::Parts& parts,
   apply_rules(context, rules, result.values);
   result.values = with_fills(original.values, result.values);
   bridge_empty_steps(context, original, rules, result);
+  name_empty_columns(rules, original.column_labels, result);
+  count_fills(result);
   return result;
 }
 
@@ -123,6 +141,8 @@ Unmasked unmask_by_witnesses(const Context& context, Key key,
   if (agreement_of(context, parts.key, result.values, witnesses).different > 0)
     throw Error(mismatch);
   apply_rules(context, parts.key.first.rules, result.values);
+  name_empty_columns(parts.key.first.rules, parts.key.column_labels, result);
+  count_fills(result);
   return result;
 }
 
@@ -142,13 +162,14 @@ Unmasked unmask_by(const Context& context, Key key, const UnmaskOptions& options
 }  // namespace
 }  // namespace privacy
 
-Matrix unmask(const Context& context, const MaskKey& key, Matrix completed, const Table& original) {
+Unmasked unmask(const Context& context, const MaskKey& key, Matrix completed,
+                const Table& original) {
   const MaskKey::Parts& parts = key.parts();
   privacy::check_shape(completed, original);
   require_option(row_count(completed) == parts.vectors.rows &&
                      column_count(completed) == parts.key.shares.rows,
                  "the key masked a table of another shape; give the key that came with this table");
-  return privacy::unmask_by_original(context, parts, std::move(completed), original).values;
+  return privacy::unmask_by_original(context, parts, std::move(completed), original);
 }
 
 Unmasked unmask(const Context& context, const UnmaskOptions& options, Matrix completed) {
@@ -156,7 +177,6 @@ Unmasked unmask(const Context& context, const UnmaskOptions& options, Matrix com
                                        options, std::move(completed));
   if (const auto exposure = crypto::exposure_warning(options.key_file))
     result.warnings.push_back(*exposure);
-  privacy::count_fills(result);
   return result;
 }
 

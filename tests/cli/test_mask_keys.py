@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from round_trips import relative_error, round_trip, write_data
-from tables import low_rank, nmae, values, with_holes, write_wide
+from tables import low_rank, nmae, values, with_holes, write, write_wide
 
 DATA = Path(__file__).parent / "data"
 
@@ -50,9 +50,19 @@ def test_another_tool_may_round_or_estimate_the_known_cells(gapless):
     assert "--original" in gapless.refuses("unmask smooth.npy --key-file my.key")
     for name, warns in [("rounded.csv", False), ("smooth.npy", True)]:
         told = gapless.json(f"unmask {name} --key-file my.key --original x.npy -o z.npy")
-        assert bool(told["warnings"]) == warns
+        assert any("% of their spread" in warning for warning in told["warnings"]) == warns
         assert (np.load("z.npy") == given)[given == given].all()
         assert nmae(truth, given, np.load("z.npy")) < 1.2 * nmae(truth, given, np.load("y.npy"))
+
+
+def test_estimates_of_known_cells_never_pass_under_vectors_that_keys_may_share(gapless):
+    random = np.random.default_rng(2)
+    np.save("x.npy", low_rank(200, 60, 3) + random.normal(0, 0.3, (200, 60)))
+    np.save("public.npy", random.normal(size=(200, 4)))
+    gapless("mask x.npy --key-file my.key --public public.npy -o masked.npy")
+    left, sizes, right = np.linalg.svd(np.load("masked.npy"))
+    np.save("smooth.npy", left[:, :7] * sizes[:7] @ right[:7])
+    assert "copy them" in gapless.refuses("unmask smooth.npy --key-file my.key --original x.npy")
 
 
 def test_a_like_table_of_another_day_is_not_taken_for_an_estimate(gapless, completed):
@@ -128,6 +138,17 @@ def test_unfit_vectors_are_refused_and_leave_no_key(gapless, truth, place, value
     vectors[place] = value
     np.save("public.npy", vectors)
     assert words in gapless.refuses("mask data.csv --key-file my.key --public public.npy -o m.npy")
+
+
+def test_a_slip_in_the_first_vector_does_not_make_it_labels(gapless, truth):
+    cells = np.random.default_rng(0).normal(size=(200, 3)).astype(str)
+    line = "mask data.csv --key-file my.key --public public.csv -o m.npy"
+    cells[5, 0] = "0.5o"
+    write("public.csv", "a,b,c", *map(",".join, cells))
+    assert 'public.csv: the first column has "0.5o"' in gapless.refuses(line)
+    cells[:, 0] = [f"host{row}" for row in range(200)]
+    write("public.csv", "a,b,c", *map(",".join, cells))
+    assert gapless.json(line)["public_count"] == 2
 
 
 def test_bad_requests_are_refused_and_leave_no_key(gapless, truth):

@@ -14,11 +14,20 @@ def truth(gapless):
 
 
 @pytest.mark.parametrize("count", [4, 20])
-def test_auto_finds_the_higher_rank_and_the_table_comes_back_exactly(gapless, count):
+def test_the_table_comes_back_exactly(gapless, count):
     truth = low_rank(1000, 1000, 10)
     np.save("x.npy", with_holes(truth, 0.5))
+    filling = f"--rank {10 + count} --ridge 0 --tolerance 1e-12"
+    round_trip(gapless, "x.npy", "y.npy", masking=f"--public-count {count}", filling=filling)
+    assert relative_error(np.load("y.npy"), truth) < 1e-10
+
+
+@pytest.mark.parametrize("count", [4, 20])
+def test_auto_finds_the_higher_rank(gapless, count):
+    truth = low_rank(300, 300, 3)
+    np.save("x.npy", with_holes(truth, 0.5))
     gapless(f"mask x.npy --key-file my.key --public-count {count} -o masked.npy")
-    assert gapless.json("fill masked.npy -o completed.npy --tolerance 1e-12")["rank"] == 10 + count
+    assert gapless.json("fill masked.npy -o completed.npy --tolerance 1e-12")["rank"] == 3 + count
     gapless("unmask completed.npy --original x.npy --key-file my.key -o y.npy")
     assert relative_error(np.load("y.npy"), truth) < 1e-10
 
@@ -63,7 +72,8 @@ def test_awkward_columns_are_filled_as_they_are_locally(gapless):
     given[7, 20] = 1e12
     np.save("x.npy", given)
     told = round_trip(gapless, "x.npy", "y.npy", filling="--method als")
-    gapless("unmask completed.npy --key-file my.key -o bare.npy")
+    bare = gapless.json("unmask completed.npy --key-file my.key -o bare.npy")
+    assert all("no known value in column 14" in each["warnings"] for each in (told, bare))
     assert told["unfilled"] == 300 + 39
     for filled in np.load("y.npy"), np.load("bare.npy"):
         assert np.isnan(filled[:, 13]).all() and np.isnan(filled[50]).all()
@@ -71,6 +81,22 @@ def test_awkward_columns_are_filled_as_they_are_locally(gapless):
         misses = np.where(np.isnan(given), np.abs(filled - truth), 0)
         misses[:, 13] = misses[50] = 0
         assert (misses.mean(0) <= 0.01 * truth.std(0)).all()
+
+
+def test_the_owner_is_told_what_will_spoil_the_fills(gapless):
+    def warnings(cells, reading=""):
+        np.save("x.npy", cells)
+        return gapless.json(f"mask x.npy --key-file my.key -o m.npy {reading}")["warnings"][1:]
+
+    given = with_holes(low_rank(200, 60, 2) + 10, 0.2)
+    assert warnings(given) == []
+    blocks, corrupt = given.copy(), given.copy()
+    blocks[:100, 30:] = blocks[100:, :30] = np.nan
+    assert "2 blocks" in warnings(blocks)[0]
+    corrupt[77] *= 1e6
+    assert "time step 78" in warnings(corrupt, "--time-axis 0")[0]
+    given[:100] *= 1e9
+    assert "some rows are vastly larger" in warnings(given)[-1]
 
 
 def test_float32_stays_float32(gapless, truth):
