@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <filesystem>
+#include <fstream>
 #include <string_view>
 
 #include "gapless/error.hpp"
@@ -30,6 +31,16 @@ bool is_same_file(const std::string& first, const std::string& second) {
   return resolved(first) == resolved(second) && !error;
 }
 
+/// Whether it starts as a mask's key or an owner's identity does. Neither can be made again.
+bool holds_secret(const std::string& path) {
+  std::error_code error;
+  if (!fs::is_regular_file(path, error)) return false;
+  std::string start(64, ' ');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.starts_with("GAPLMASK") ||
+         start.find(R"("format": "gapless identity")") != std::string::npos;
+}
+
 void check_output(const std::string& output, const std::vector<std::string>& inputs) {
   if (output == "-") return;
   std::error_code error;
@@ -43,6 +54,7 @@ void check_output(const std::string& output, const std::vector<std::string>& inp
       reject(output + ": is also an input, which would be lost; name another file");
     }
   }
+  if (holds_secret(output)) reject(output + ": is a key, which would be lost; name another file");
 }
 
 /// Any unknown ending gets the input's format, but these promise one that is never written.

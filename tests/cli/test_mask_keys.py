@@ -90,6 +90,15 @@ def test_the_key_is_secret_whatever_the_seed_and_is_never_replaced(gapless, trut
     assert "also an input" in gapless.refuses("unmask a.npy --key-file a.key -o a.key")
 
 
+def test_no_output_replaces_a_key_or_an_identity(gapless, truth):
+    gapless("mask data.csv --key-file my.key -o masked.npy")
+    gapless("identity -o me.key")
+    Path("link.csv").symlink_to("my.key")
+    for secret in "my.key", "me.key", "link.csv":
+        for line in "mask data.csv --key-file new.key -o", "fill data.csv -o y.csv --save":
+            assert f"{secret}: is a key" in gapless.refuses(f"{line} {secret}")
+
+
 def test_a_key_serves_later_tables_of_its_columns_only(gapless, completed):
     later = low_rank(150, 60, 3)
     names = [f"s{column}" for column in range(60)]
