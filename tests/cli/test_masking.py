@@ -33,7 +33,7 @@ def test_auto_finds_the_higher_rank(gapless, count):
 
 
 def test_noise_grows_only_a_little(gapless):
-    truth = low_rank(300, 300, 4) / 2
+    truth = low_rank(200, 200, 4) / 2
     given = with_holes(truth + np.random.default_rng(2).normal(0, 0.1, truth.shape), 0.5)
     np.save("x.npy", given)
     gapless("fill x.npy -o local.npy")

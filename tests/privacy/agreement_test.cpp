@@ -20,6 +20,17 @@ TEST(Agreement, AnotherKeyWithTheSameVectorsNeverPasses) {
   }
 }
 
+TEST(Agreement, AnotherKeyWithOneVectorNeverPasses) {
+  const Table table{normal_matrix(30, 8, 1)};
+  for (const MaskOptions& options :
+       {MaskOptions{.vectors = normal_matrix(30, 1, 2)}, MaskOptions{.vector_count = 1}}) {
+    for (int trial = 0; trial < 2000; ++trial) {
+      EXPECT_THROW(unmask({}, mask({}, options, table).key, mask({}, options, table).values, table),
+                   Error);
+    }
+  }
+}
+
 TEST(Agreement, AKeyForAnotherShapeIsRefused) {
   const Table table{normal_matrix(30, 6, 1)};
   const MaskKey other = mask({}, {}, {normal_matrix(20, 6, 1)}).key;
