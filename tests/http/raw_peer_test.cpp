@@ -53,9 +53,9 @@ TEST_F(RawPeer, AnIdleConnectionIsClosed) {
 }
 
 TEST_F(RawPeer, ARefusalReachesAClientThatSendsItsWholeBodyFirst) {
-  EXPECT_EQ(
-      status_for("PUT / HTTP/1.1\r\nContent-Length: 9000000\r\n\r\n" + std::string(9'000'000, 'x')),
-      413);
+  std::string request = "PUT / HTTP/1.1\r\nContent-Length: 9000000\r\n\r\n";
+  request.append(9'000'000, 'x');
+  EXPECT_EQ(status_for(request), 413);
 }
 
 TEST_F(RawPeer, RequestsMayFollowEachOtherAtOnce) {
