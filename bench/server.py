@@ -6,7 +6,9 @@ bench/server.py load [--seconds 60]      32 clients at once; fails on a wrong re
 """
 
 import argparse
+import filecmp
 import json
+import secrets
 import statistics
 import subprocess
 import tempfile
@@ -42,17 +44,36 @@ def seconds_of(line: str) -> float:
     return time.perf_counter() - start
 
 
-def time_both(url: str, device: str, settings: str, repeats: int) -> tuple[float, float]:
+def seconds_of_job(url: str, settings: str) -> float:
+    """From masked.npy to a file, by the API alone."""
+    words = f"--rank {RANK + VECTORS} {settings}".replace("--no-offsets", "--offsets false").split()
+    query = "&".join(
+        f"{name[2:]}={text}" for name, text in zip(words[::2], words[1::2], strict=True)
+    )
+    job = f"{url}/v1/jobs/{secrets.token_hex(16)}"
+    curl = ["curl", "-fsS", "--noproxy", "*", "-H", f"Gapless-Secret: {secrets.token_hex(16)}"]
+    start = time.perf_counter()
+    for request in [
+        f"-T masked.npy {job}?{query}",
+        f"{job}?wait=60",
+        f"{job}/result -o job.npy",
+        f"-X DELETE {job}",
+    ]:
+        subprocess.run([*curl, *request.split()], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def time_all(url: str, device: str, settings: str, repeats: int) -> list[float]:
     """Medians of runs that take turns. With one key, the server gets the matrix of masked.npy."""
     local = f"fill masked.npy -o local.npy --device {device} --rank {RANK + VECTORS} {settings}"
     remote = f"fill given.npy -o remote.npy --server {url} --key-file key --rank {RANK} {settings}"
     runs = []
     for _ in range(1 + repeats):
-        for output in ("local.npy", "remote.npy"):
+        for output in ("local.npy", "job.npy", "remote.npy"):
             Path(output).unlink(missing_ok=True)
-        runs.append((seconds_of(local), seconds_of(remote)))
-    first, second = zip(*runs[1:], strict=True)
-    return statistics.median(first), statistics.median(second)
+        runs.append((seconds_of(local), seconds_of_job(url, settings), seconds_of(remote)))
+    assert filecmp.cmp("local.npy", "job.npy", shallow=False), "the server did other work"
+    return [statistics.median(times) for times in zip(*runs[1:], strict=True)]
 
 
 def ratio(device: str, size: int, repeats: int) -> None:
@@ -72,16 +93,16 @@ def ratio(device: str, size: int, repeats: int) -> None:
             Path("key").unlink(missing_ok=True)
             seconds_of(f"fill given.npy -o remote.npy --server {url} --key-file key --rank {RANK}")
             seconds_of("mask given.npy --key-file key -o masked.npy")
-            local, remote = time_both(url, device, settings, repeats)
+            local, job, remote = time_all(url, device, settings, repeats)
             error = np.linalg.norm(np.load("remote.npy") - truth) / np.linalg.norm(truth)
             rows.append(
                 {
                     "Cells": kind,
                     "Options besides `--rank`": f"`{settings}`" if settings else "None",
                     "Local": f"{local:.2f} s",
-                    "Through the server": f"{remote:.2f} s",
-                    "Ratio": f"{remote / local:.2f}",
-                    "Relative error": f"{error:.0e}",
+                    "Job": f"{job:.2f} s, {job / local:.2f} x",
+                    "`fill --server`": f"{remote:.2f} s, {remote / local:.2f} x",
+                    "Its relative error": f"{error:.0e}",
                 }
             )
     print_table(rows)
