@@ -60,7 +60,7 @@ void check_known_cells(const Context& context, const MaskKey::Parts& parts, cons
   if (share) {
     result.warnings.push_back(fmt::format(
         "the completed table has estimates in place of its known cells, which miss the original's "
-        "by {:.0f}% of their spread; the fills will be no closer",
+        "by {:.0f}% of their spread; the fills may be as far off",
         std::ceil(100 * *share)));
     return;
   }
