@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "lowrank/layout.hpp"
 
@@ -13,7 +14,7 @@ namespace gapless::classic {
 template <class T>
 Workspace<T>::Workspace(Context context, Device& device, DenseMatrix<T> values)
     : context_(std::move(context)), device_(device), totals_(device, 1) {
-  const std::int64_t known = count_known(thread_count(context_), values);
+  const std::int64_t known = known_count(values.values, thread_count(context_));
   values_ = suits_dense_layout(values.rows, values.columns, known) ? Matrix(std::move(values))
                                                                    : to_sparse(values);
   open();

@@ -1,6 +1,9 @@
 #include "core/cells.hpp"
 
 #include <algorithm>
+#include <atomic>
+
+#include "core/parallel.hpp"
 
 namespace gapless {
 namespace {
@@ -27,13 +30,21 @@ std::int64_t column_count(const Matrix& matrix) {
   return std::visit([](const auto& cells) { return cells.columns; }, matrix);
 }
 
+template <class T>
+std::int64_t known_count(const std::vector<T>& values, int threads) {
+  std::atomic<std::int64_t> known = 0;
+  parallel_ranges(threads, std::ssize(values), 1 << 18, [&](auto begin, auto end) {
+    known += std::count_if(values.begin() + begin, values.begin() + end,
+                           [](T value) { return !std::isnan(value); });
+  });
+  return known;
+}
+
+template std::int64_t known_count(const std::vector<float>&, int);
+template std::int64_t known_count(const std::vector<double>&, int);
+
 std::int64_t known_count(const Matrix& matrix) {
-  return std::visit(
-      [](const auto& cells) -> std::int64_t {
-        return std::count_if(cells.values.begin(), cells.values.end(),
-                             [](auto value) { return !std::isnan(value); });
-      },
-      matrix);
+  return std::visit([](const auto& cells) { return known_count(cells.values, 1); }, matrix);
 }
 
 double value_at(const Matrix& matrix, std::int64_t row, std::int64_t column) {

@@ -15,6 +15,8 @@ constexpr T hole = std::numeric_limits<T>::quiet_NaN();
 std::int64_t row_count(const Matrix& matrix);
 std::int64_t column_count(const Matrix& matrix);
 std::int64_t known_count(const Matrix& matrix);
+template <class T>
+std::int64_t known_count(const std::vector<T>& values, int threads);
 
 /// NaN for a hole.
 double value_at(const Matrix& matrix, std::int64_t row, std::int64_t column);

@@ -112,7 +112,8 @@ struct Completion<T>::State {
 template <class T>
 Completion<T>::Completion(const Context& context, Device& device, DenseMatrix<T> values)
     : state_(std::make_unique<State>(context, device)) {
-  if (suits_dense_layout(values.rows, values.columns, count_known(thread_count(context), values))) {
+  if (suits_dense_layout(values.rows, values.columns,
+                         known_count(values.values, thread_count(context)))) {
     state_->hold(std::move(values));
   } else {
     state_->hold(to_sparse(values));

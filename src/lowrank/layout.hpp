@@ -1,13 +1,9 @@
 // Choosing between the dense and the sparse layout, and going from one to the other.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
-#include <cmath>
 #include <cstdint>
 
 #include "core/cells.hpp"
-#include "core/parallel.hpp"
 #include "gapless/matrix.hpp"
 
 namespace gapless {
@@ -16,16 +12,6 @@ namespace gapless {
 /// dense one is the smaller as well as the faster.
 inline bool suits_dense_layout(std::int64_t rows, std::int64_t columns, std::int64_t known) {
   return known > 0 && 4.0 * known >= static_cast<double>(rows) * columns;
-}
-
-template <class T>
-std::int64_t count_known(int threads, const DenseMatrix<T>& matrix) {
-  std::atomic<std::int64_t> known = 0;
-  parallel_ranges(threads, std::ssize(matrix.values), 1 << 18, [&](auto begin, auto end) {
-    known += std::count_if(matrix.values.begin() + begin, matrix.values.begin() + end,
-                           [](T value) { return !std::isnan(value); });
-  });
-  return known;
 }
 
 template <class T>
