@@ -24,8 +24,8 @@ struct RemoteFill {
 };
 
 // As `fill`, but without a model. Keys, labels and times are never sent. The rank, asked for or
-// reported, is the table's own, without the public vectors. The holdout is of cells that the server
-// never saw. Options that cannot work on masked values are refused.
+// reported, is the table's own, without the public vectors. The holdout is of cells that the client
+// fills as if they were holes. Options that cannot work on masked values are refused.
 
 FilledTable fill_remotely(const Context& context, const RemoteFill& where,
                           const FillOptions& options, const Table& table);
