@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -7,6 +8,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("GAPLESS", ROOT / "build" / "gapless")).resolve()
+
+# A background job ignores Ctrl-C, and so would every program that its tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Gapless:
