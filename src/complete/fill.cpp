@@ -21,21 +21,29 @@ Job job_to_fill(const Context& context, const FillOptions& options, const Table&
   return job;
 }
 
-std::pair<Fitted, Model> learn(Job& given, const FillOptions& options) {
+Fitted screened(Job& given, const FillOptions& options, const PlausibleRanges& ranges,
+                bool is_joint) {
   const Table& table = given.table;
   Fitted fitted;
-  FillSummary& summary = fitted.summary;
-  warn_of_empty_columns(table, given.profile, summary.warnings);
-  warn_of_empty_rows(table, given.profile, summary.warnings);
-  warn_of_zero_runs(given.context, table, given.profile, summary.warnings);
+  Warnings& warnings = fitted.summary.warnings;
+  warn_of_empty_columns(table, given.profile, warnings);
+  if (!is_joint) warn_of_empty_rows(table, given.profile, warnings);
+  warn_of_zero_runs(given.context, table, given.profile, warnings);
+  fitted.screening = std::make_unique<Screening>(given, ranges, warnings);
+  const Profile& profile = fitted.screening->job().profile;
+  fitted.screening->set_limits(limits_of(options, table, profile));
+  for (const Moments& column : profile.columns) fitted.column_means.push_back(column.mean());
+  return fitted;
+}
 
+std::pair<Fitted, Model> learn(Job& given, const FillOptions& options) {
+  const Table& table = given.table;
   auto model = std::make_shared<Model::Parts>();
   model->ranges = plausible_ranges(given.context, table, given.profile);
-  fitted.screening = std::make_unique<Screening>(given, model->ranges, summary.warnings);
+  Fitted fitted = screened(given, options, model->ranges, false);
+  const FillSummary& summary = fitted.summary;
   const Job& job = fitted.screening->job();
   model->ranges.records = records_of(job.profile, model->ranges);
-  fitted.screening->set_limits(limits_of(options, table, job.profile));
-  for (const Moments& column : job.profile.columns) fitted.column_means.push_back(column.mean());
 
   choose_and_fit(job, options, fitted, *model);
   set_reach(job, model->calibration, fitted);

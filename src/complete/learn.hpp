@@ -11,6 +11,11 @@ namespace gapless {
 /// Throws unless the options suit the table, and it has a known value.
 Job job_to_fill(const Context& context, const FillOptions& options, const Table& table);
 
+/// How every fit begins: it warns of what is empty, sets wild cells aside, and settles the limits.
+/// Where other owners add columns, an empty row is no worry.
+Fitted screened(Job& given, const FillOptions& options, const PlausibleRanges& ranges,
+                bool is_joint);
+
 std::pair<Fitted, Model> learn(Job& given, const FillOptions& options);
 
 }  // namespace gapless

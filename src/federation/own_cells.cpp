@@ -18,7 +18,7 @@ template <class Take>
 double OwnCells::for_systems(Side side, const DenseMatrix<double>& other, const Take& take) const {
   const int used = static_cast<int>(other.columns);
   const int rank = used - 2;
-  const int width = static_cast<int>(ceil_div(used, width_unit)) * width_unit;
+  const int width = static_cast<int>(round_up(used, width_unit));
   const std::int64_t count = side == Side::rows ? shards_.rows() : shards_.columns();
   const auto zeros = [&](std::int64_t lines) {
     Buffer<double> buffer(*device_, std::max<std::int64_t>(1, lines) * width);

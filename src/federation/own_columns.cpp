@@ -10,24 +10,17 @@
 namespace gapless::federation {
 namespace {
 
-Fitted screened(Job& given, const FillOptions& options) {
+Fitted screened_share(Job& given, const FillOptions& options) {
   const Table& table = given.table;
   check_whole_table_fits(given);
   require_resident(given.context, "federate", options, table, true);
-  Fitted fitted;
-  Warnings& warnings = fitted.summary.warnings;
-  warn_of_empty_columns(table, given.profile, warnings);
-  warn_of_zero_runs(given.context, table, given.profile, warnings);
-  fitted.screening = std::make_unique<Screening>(
-      given, plausible_ranges(given.context, table, given.profile), warnings);
+  Fitted fitted =
+      screened(given, options, plausible_ranges(given.context, table, given.profile), true);
   if (row_treatment_for(fitted.screening->job(), false) != RowTreatment::none) {
-    warnings.emplace_back(
+    fitted.summary.warnings.emplace_back(
         "some rows are vastly larger than others, which can spoil the fills of all owners; agree "
         "on a unit for each row, or pass --time-axis 0 if rows are time steps");
   }
-  const Profile& profile = fitted.screening->job().profile;
-  fitted.screening->set_limits(limits_of(options, table, profile));
-  for (const Moments& column : profile.columns) fitted.column_means.push_back(column.mean());
   return fitted;
 }
 
@@ -57,7 +50,7 @@ OwnColumns::OwnColumns(const Context& context, const FillOptions& options, const
                        int seat)
     : given_(job_to_fill(context, options, table)),
       order_(table),
-      fitted_(screened(given_, options)),
+      fitted_(screened_share(given_, options)),
       frame_(job(), scaling_of(job(), true, 0, {})),
       trials_(trial_for(job(), seat)) {}
 

@@ -102,15 +102,10 @@ void warn_of_fit(const Job& job, bool is_joint, FillSummary& summary) {
 Fitted fit_remotely(Job& given, const RemoteFill& where, const FillOptions& options,
                     Listed wanted) {
   const bool is_joint = where.joint.has_value();
-  Warnings warnings;
-  warn_of_empty_columns(given.table, given.profile, warnings);
-  if (!is_joint) warn_of_empty_rows(given.table, given.profile, warnings);
-  warn_of_zero_runs(given.context, given.table, given.profile, warnings);
   const PlausibleRanges ranges = plausible_ranges(given.context, given.table, given.profile);
-  Fitted fitted{std::make_unique<Screening>(given, ranges, warnings)};
+  Fitted fitted = screened(given, options, ranges, is_joint);
+  Warnings warnings = std::move(fitted.summary.warnings);
   const Job& job = fitted.screening->job();
-  fitted.screening->set_limits(limits_of(options, given.table, job.profile));
-  for (const Moments& column : job.profile.columns) fitted.column_means.push_back(column.mean());
 
   Withholding withheld = withholding_for(job, is_joint, warnings);
   const std::span<const Cell> hidden = withheld.cells;

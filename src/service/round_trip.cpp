@@ -6,6 +6,7 @@
 
 #include "complete/screening.hpp"
 #include "core/parallel.hpp"
+#include "lowrank/layout.hpp"
 #include "privacy/mask.hpp"
 #include "privacy/mixer.hpp"
 #include "service/remote_terms.hpp"
@@ -67,19 +68,13 @@ SparseMatrix placed(const Matrix& answers, std::span<const Cell> cells, const Sp
   return matrix;
 }
 
-Matrix dense_form_of(const Matrix& sparse) {
-  DenseMatrix<double> dense = all_holes<double>(row_count(sparse), column_count(sparse));
-  for_each_known(sparse, [&](auto row, auto column, double value) { dense(row, column) = value; });
-  return dense;
-}
-
 /// In place, as a second matrix takes longer to get than this one to send. Known cells must come
 /// back as they went, which the completion of any other table fails.
 FillSummary complete_whole(ServerLink& server, const JobOptions& options, Matrix& masked) {
   ArrayBody upload;
   upload.add(masked);
   const bool is_sparse = std::holds_alternative<SparseMatrix>(masked);
-  Matrix dense = is_sparse ? dense_form_of(masked) : Matrix();
+  Matrix dense = is_sparse ? Matrix(to_dense<double>(std::get<SparseMatrix>(masked))) : Matrix();
   Matrix& target = is_sparse ? dense : masked;
   bool keeps_known_cells = false;
   FillSummary summary = server.run(
