@@ -9,7 +9,7 @@ namespace gapless::federation {
 using http::Refusal;
 
 Meeting::Meeting(Venue& venue, std::vector<crypto::Block> keys)
-    : venue_(venue), keys_(std::move(keys)), seats_(keys_.size()), lease_(venue) {
+    : venue_(venue), keys_(std::move(keys)), seats_(keys_.size()), room_(venue.memory, 0) {
   ++venue_.running;
 }
 
@@ -84,7 +84,7 @@ void Meeting::open_round(std::int64_t number, const Round& round) {
   if (has_lost_one || round_.value_or(round) != round) end(Phase::disagreed);
   refuse_if_ended();
   const std::int64_t bytes = masked_size(round.message_size()) * std::int64_t{sizeof(double)};
-  lease_.resize((room_per_message - 1) * bytes, bytes);
+  room_.resize((room_per_message - 1) * bytes, bytes);
   round_ = round;
 }
 
@@ -178,7 +178,7 @@ void Meeting::end(Phase phase, std::vector<int> blamed) {
   ended_ = Clock::now();
   sum_ = Words();
   answer_.reset();
-  lease_.release();
+  room_.resize(0);
   --venue_.running;
   ++(phase == Phase::finished ? venue_.finished : venue_.aborted);
   venue_.log(fmt::format("federation {:.8} ended after {} rounds: {}", crypto::to_hex(id_),

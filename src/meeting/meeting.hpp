@@ -85,7 +85,7 @@ class Meeting {
   std::int64_t answered_ = 0;
   std::shared_ptr<const std::string> answer_;
   std::optional<Round> round_;  ///< The one after those that are answered, once it has begun.
-  Lease lease_;
+  http::Reservation room_;
   Words sum_;
 };
 

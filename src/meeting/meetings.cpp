@@ -134,8 +134,7 @@ struct Meetings::State {
       throw Refusal(400, fmt::format("a message of this round has {} bytes", bytes));
     }
     meeting.expect(number, round);
-    Lease lease(venue);
-    lease.resize(bytes);
+    const http::Reservation room(venue.memory, bytes);
     Words message(words);
     exchange.read(std::as_writable_bytes(std::span(message)));
     meeting.add(from, number, round, checked_digest(exchange, std::as_bytes(std::span(message))),

@@ -5,11 +5,14 @@
 
 #include "crypto/bytes.hpp"
 #include "gapless/table.hpp"
+#include "http/ledger.hpp"
 #include "service/arrays.hpp"
 #include "service/job_options.hpp"
-#include "service/ledger.hpp"
 
 namespace gapless::service {
+
+using http::Ledger;
+using http::Reservation;
 
 /// What a job is taken to hold for as long as it is known, so that tiny and failed ones are bounded
 /// in number too.

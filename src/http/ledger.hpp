@@ -9,12 +9,12 @@
 
 #include "http/message.hpp"
 
-namespace gapless::service {
+namespace gapless::http {
 
 class Ledger {
  public:
   /// `when_full` is thrown at whoever asks for more than is left.
-  Ledger(std::int64_t capacity, http::Refusal when_full)
+  Ledger(std::int64_t capacity, Refusal when_full)
       : capacity_(capacity), when_full_(std::move(when_full)) {}
 
   [[nodiscard]] std::int64_t taken() const { return taken_; }
@@ -22,15 +22,15 @@ class Ledger {
  private:
   friend class Reservation;
 
-  void take(std::int64_t amount) {
+  void take(std::int64_t amount, std::int64_t spare) {
     std::int64_t before = taken_;
     do {
-      if (amount > capacity_ - before) throw http::Refusal(when_full_);
+      if (amount > 0 && amount + spare > capacity_ - before) throw Refusal(when_full_);
     } while (!taken_.compare_exchange_weak(before, before + amount));
   }
 
   std::int64_t capacity_;
-  http::Refusal when_full_;
+  Refusal when_full_;
   std::atomic<std::int64_t> taken_ = 0;
 };
 
@@ -48,10 +48,14 @@ class Reservation {
     return *this;
   }
 
-  void grow_to(std::int64_t amount) {
-    if (amount <= amount_) return;
-    ledger_->take(amount - amount_);
+  /// It grows only if `spare` is then still left for others.
+  void resize(std::int64_t amount, std::int64_t spare = 0) {
+    ledger_->take(amount - amount_, spare);
     amount_ = amount;
+  }
+
+  void grow_to(std::int64_t amount) {
+    if (amount > amount_) resize(amount);
   }
 
   /// Hands over up to `amount` of this one.
@@ -70,4 +74,4 @@ class Reservation {
   std::int64_t amount_ = 0;
 };
 
-}  // namespace gapless::service
+}  // namespace gapless::http
