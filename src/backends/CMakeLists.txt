@@ -1,16 +1,14 @@
-gapless_layer(backends
-  SOURCES
-    cuda_library.cpp open_device.cpp
-    reference/arrays.cpp reference/hashed.cpp reference/reference.cpp
-    cpu/arrays.cpp cpu/dense_shard.cpp cpu/estimates.cpp cpu/instructions.cpp cpu/low_rank.cpp
-    cpu/hashed.cpp cpu/sgd.cpp cpu/sparse_shard.cpp
-  USES gapless_kernels)
+# Inner loops are compiled once for each instruction set, and all else once.
+file(GLOB routines CONFIGURE_DEPENDS cpu/hartley.cpp cpu/*routines.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp reference/*.cpp cpu/*.cpp)
+list(REMOVE_ITEM sources ${routines})
+
+gapless_layer(backends SOURCES ${sources} USES gapless_kernels)
 target_compile_options(gapless_backends PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math)
 
 function(add_routines instructions)
   set(target gapless_routines_${instructions})
-  add_library(${target} OBJECT
-    cpu/hartley.cpp cpu/routines.cpp cpu/sample_routines.cpp cpu/sparse_routines.cpp)
+  add_library(${target} OBJECT ${routines})
   target_link_libraries(${target} PRIVATE gapless_settings)
   target_include_directories(${target} PRIVATE
     ${PROJECT_BINARY_DIR}/layers/backends ${PROJECT_BINARY_DIR}/layers/kernels)

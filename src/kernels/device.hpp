@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <type_traits>
 
@@ -10,7 +11,25 @@ template <class T>
 class LowRankKernels;
 class ArrayKernels;
 class HashedKernels;
+class RobustKernels;
+class PursuitKernels;
+class FrameKernels;
+class MappingKernels;
+class PathKernels;
 class Transfers;
+
+/// A device's kernels. The pointers are shared ones so that no family's header is needed here.
+struct Families {
+  std::shared_ptr<LowRankKernels<float>> low_rank_float;
+  std::shared_ptr<LowRankKernels<double>> low_rank_double;
+  std::shared_ptr<ArrayKernels> arrays;
+  std::shared_ptr<HashedKernels> hashed;
+  std::shared_ptr<RobustKernels> robust;
+  std::shared_ptr<PursuitKernels> pursuit;
+  std::shared_ptr<FrameKernels> frames;
+  std::shared_ptr<MappingKernels> mapping;
+  std::shared_ptr<PathKernels> paths;
+};
 
 /// A place to compute: its memory and its kernels. Calls take effect in the order they are made,
 /// and may return before they have; `download` waits. One thread uses a device at a time.
@@ -33,21 +52,24 @@ class Device {
   /// Null for a device whose memory is the host's.
   virtual Transfers* transfers() { return nullptr; }
 
-  virtual ArrayKernels& arrays() = 0;
-  virtual HashedKernels& hashed() = 0;
+  virtual const Families& families() = 0;
+
+  ArrayKernels& arrays() { return *families().arrays; }
+  HashedKernels& hashed() { return *families().hashed; }
+  RobustKernels& robust() { return *families().robust; }
+  PursuitKernels& pursuit() { return *families().pursuit; }
+  FrameKernels& frames() { return *families().frames; }
+  MappingKernels& mapping() { return *families().mapping; }
+  PathKernels& paths() { return *families().paths; }
 
   template <class T>
   LowRankKernels<T>& low_rank() {
     if constexpr (std::is_same_v<T, float>) {
-      return low_rank_float();
+      return *families().low_rank_float;
     } else {
-      return low_rank_double();
+      return *families().low_rank_double;
     }
   }
-
- private:
-  virtual LowRankKernels<float>& low_rank_float() = 0;
-  virtual LowRankKernels<double>& low_rank_double() = 0;
 };
 
 }  // namespace gapless

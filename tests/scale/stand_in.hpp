@@ -32,8 +32,7 @@ class StandIn final : public Device, Transfers {
   [[nodiscard]] bool is_host() const override { return false; }
   [[nodiscard]] std::size_t peak_bytes() const override { return cpu_->peak_bytes(); }
   Transfers* transfers() override { return this; }
-  ArrayKernels& arrays() override { return cpu_->arrays(); }
-  HashedKernels& hashed() override { return cpu_->hashed(); }
+  const Families& families() override { return cpu_->families(); }
 
   void* allocate(std::size_t bytes) override {
     return std::memset(cpu_->allocate(bytes), 0xff, bytes);  // NaN, until it is written.
@@ -97,9 +96,6 @@ class StandIn final : public Device, Transfers {
     EXPECT_TRUE(std::ranges::equal(invitation, invite()));
     return std::make_unique<WorldFabric>(*fabric_);
   }
-
-  LowRankKernels<float>& low_rank_float() override { return cpu_->low_rank<float>(); }
-  LowRankKernels<double>& low_rank_double() override { return cpu_->low_rank<double>(); }
 
   Faults faults_;
   World* fabric_;

@@ -1,13 +1,12 @@
 // Factor kernels on the CPU. Products and factorisations use the vector routines. What costs a
 // few operations a number is the reference's own code, run on slices in parallel.
+#include "backends/cpu/low_rank.hpp"
+
 #include <algorithm>
 
-#include "backends/cpu/arrays.hpp"
-#include "backends/cpu/hashed.hpp"
 #include "backends/cpu/sgd.hpp"
 #include "backends/cpu/shards.hpp"
 #include "backends/reference/counting_sort.hpp"
-#include "backends/reference/host_device.hpp"
 #include "backends/reference/reference.hpp"
 
 namespace gapless {
@@ -160,9 +159,12 @@ class CpuLowRank final : public ReferenceLowRank<T> {
 
 }  // namespace
 
-std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) {
-  return std::make_unique<HostDevice<CpuLowRank, CpuArrays, CpuHashed>>(
-      "cpu", Engine{threads, &routines_for(instructions)});
+template <class T>
+std::unique_ptr<LowRankKernels<T>> make_cpu_low_rank(const Engine& engine) {
+  return std::make_unique<CpuLowRank<T>>(engine);
 }
+
+template std::unique_ptr<LowRankKernels<float>> make_cpu_low_rank(const Engine&);
+template std::unique_ptr<LowRankKernels<double>> make_cpu_low_rank(const Engine&);
 
 }  // namespace gapless

@@ -3,10 +3,8 @@ set(GAPLESS_CUDA_CODE
   "arch=compute_90a,code=sm_90a;arch=compute_80,code=[sm_80,compute_80]"
   CACHE STRING "The -gencode options of nvcc")
 
-add_library(gapless_cuda MODULE
-  arrays.cu dense_shard.cu exact_step.cu gpu.cu half_pass.cu hartley.cu inverse_roots.cu invert.cu
-  batch_descent.cu hashed.cu staged_descent.cu low_rank.cu nccl.cu sparse_shard.cu transfers.cu
-  sgd.cu sort.cu whole_lines.cu)
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+add_library(gapless_cuda MODULE ${sources})
 set_target_properties(gapless_cuda PROPERTIES
   CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED OFF
   CUDA_ARCHITECTURES OFF CUDA_VISIBILITY_PRESET hidden CUDA_RUNTIME_LIBRARY Static)

@@ -103,11 +103,11 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
 
   arrivals_ = Buffer<unsigned>(*this, 1);
   arrivals_.zero();
-  float_kernels_ = make_low_rank<float>(*this);
-  double_kernels_ = make_low_rank<double>(*this);
-  arrays_ = make_arrays(*this);
   transfers_ = make_transfers(ordinal, stream);
-  hashed_ = make_hashed(*this);
+  families_.low_rank_float = make_low_rank<float>(*this);
+  families_.low_rank_double = make_low_rank<double>(*this);
+  families_.arrays = make_arrays(*this);
+  families_.hashed = make_hashed(*this);
 }
 
 Gpu::~Gpu() {

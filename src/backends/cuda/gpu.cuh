@@ -74,8 +74,7 @@ class Gpu final : public Device {
   void download(void* host, const void* from, std::size_t bytes) override;
   [[nodiscard]] std::size_t peak_bytes() const override;
   Transfers* transfers() override { return transfers_.get(); }
-  ArrayKernels& arrays() override { return *arrays_; }
-  HashedKernels& hashed() override { return *hashed_; }
+  const Families& families() override { return families_; }
 
   /// For libraries that launch kernels themselves.
   [[nodiscard]] cudaStream_t stream() const {
@@ -126,8 +125,6 @@ class Gpu final : public Device {
   void select() const { check(cudaSetDevice(ordinal_)); }
   void allow_shared(const void* kernel);
   std::byte* reserve(Buffer<std::byte>& buffer, std::size_t bytes);
-  LowRankKernels<float>& low_rank_float() override { return *float_kernels_; }
-  LowRankKernels<double>& low_rank_double() override { return *double_kernels_; }
 
   int ordinal_;
   int multiprocessors_ = 0;
@@ -140,10 +137,7 @@ class Gpu final : public Device {
   Buffer<std::byte> scratch_;
   Buffer<std::byte> meeting_parts_;
   Buffer<unsigned> arrivals_;
-  std::unique_ptr<LowRankKernels<float>> float_kernels_;
-  std::unique_ptr<LowRankKernels<double>> double_kernels_;
-  std::unique_ptr<ArrayKernels> arrays_;
-  std::unique_ptr<HashedKernels> hashed_;
+  Families families_;
   std::unique_ptr<Transfers> transfers_;
 };
 

@@ -10,23 +10,15 @@
 namespace gapless {
 
 /// A device whose memory is the host's.
-template <template <class> class LowRank, class Arrays, class Hashed>
 class HostDevice final : public Device {
  public:
-  template <class... Settings>
-  explicit HostDevice(std::string name, const Settings&... settings)
-      : name_(std::move(name)),
-        float_kernels_(settings...),
-        double_kernels_(settings...),
-        arrays_(settings...),
-        hashed_(settings...) {}
+  HostDevice(std::string name, Families families)
+      : name_(std::move(name)), families_(std::move(families)) {}
 
   [[nodiscard]] std::string name() const override { return name_; }
   [[nodiscard]] bool is_host() const override { return true; }
   [[nodiscard]] std::size_t peak_bytes() const override { return peak_bytes_; }
-
-  ArrayKernels& arrays() override { return arrays_; }
-  HashedKernels& hashed() override { return hashed_; }
+  const Families& families() override { return families_; }
 
   void* allocate(std::size_t bytes) override {
     void* memory = allocate_aligned(bytes);
@@ -52,14 +44,8 @@ class HostDevice final : public Device {
     if (bytes > 0) std::memcpy(to, from, bytes);
   }
 
-  LowRankKernels<float>& low_rank_float() override { return float_kernels_; }
-  LowRankKernels<double>& low_rank_double() override { return double_kernels_; }
-
   std::string name_;
-  LowRank<float> float_kernels_;
-  LowRank<double> double_kernels_;
-  Arrays arrays_;
-  Hashed hashed_;
+  Families families_;
   std::unordered_map<void*, std::size_t> sizes_;
   std::size_t held_bytes_ = 0;
   std::size_t peak_bytes_ = 0;

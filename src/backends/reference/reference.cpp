@@ -4,10 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "backends/reference/arrays.hpp"
 #include "backends/reference/counting_sort.hpp"
-#include "backends/reference/hashed.hpp"
-#include "backends/reference/host_device.hpp"
 #include "backends/reference/sgd.hpp"
 #include "backends/reference/shard.hpp"
 
@@ -47,11 +44,6 @@ void add_multiple(T* line, double scale, const T* addend, int count) {
 }
 
 }  // namespace
-
-std::unique_ptr<Device> open_reference_device() {
-  return std::make_unique<HostDevice<ReferenceLowRank, ReferenceArrays, ReferenceHashed>>(
-      "reference");
-}
 
 template <class T>
 std::unique_ptr<ShardKernels<T>> ReferenceLowRank<T>::open(const DenseCells<T>& cells) {

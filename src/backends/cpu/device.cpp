@@ -1,0 +1,18 @@
+#include "backends/cpu/arrays.hpp"
+#include "backends/cpu/hashed.hpp"
+#include "backends/cpu/low_rank.hpp"
+#include "backends/reference/host_device.hpp"
+
+namespace gapless {
+
+std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) {
+  const Engine engine{threads, &routines_for(instructions)};
+  Families families;
+  families.low_rank_float = make_cpu_low_rank<float>(engine);
+  families.low_rank_double = make_cpu_low_rank<double>(engine);
+  families.arrays = std::make_shared<CpuArrays>(engine);
+  families.hashed = std::make_shared<CpuHashed>(engine);
+  return std::make_unique<HostDevice>("cpu", std::move(families));
+}
+
+}  // namespace gapless

@@ -1,0 +1,17 @@
+#include "backends/reference/arrays.hpp"
+#include "backends/reference/hashed.hpp"
+#include "backends/reference/host_device.hpp"
+#include "backends/reference/reference.hpp"
+
+namespace gapless {
+
+std::unique_ptr<Device> open_reference_device() {
+  Families families;
+  families.low_rank_float = std::make_shared<ReferenceLowRank<float>>();
+  families.low_rank_double = std::make_shared<ReferenceLowRank<double>>();
+  families.arrays = std::make_shared<ReferenceArrays>();
+  families.hashed = std::make_shared<ReferenceHashed>();
+  return std::make_unique<HostDevice>("reference", std::move(families));
+}
+
+}  // namespace gapless
