@@ -7,15 +7,6 @@
 namespace gapless {
 namespace {
 
-/// "Time (UTC)" becomes "time", and "user_id" and "userId" both "userid".
-std::string plain(std::string_view name) {
-  std::string word = lower_case(name.substr(0, name.find_first_of("([")));
-  std::erase_if(word, [](char letter) {
-    return std::string_view(" _-.#:").find(letter) != std::string_view::npos;
-  });
-  return word;
-}
-
 bool has_id_ending(std::string_view name) {
   const std::string lower = lower_case(name);
   return lower.ends_with("_id") || lower.ends_with(" id") || name.ends_with("Id") ||
@@ -24,8 +15,22 @@ bool has_id_ending(std::string_view name) {
 
 /// The name without an ending such as "id".
 std::string stem(std::string_view name) {
-  std::string word = plain(name);
+  std::string word = plain_name(name);
   if (word.size() > 2 && word.ends_with("id")) word.resize(word.size() - 2);
+  return word;
+}
+
+bool names_item(std::string_view name) {
+  return is_one_of(stem(name), {"item", "movie", "product", "service"});
+}
+
+}  // namespace
+
+std::string plain_name(std::string_view name) {
+  std::string word = lower_case(name.substr(0, name.find_first_of("([")));
+  std::erase_if(word, [](char letter) {
+    return std::string_view(" _-.#:").find(letter) != std::string_view::npos;
+  });
   return word;
 }
 
@@ -37,14 +42,8 @@ bool names_target(std::string_view name) {
   return is_one_of(stem(name), {"target", "dst", "dest", "destination", "to"});
 }
 
-bool names_item(std::string_view name) {
-  return is_one_of(stem(name), {"item", "movie", "product", "service"});
-}
-
-}  // namespace
-
 bool names_time(std::string_view name) {
-  return is_one_of(plain(name),
+  return is_one_of(plain_name(name),
                    {"time",     "timestamp", "datetime", "date",   "ts",      "t",           "ds",
                     "epoch",    "unixtime",  "timems",   "times",  "timeutc", "timestampms", "step",
                     "timestep", "slot",      "tick",     "second", "seconds", "minute",      "hour",
@@ -52,7 +51,7 @@ bool names_time(std::string_view name) {
 }
 
 bool names_value(std::string_view name) {
-  return is_one_of(plain(name), {"value", "val", "rating", "stars", "measurement", "reading"});
+  return is_one_of(plain_name(name), {"value", "val", "rating", "stars", "measurement", "reading"});
 }
 
 bool names_label(std::string_view name) {

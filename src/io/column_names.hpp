@@ -1,10 +1,16 @@
 // What the name of a column gives away. Letter case and punctuation do not matter.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace gapless {
 
+/// "Time (UTC)" becomes "time", and "user_id" and "userId" both "userid".
+std::string plain_name(std::string_view name);
+
+bool names_source(std::string_view name);
+bool names_target(std::string_view name);
 bool names_time(std::string_view name);
 bool names_value(std::string_view name);
 /// Such as "host" or "sensor_id": numbers under it are labels.

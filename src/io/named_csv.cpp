@@ -1,0 +1,116 @@
+#include "io/named_csv.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/progress.hpp"
+#include "io/column_names.hpp"
+#include "table/numbers.hpp"
+
+namespace gapless {
+namespace {
+
+/// Apostrophes are passed over, so that an id which has its own comes back with them.
+bool needs_guard(std::string_view id) {
+  id.remove_prefix(std::min(id.find_first_not_of('\''), id.size()));
+  return id.size() > 1 && std::string_view("=+-@\t\r").find(id.front()) != std::string_view::npos &&
+         !parse_number(id);
+}
+
+std::optional<std::size_t> place_of(const std::vector<std::string>& names,
+                                    const std::function<bool(const std::string&)>& test) {
+  const auto found = std::ranges::find_if(names, test);
+  if (found == names.end()) return std::nullopt;
+  return found - names.begin();
+}
+
+}  // namespace
+
+std::string_view NamedCsv::Line::id(std::size_t column) const {
+  const std::string_view text = field_text(fields_[column], scratch_[column]);
+  if (text.empty()) {
+    reject(fmt::format("column {} is empty; give it a name, or remove the line",
+                       excerpt(file_.names()[column])));
+  }
+  return text.starts_with('\'') && needs_guard(text) ? text.substr(1) : text;
+}
+
+double NamedCsv::Line::number_or_hole(std::size_t column) const {
+  if (const auto value = file_.csv_.value_of(fields_[column], file_.parser_)) return *value;
+  reject(fmt::format(
+      "{} in column {} is not a finite number; write numbers as -1234.5, with a decimal point and "
+      "no thousands separator",
+      excerpt(field(column)), excerpt(file_.names()[column])));
+}
+
+double NamedCsv::Line::number(std::size_t column) const {
+  const double value = number_or_hole(column);
+  if (std::isnan(value)) {
+    reject(fmt::format("column {} has no number; give it one, or remove the line",
+                       excerpt(file_.names()[column])));
+  }
+  return value;
+}
+
+NamedCsv::NamedCsv(Input input, std::string header)
+    : csv_(std::move(input)), header_(std::move(header)) {
+  csv_.skip_empty_rows();
+}
+
+std::optional<std::size_t> NamedCsv::find(Names names) const {
+  for (const std::string_view name : names) {
+    const auto is_it = [&](const std::string& each) { return plain_name(each) == name; };
+    if (const auto column = place_of(csv_.names(), is_it)) return column;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> NamedCsv::find(bool (*test)(std::string_view)) const {
+  return place_of(names(), test);
+}
+
+std::size_t NamedCsv::named(const std::string& name, std::string_view option) const {
+  const bool is_exact = std::ranges::count(names(), name) > 0;
+  const auto column = place_of(names(), [&](const std::string& each) {
+    return is_exact ? each == name : lower_case(each) == lower_case(name);
+  });
+  if (column) return *column;
+  throw Error(ErrorKind::bad_option,
+              fmt::format("{}: {} names column {}, but the columns are {}", input().name(), option,
+                          excerpt(name), excerpts(names())));
+}
+
+std::size_t NamedCsv::require(std::optional<std::size_t> column, std::string_view role,
+                              std::string_view option) const {
+  if (column) return *column;
+  input().reject(csv_.first_record().data(),
+                 fmt::format("has no column {} among {}; start the file with the header {}{}{}",
+                             excerpt(role), excerpts(names()), header_,
+                             option.empty() ? "" : ", or name the column with ", option));
+}
+
+void NamedCsv::for_each_line(const Context& context, const Visit& visit) const {
+  const std::vector<CsvChunk> chunks = csv_.chunks(context, true);
+  for (std::size_t done = 0; done < chunks.size(); ++done) {
+    for_each_line(chunks[done], visit);
+    report_progress(context, "reading", static_cast<double>(done + 1) / std::ssize(chunks));
+  }
+}
+
+void NamedCsv::for_each_line(const CsvChunk& chunk, const Visit& visit) const {
+  Line line(*this);
+  csv_.for_each_record(chunk, [&](std::int64_t /*number*/, std::string_view record) {
+    csv_.split(record, line.fields_);
+    visit(line);
+  });
+}
+
+void append_id(std::string& line, std::string_view id) {
+  if (needs_guard(id)) return append_field(line, std::string("'").append(id), ',');
+  append_field(line, id, ',');
+}
+
+}  // namespace gapless
