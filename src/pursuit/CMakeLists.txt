@@ -1,0 +1,1 @@
+gapless_layer(pursuit USES gapless_kernels)
