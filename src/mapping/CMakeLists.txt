@@ -1,0 +1,1 @@
+gapless_layer(mapping USES gapless_backends)

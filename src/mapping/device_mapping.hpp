@@ -1,0 +1,44 @@
+// Rules on a device, applied to vectors in its memory.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "gapless/mapping.hpp"
+#include "kernels/buffer.hpp"
+#include "kernels/mapping_steps.hpp"
+
+namespace gapless {
+
+/// How rules are walked. All but `racy` give the same bytes every time.
+enum class Walk : std::uint8_t {
+  fastest,  ///< Whichever of the next three suits the device and the rules.
+  listed,   ///< As they come; only on the host.
+  sorted,   ///< By target.
+  tiled,    ///< As kernels/mapping_tiles.hpp describes, if they allow it; else sorted.
+  racy,     ///< As they come, with atomics.
+};
+
+class DeviceMapping {
+ public:
+  /// The rules lie in host memory, and must outlive this. `threads` prepare them.
+  DeviceMapping(Device& device, int threads, const Rules& rules, ValueType type,
+                Walk walk = Walk::fastest);
+  ~DeviceMapping();
+
+  /// `values` holds `vectors` rows of `sources`, and `results` as many of `targets`, in the
+  /// device's memory and of the type that was prepared for. It has ended when it returns.
+  void apply(const void* values, void* results, std::int64_t vectors);
+
+ private:
+  class LoadedStage;
+
+  Device& device_;
+  Rules rules_;
+  ValueType type_;
+  std::vector<std::unique_ptr<LoadedStage>> stages_;
+  Buffer<MappingFaults> faults_;
+};
+
+}  // namespace gapless
