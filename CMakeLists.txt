@@ -32,7 +32,7 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
-foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping
+foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping loading
               temporal table classic survey pursuit complete io store large generate report
               crypto http privacy federation meeting service)
   add_subdirectory(src/${layer})

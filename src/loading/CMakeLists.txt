@@ -1,0 +1,1 @@
+gapless_layer(loading USES gapless_backends)
