@@ -16,6 +16,7 @@
 #include "gapless/model.hpp"
 #include "gapless/remote_fill.hpp"
 #include "gapless/report.hpp"
+#include "gapless/separate.hpp"
 #include "gapless/server.hpp"
 #include "gapless/table.hpp"
 #include "gapless/words.hpp"

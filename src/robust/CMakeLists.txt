@@ -1,0 +1,1 @@
+gapless_layer(robust USES gapless_kernels)
