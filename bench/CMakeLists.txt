@@ -24,3 +24,6 @@ target_link_libraries(gapless_paper_trials
 add_executable(gapless_time_masking program.cpp time_masking.cpp)
 target_link_libraries(gapless_time_masking
   PRIVATE gapless_backends gapless_generate gapless_lowrank gapless_privacy fmt::fmt)
+
+add_executable(gapless_time_pursuit program.cpp time_pursuit.cpp)
+target_link_libraries(gapless_time_pursuit PRIVATE gapless_backends gapless_pursuit fmt::fmt)

@@ -14,6 +14,7 @@
 #include "gapless/masking.hpp"
 #include "gapless/matrix.hpp"
 #include "gapless/model.hpp"
+#include "gapless/pursuit.hpp"
 #include "gapless/remote_fill.hpp"
 #include "gapless/report.hpp"
 #include "gapless/separate.hpp"

@@ -41,7 +41,21 @@ void check_entries(const SparseMatrix& cells) {
   }
 }
 
+void check_shape(const Matrix& matrix) {
+  const std::int64_t rows = row_count(matrix);
+  const std::int64_t columns = column_count(matrix);
+  require(std::min(rows, columns) >= 0 &&
+              std::max(rows, columns) <= std::numeric_limits<std::int32_t>::max(),
+          "fewer than 2^31 rows and fewer than 2^31 columns");
+  std::visit([](const auto& cells) { check_storage(cells); }, matrix);
+}
+
 }  // namespace
+
+void check_matrix(const Matrix& matrix) {
+  check_shape(matrix);
+  if (const auto* sparse = std::get_if<SparseMatrix>(&matrix)) check_entries(*sparse);
+}
 
 void check_table(const Table& table) {
   check_layout(table);
@@ -51,10 +65,7 @@ void check_table(const Table& table) {
 void check_layout(const Table& table) {
   const std::int64_t rows = row_count(table.values);
   const std::int64_t columns = column_count(table.values);
-  require(std::min(rows, columns) >= 0 &&
-              std::max(rows, columns) <= std::numeric_limits<std::int32_t>::max(),
-          "fewer than 2^31 rows and fewer than 2^31 columns");
-  std::visit([](const auto& cells) { check_storage(cells); }, table.values);
+  check_shape(table.values);
   require(table.row_labels.empty() || std::ssize(table.row_labels) == rows,
           "one label for each row, or none");
   require(table.column_labels.empty() || std::ssize(table.column_labels) == columns,

@@ -8,5 +8,6 @@ namespace gapless {
 void check_table(const Table& table);
 /// The same without a look at the cells.
 void check_layout(const Table& table);
+void check_matrix(const Matrix& matrix);
 
 }  // namespace gapless

@@ -1,6 +1,7 @@
 #include "backends/reference/arrays.hpp"
 #include "backends/reference/hashed.hpp"
 #include "backends/reference/host_device.hpp"
+#include "backends/reference/pursuit.hpp"
 #include "backends/reference/reference.hpp"
 
 namespace gapless {
@@ -11,6 +12,7 @@ std::unique_ptr<Device> open_reference_device() {
   families.low_rank_double = std::make_shared<ReferenceLowRank<double>>();
   families.arrays = std::make_shared<ReferenceArrays>();
   families.hashed = std::make_shared<ReferenceHashed>();
+  families.pursuit = std::make_shared<ReferencePursuit>();
   return std::make_unique<HostDevice>("reference", std::move(families));
 }
 
