@@ -33,7 +33,7 @@ include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping loading
-              temporal table classic survey robust pursuit complete io store large generate report
+              temporal table classic survey robust pursuit complete io pictures store large generate report
               crypto http privacy federation meeting service)
   add_subdirectory(src/${layer})
 endforeach()

@@ -1,0 +1,65 @@
+// Frames from a fixed camera, each split into its background and what moves before it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "gapless/context.hpp"
+#include "gapless/image.hpp"
+
+namespace gapless {
+
+struct VideoOptions {
+  int columns = 15;  ///< Of a dictionary that is learned; at most 64.
+  /// The weight of the foreground's 1-norm. By default 1.25 over the root of a frame's samples.
+  std::optional<double> alpha;
+  double gap = 1e-3;  ///< A frame is done when its objective is this near the optimum, relatively.
+  /// The difference, of 255, above which a pixel moves. By default it follows from the noise.
+  std::optional<double> threshold;
+  /// Frames between two renewals of the dictionary, or 0 for none. By default 10, but a dictionary
+  /// that was given is kept.
+  std::optional<int> renew;
+  int settle = 150;  ///< Frames after which a thing that stands still is background; 0 is never.
+};
+
+struct SeparatedFrame {
+  Image background;
+  Image foreground;      ///< How far each pixel is from its background: black where it is not.
+  Image mask;            ///< Grey: 255 where something moves, and else 0.
+  double share = 0;      ///< Of the pixels that move.
+  double threshold = 0;  ///< Of 255. It is higher at pixels that are never quiet.
+  int iterations = 0;
+  double gap = 0;
+  bool is_cut = false;  ///< The scene has changed, and is learned anew from this frame on.
+};
+
+/// Takes frames one by one, in memory that does not grow. Without a dictionary it starts from its
+/// first frame, and learns a better one as more arrive.
+class FrameSeparator {
+ public:
+  /// `context` must outlive it.
+  FrameSeparator(const Context& context, const VideoOptions& options, const ImageShape& shape);
+  ~FrameSeparator();
+  FrameSeparator(FrameSeparator&&) noexcept;
+  FrameSeparator& operator=(FrameSeparator&&) noexcept;
+
+  /// From 1 to 64 pictures of the background alone.
+  void use_dictionary(std::span<const Image> backgrounds);
+  /// Learns by principal component pursuit from frames in which things may move, such as the first
+  /// hundred. Of many it takes an even sample.
+  void learn_dictionary(std::span<const Image> frames);
+
+  SeparatedFrame separate(const Image& frame);
+
+  /// As `--device` spells it.
+  [[nodiscard]] std::string device() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace gapless

@@ -1,0 +1,77 @@
+// libjpeg reports errors by longjmp, so the function that calls setjmp owns nothing.
+#include "pictures/jpeg.hpp"
+
+#include <csetjmp>
+#include <cstdio>
+
+// These need <cstdio> before them, and this order.
+#include <jpeglib.h>
+//
+#include <jerror.h>
+
+namespace gapless {
+namespace {
+
+struct Reading {
+  ~Reading() { jpeg_destroy_decompress(&jpeg); }
+
+  jpeg_decompress_struct jpeg{};
+  jpeg_error_mgr errors{};
+  std::jmp_buf escape{};
+  char message[JMSG_LENGTH_MAX]{};
+};
+
+[[noreturn]] void give_up(j_common_ptr jpeg) {
+  auto& reading = *static_cast<Reading*>(jpeg->client_data);
+  jpeg->err->format_message(jpeg, reading.message);
+  std::longjmp(reading.escape, 1);
+}
+
+/// libjpeg only warns of a cut or corrupt file, and paints the rest grey.
+void judge_message(j_common_ptr jpeg, int level) {
+  constexpr int most_padding = 8;  // Webcams leave a few bytes between segments.
+  const int code = jpeg->err->msg_code;
+  const bool is_harmless =
+      level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL ||
+      (code == JWRN_EXTRANEOUS_DATA && jpeg->err->msg_parm.i[0] <= most_padding);
+  if (!is_harmless) give_up(jpeg);
+}
+
+bool read_into(Reading& reading, std::string_view bytes, Image& image) {
+  if (setjmp(reading.escape) != 0) return false;
+  jpeg_decompress_struct& jpeg = reading.jpeg;
+  jpeg_create_decompress(&jpeg);
+  jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  jpeg_read_header(&jpeg, TRUE);
+  if (jpeg.out_color_space != JCS_GRAYSCALE && jpeg.out_color_space != JCS_RGB) {
+    reject_image("the JPEG image is in CMYK or other inks; convert it to RGB");
+  }
+  image = blank_image(checked_shape(jpeg.image_width, jpeg.image_height,
+                                    jpeg.out_color_space == JCS_RGB ? Pixels::rgb : Pixels::grey));
+  jpeg_start_decompress(&jpeg);
+  const std::size_t row_bytes = image.samples.size() / image.shape.height;
+  while (jpeg.output_scanline < jpeg.output_height) {
+    JSAMPROW row = &image.samples[jpeg.output_scanline * row_bytes];
+    jpeg_read_scanlines(&jpeg, &row, 1);
+  }
+  jpeg_finish_decompress(&jpeg);
+  return true;
+}
+
+}  // namespace
+
+Decoded decode_jpeg(std::string_view bytes) {
+  Reading reading;
+  reading.jpeg.err = jpeg_std_error(&reading.errors);
+  reading.jpeg.client_data = &reading;
+  reading.errors.error_exit = give_up;
+  reading.errors.emit_message = judge_message;
+  Decoded decoded;
+  if (!read_into(reading, bytes, decoded.image)) {
+    reject_image(std::string("the JPEG image cannot be decoded (") + reading.message +
+                 "); restore it or remove it");
+  }
+  return decoded;
+}
+
+}  // namespace gapless
