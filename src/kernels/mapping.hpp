@@ -59,6 +59,13 @@ struct SortedRules {
     return folds::is_hole(value) ? folds::identity<Total<T>>(reduction.fold)
                                  : folds::term<Total<T>>(reduction.fold, value, terms.weight(rule));
   }
+
+  template <class Sum>
+  constexpr void store(const Reduction& reduction, std::int64_t vector, std::int64_t row,
+                       Sum total) const {
+    static_cast<Sum*>(reduction.totals)[vector * rows + row] = total;
+    if (reduction.ruled) reduction.ruled[vector * rows + row] = starts[row + 1] > starts[row];
+  }
 };
 
 class MappingKernels {

@@ -11,6 +11,8 @@
 
 #include <cstdint>
 
+#include "kernels/mapping_steps.hpp"
+
 namespace gapless {
 
 namespace tiling {
@@ -19,6 +21,8 @@ namespace tiling {
 constexpr int pack_bytes = 16;
 constexpr int round_packs = 512;
 constexpr int chunk_packs = 2048;
+/// A worker fetches this many rounds ahead, and must not look past the next step.
+constexpr int rounds_ahead = 4;
 /// The slot or place of a value that goes nowhere.
 constexpr std::uint16_t unused = 0xffff;
 
@@ -48,9 +52,18 @@ struct alignas(8) TilePiece {
   std::uint16_t packs;
 };
 
-struct TileRun {
+struct alignas(4) TileRun {
   std::uint16_t first_slot;
   std::uint16_t slots;
+
+  template <class T>
+  [[nodiscard]] constexpr double total(Fold fold, const T* all_slots) const {
+    double total = all_slots[first_slot];
+    for (int slot = 1; slot < slots; ++slot) {
+      total = folds::combine<double>(fold, total, all_slots[first_slot + slot]);
+    }
+    return total;
+  }
 };
 
 struct Tiles {
@@ -62,7 +75,7 @@ struct Tiles {
 
   /// For each value of the vector, or of each step's room in turn.
   const std::uint16_t* slots = nullptr;
-  /// Worker after worker. Each has at least one round in every step.
+  /// Worker after worker. Each has at least `rounds_ahead` in every step.
   const TileRound* rounds = nullptr;
   const std::int32_t* first_rounds = nullptr;
   const TileRun* runs = nullptr;

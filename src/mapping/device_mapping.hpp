@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "gapless/error.hpp"
 #include "gapless/mapping.hpp"
 #include "kernels/buffer.hpp"
 #include "kernels/mapping_steps.hpp"
@@ -13,11 +14,17 @@ namespace gapless {
 
 /// How rules are walked. All but `racy` give the same bytes every time.
 enum class Walk : std::uint8_t {
-  fastest,  ///< Whichever of the next three suits the device and the rules.
-  listed,   ///< As they come; only on the host.
+  fastest,  ///< On the host as they come; on a GPU, whichever of the next two suits them.
   sorted,   ///< By target.
   tiled,    ///< As kernels/mapping_tiles.hpp describes, if they allow it; else sorted.
   racy,     ///< As they come, with atomics.
+};
+
+/// An int64 result is out of range.
+struct TargetOverflow : Error {
+  explicit TargetOverflow(std::int32_t overflowed);
+
+  std::int32_t target;
 };
 
 class DeviceMapping {
@@ -40,5 +47,9 @@ class DeviceMapping {
   std::vector<std::unique_ptr<LoadedStage>> stages_;
   Buffer<MappingFaults> faults_;
 };
+
+/// As `map_values`, on a device that is open.
+void map_values_on(const Context& context, Device& device, const Rules& rules,
+                   const AnyVectors& vectors, bool is_racy);
 
 }  // namespace gapless

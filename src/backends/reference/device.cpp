@@ -1,6 +1,7 @@
 #include "backends/reference/arrays.hpp"
 #include "backends/reference/hashed.hpp"
 #include "backends/reference/host_device.hpp"
+#include "backends/reference/mapping.hpp"
 #include "backends/reference/pursuit.hpp"
 #include "backends/reference/reference.hpp"
 
@@ -13,6 +14,7 @@ std::unique_ptr<Device> open_reference_device() {
   families.arrays = std::make_shared<ReferenceArrays>();
   families.hashed = std::make_shared<ReferenceHashed>();
   families.pursuit = std::make_shared<ReferencePursuit>();
+  families.mapping = std::make_shared<ReferenceMapping>();
   return std::make_unique<HostDevice>("reference", std::move(families));
 }
 

@@ -1,0 +1,82 @@
+#include "mapping/check_rules.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "core/parallel.hpp"
+#include "gapless/error.hpp"
+
+namespace gapless {
+namespace {
+
+using std::to_string;
+
+void require(bool holds, const std::string& message) {
+  if (!holds) throw Error(ErrorKind::bad_input, message);
+}
+
+/// Refuses the first rule whose entry is not `is_good`.
+template <class T, class IsGood>
+void require_each(int threads, std::span<const T> entries, const char* what, IsGood is_good,
+                  const std::string& need) {
+  parallel_ranges(threads, std::ssize(entries), 1 << 18, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t rule = begin; rule < end; ++rule) {
+      if (is_good(entries[rule])) continue;
+      require(false, "rule " + to_string(rule) + " has the " + what + " " +
+                         to_string(entries[rule]) + ", but " + need);
+    }
+  });
+}
+
+}  // namespace
+
+void check_rules(int threads, const Rules& rules) {
+  const std::int64_t count = std::ssize(rules.to);
+  const auto require_size = [](std::int64_t size, const char* what, std::int64_t wanted,
+                               const char* whose) {
+    require(size == wanted, "there are " + to_string(size) + " " + what + " for " +
+                                to_string(wanted) + " " + whose + "; give one for each");
+  };
+  require(rules.sources >= 0 && rules.targets >= 0,
+          "the numbers of sources and of targets cannot be negative");
+  if (!rules.from.empty()) {
+    require_size(std::ssize(rules.from), "sources named", count, "rules");
+  } else if (count > 0) {
+    require_size(count, "rules", rules.sources, "sources");
+  }
+  if (!rules.weights.empty()) require_size(std::ssize(rules.weights), "weights", count, "rules");
+  if (rules.operators.size() > 1) {
+    require_size(std::ssize(rules.operators), "operators", rules.targets, "targets");
+  }
+  require(std::ranges::all_of(rules.operators, [](Operator op) { return op <= Operator::count; }),
+          "an operator is none of sum, min, max, mean and count");
+
+  const std::int64_t places = rules.sources + rules.targets;
+  require_each(
+      threads, rules.from, "source", [=](std::int32_t from) { return from >= 0 && from < places; },
+      "there are " + to_string(rules.sources) + " sources, and after them " +
+          to_string(rules.targets) + " targets");
+  require_each(
+      threads, rules.weights, "weight", [](double weight) { return std::isfinite(weight); },
+      "weights must be finite");
+}
+
+void check_targets(int threads, const Rules& rules) {
+  require_each(
+      threads, rules.to, "target",
+      [targets = rules.targets](std::int32_t to) { return to >= no_target && to < targets; },
+      "there are " + to_string(rules.targets) + " targets, counted from 0; -1 is none");
+}
+
+bool is_integer_weight(double weight) {
+  return weight == std::trunc(weight) &&
+         std::abs(weight) <= std::numeric_limits<std::int32_t>::max();
+}
+
+void check_integer_weights(int threads, const Rules& rules) {
+  require_each(threads, rules.weights, "weight", is_integer_weight,
+               "int64 values need whole weights of at most 32 bits; use float64 values");
+}
+
+}  // namespace gapless

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+#include "gapless/mapping.hpp"
+
+namespace gapless {
+
+/// Refuses rules whose sizes, sources or weights are wrong.
+void check_rules(int threads, const Rules& rules);
+/// Refuses a target that is out of range. This is apart because a single walk finds that anyway.
+void check_targets(int threads, const Rules& rules);
+
+bool is_integer_weight(double weight);
+void check_integer_weights(int threads, const Rules& rules);
+
+}  // namespace gapless
