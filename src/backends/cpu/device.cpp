@@ -2,6 +2,7 @@
 #include "backends/cpu/hashed.hpp"
 #include "backends/cpu/low_rank.hpp"
 #include "backends/cpu/mapping.hpp"
+#include "backends/cpu/paths.hpp"
 #include "backends/cpu/pursuit.hpp"
 #include "backends/reference/host_device.hpp"
 
@@ -16,6 +17,7 @@ std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) 
   families.hashed = std::make_shared<CpuHashed>(engine);
   families.pursuit = std::make_shared<CpuPursuit>(engine);
   families.mapping = std::make_shared<CpuMapping>(threads);
+  families.paths = make_cpu_paths(threads);
   return std::make_unique<HostDevice>("cpu", std::move(families));
 }
 

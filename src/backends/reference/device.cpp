@@ -2,6 +2,7 @@
 #include "backends/reference/hashed.hpp"
 #include "backends/reference/host_device.hpp"
 #include "backends/reference/mapping.hpp"
+#include "backends/reference/paths.hpp"
 #include "backends/reference/pursuit.hpp"
 #include "backends/reference/reference.hpp"
 
@@ -15,6 +16,7 @@ std::unique_ptr<Device> open_reference_device() {
   families.hashed = std::make_shared<ReferenceHashed>();
   families.pursuit = std::make_shared<ReferencePursuit>();
   families.mapping = std::make_shared<ReferenceMapping>();
+  families.paths = std::make_shared<ReferencePaths>();
   return std::make_unique<HostDevice>("reference", std::move(families));
 }
 

@@ -1,0 +1,101 @@
+#include "loading/loader.hpp"
+
+#include <algorithm>
+
+namespace gapless {
+namespace {
+
+Pieces trips_of(const JoinedDemand& demand) {
+  Pieces trips{.bytes = sizeof(std::int32_t), .bytes_per_step = sizeof(double)};
+  const std::vector<std::int64_t>& starts = demand.trip_starts();
+  for (std::int32_t index = 0; index < demand.destinations(); ++index) {
+    trips.least = std::max(trips.least, starts[index + 1] - starts[index]);
+  }
+  return trips;
+}
+
+}  // namespace
+
+Loader::Loader(const Context& context, const DeviceGraph& graph, const JoinedDemand& demand,
+               std::int64_t steps)
+    : graph_(graph),
+      demand_(demand),
+      room_(plan_paths(context, graph, std::max<std::int64_t>(steps, 1), trips_of(demand))),
+      arrivals_{std::vector<double>(demand.destinations()),
+                std::vector<std::uint8_t>(demand.destinations())} {
+  // A batch also ends while the wait for it is short, so that progress shows and a stop is heard.
+  constexpr std::int64_t arcs_per_crew = 1 << 22;
+  const std::int64_t work = std::int64_t{graph.view().arc_count} * (1 + room_.steps / 8) + 1;
+  const std::int64_t most = room_.crews * (1 + arcs_per_crew / work);
+  const std::vector<std::int64_t>& starts = demand.trip_starts();
+  std::int64_t trips = 0;
+  for (std::int32_t first = 0; first < demand.destinations(); first = batch_starts_.back()) {
+    const auto fitting = std::ranges::upper_bound(starts, starts[first] + room_.pieces) - 1;
+    const std::int64_t end = std::min(fitting - starts.begin(), first + most);
+    batch_starts_.push_back(static_cast<std::int32_t>(end));
+    trips = std::max(trips, starts[end] - starts[first]);
+  }
+  Device& device = graph.device();
+  inbound_ = Buffer<Inbound>(device, demand.destinations());
+  is_cut_off_ = Buffer<std::uint8_t>(device, demand.destinations());
+  origins_ = Buffer<std::int32_t>(device, trips);
+  amounts_ = Buffer<double>(device, trips * room_.steps);
+  loads_ = Buffer<double>(device, std::int64_t{graph.view().arc_count} * room_.steps);
+  if (device.is_host()) return;
+  host_origins_.resize(origins_.size());
+  host_amounts_.resize(amounts_.size());
+}
+
+void Loader::stage(std::size_t batch, StepRange steps, bool is_repeat) {
+  const std::int32_t first = batch_starts_[batch];
+  const std::int32_t count = batch_starts_[batch + 1] - first;
+  const bool is_in_place = graph_.device().is_host();
+  std::vector<Inbound> inbound(count);
+  std::vector<double> totals(count);
+  demand_.gather(first, steps, inbound,
+                 is_in_place ? TripRoom{origins_.data(), amounts_.data()}
+                             : TripRoom{host_origins_.data(), host_amounts_.data()},
+                 totals);
+  staged_.clear();
+  for (std::int32_t index = 0; index < count; ++index) {
+    if (inbound[index].count == 0) continue;
+    if (!is_repeat) arrivals_.demand[first + index] += totals[index];
+    inbound[staged_.size()] = inbound[index];
+    staged_.push_back(first + index);
+  }
+  inbound.resize(staged_.size());
+  if (inbound.empty()) return;
+  inbound_.upload(inbound);
+  if (is_in_place) return;
+  const std::int64_t trips = inbound.back().first + inbound.back().count;
+  origins_.upload(std::span(host_origins_).first(trips));
+  amounts_.upload(std::span(host_amounts_).first(trips * steps.count));
+}
+
+std::vector<double> Loader::load(StepRange steps, const std::function<void(double)>& before_batch) {
+  Device& device = graph_.device();
+  const bool is_repeat = last_steps_ == steps;
+  const std::size_t batches = batch_starts_.size() - 1;
+  last_steps_ = steps;
+  loads_.zero();
+  for (std::size_t batch = 0; batch < batches; ++batch) {
+    before_batch(static_cast<double>(batch) / static_cast<double>(batches));
+    if (!is_repeat || batches > 1) stage(batch, steps, is_repeat);
+    const auto count = static_cast<int>(staged_.size());
+    if (count == 0) continue;
+    device.paths().load(graph_.view(),
+                        {inbound_.data(), count, origins_.data(), amounts_.data(), steps.count},
+                        std::min(room_.crews, count), loads_.data(), is_cut_off_.data());
+    if (is_repeat) continue;
+    std::vector<std::uint8_t> is_cut_off(count);
+    device.download(is_cut_off.data(), is_cut_off_.data(), count);
+    for (int index = 0; index < count; ++index) {
+      arrivals_.is_cut_off[staged_[index]] |= is_cut_off[index];
+    }
+  }
+  std::vector<double> loads(std::int64_t{graph_.view().arc_count} * steps.count);
+  device.download(loads.data(), loads_.data(), loads.size() * sizeof(double));
+  return loads;
+}
+
+}  // namespace gapless
