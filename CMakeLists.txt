@@ -34,7 +34,7 @@ include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping loading
               temporal table classic survey robust pursuit complete io pictures store large generate report
-              crypto http privacy federation meeting service)
+              anomalies crypto http privacy federation meeting service)
   add_subdirectory(src/${layer})
 endforeach()
 
@@ -43,7 +43,7 @@ add_library(gapless_library INTERFACE)
 add_library(gapless::gapless ALIAS gapless_library)
 target_include_directories(gapless_library INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(gapless_library INTERFACE cxx_std_20)
-foreach(layer backends complete federation generate io large loading mapping meeting privacy pursuit report service store)
+foreach(layer anomalies backends complete federation generate io large loading mapping meeting privacy pursuit report service store)
   target_link_libraries(gapless_library INTERFACE $<LINK_ONLY:gapless_${layer}>)
 endforeach()
 

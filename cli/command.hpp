@@ -37,6 +37,7 @@ struct NamedCommand {
 using Commands = std::vector<NamedCommand>;
 
 Commands fill_commands();
+Commands anomaly_commands();
 Commands compare_commands();
 Commands inspect_commands();
 Commands generate_commands();

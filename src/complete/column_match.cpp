@@ -39,25 +39,26 @@ std::vector<std::int64_t> match_labels(const std::vector<std::string>& known,
   return match;
 }
 
-std::vector<std::int64_t> match_columns(const Model::Parts& model, const Table& table) {
+std::vector<std::int64_t> match_columns(const std::vector<std::string>& labels, std::size_t columns,
+                                        const Table& table) {
   std::vector<std::int64_t> match(column_count(table.values), Cell::unseen);
-  if (model.column_labels.empty() || table.column_labels.empty()) {
-    if (match.size() != model.column_means.size()) {
+  if (labels.empty() || table.column_labels.empty()) {
+    if (match.size() != columns) {
       throw Error(ErrorKind::bad_input,
                   fmt::format("the table has {} and the model has {}; without names on both "
                               "sides, they must be the same columns in the same order",
-                              counted(std::ssize(match), "column"), model.column_means.size()));
+                              counted(std::ssize(match), "column"), columns));
     }
     std::iota(match.begin(), match.end(), 0);
     return match;
   }
 
-  match = match_labels(model.column_labels, table.column_labels);
+  match = match_labels(labels, table.column_labels);
   if (std::ranges::count(match, Cell::unseen) == std::ssize(match)) {
     throw Error(ErrorKind::bad_input,
                 fmt::format("no column of the table is in the model: the table's start with {} "
                             "and the model's with {}; use the model that was made for this table",
-                            name_of(table.column_labels, 0), name_of(model.column_labels, 0)));
+                            name_of(table.column_labels, 0), name_of(labels, 0)));
   }
   return match;
 }

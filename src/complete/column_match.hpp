@@ -13,7 +13,12 @@ std::vector<std::int64_t> match_labels(const std::vector<std::string>& known,
                                        const std::vector<std::string>& labels);
 
 /// For each column of `table`, the model's column or `Cell::unseen`. Throws if none matches.
-std::vector<std::int64_t> match_columns(const Model::Parts& model, const Table& table);
+std::vector<std::int64_t> match_columns(const std::vector<std::string>& labels, std::size_t columns,
+                                        const Table& table);
+
+inline std::vector<std::int64_t> match_columns(const Model::Parts& model, const Table& table) {
+  return match_columns(model.column_labels, model.column_means.size(), table);
+}
 
 /// The model's `values`, in the order of the table's columns.
 template <class T>

@@ -108,8 +108,12 @@ void NamedCsv::for_each_line(const CsvChunk& chunk, const Visit& visit) const {
   });
 }
 
+std::string guarded_id(std::string_view id) {
+  return std::string(needs_guard(id) ? "'" : "").append(id);
+}
+
 void append_id(std::string& line, std::string_view id) {
-  if (needs_guard(id)) return append_field(line, std::string("'").append(id), ',');
+  if (needs_guard(id)) return append_field(line, guarded_id(id), ',');
   append_field(line, id, ',');
 }
 

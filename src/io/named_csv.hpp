@@ -73,5 +73,7 @@ class NamedCsv {
 /// Appends an id as a field of comma-separated text. One that a spreadsheet would run as a
 /// formula gets an apostrophe before it.
 void append_id(std::string& line, std::string_view id);
+/// With that apostrophe where it needs one, and without quotes.
+std::string guarded_id(std::string_view id);
 
 }  // namespace gapless

@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+"""Counts how many of 50 added events `gapless anomalies` ranks in its top 100, among the real
+events of public data with 20% holes, beside a z-score and a running median."""
+
+import argparse
+import io
+import subprocess
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from markdown_table import print_table
+from numpy.typing import NDArray
+
+SETS = {
+    "Abilene": "abilene/traffic.csv.gz",
+    "GÉANT": "geant/traffic.csv.gz",
+    "Hangzhou": "hangzhou/passengers.csv.gz",
+    "AQI-36": "aqi36/pm25_ground.csv.gz",
+    "Seattle": "latency/seattle.csv.gz",
+}
+ADDED, TOP = 50, 100
+Event = tuple[int, int, int]  # The column, and the first and last row.
+
+
+def with_events(table: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, list[Event]]:
+    """Each is 3 to 12 steps long, and four of its series' standard deviations high."""
+    random = np.random.default_rng(seed)
+    cells = table.to_numpy(float, copy=True)
+    corrupt = np.nanmax(cells, axis=1, initial=0) > 1000 * np.nanquantile(cells, 0.999)
+    deviations = np.nanstd(cells[~corrupt], axis=0)
+    usable = np.flatnonzero((deviations > 0) & (np.isnan(cells).mean(axis=0) < 0.5))
+    events = []
+    for column in random.choice(usable, ADDED):
+        length = int(random.integers(3, 13))
+        first = int(random.integers(len(cells) - length))
+        cells[first : first + length, column] += 4 * deviations[column]
+        events.append((int(column), first, first + length - 1))
+    cells[random.random(cells.shape) < 0.2] = np.nan
+    return pd.DataFrame(cells, table.index, table.columns), events
+
+
+def found(added: list[Event], listed: list[Event]) -> int:
+    return sum(
+        any(column == other and first <= end and start <= last for other, start, end in listed)
+        for column, first, last in added
+    )
+
+
+def top_runs(misses: NDArray[np.float64]) -> list[Event]:
+    """Runs beyond two deviations merge across holes, and score their sum over their root length."""
+    runs = []
+    for column, series in enumerate((misses / np.nanstd(misses, axis=0)).T):
+        rows = np.flatnonzero(np.isfinite(series))
+        scores = series[rows]
+        side = np.sign(scores) * (np.abs(scores) > 2)
+        edges = np.flatnonzero(np.diff(np.r_[0, side, 0]))
+        for begin, end in zip(edges[:-1], edges[1:], strict=True):
+            if side[begin]:
+                score = abs(scores[begin:end].sum()) / np.sqrt(end - begin)
+                runs.append((score, (column, rows[begin], rows[end - 1])))
+    return [event for _, event in sorted(runs, reverse=True)[:TOP]]
+
+
+def top_of_gapless(command: list[str], table: pd.DataFrame) -> list[Event]:
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_csv(f"{folder}/given.csv")
+        line = [*command, f"{folder}/given.csv", "--top", str(TOP)]
+        text = subprocess.run(line, check=True, capture_output=True, text=True).stdout
+    events = pd.read_csv(io.StringIO(text), dtype=str)
+    rows = table.index.astype(str)
+    columns = table.columns.get_indexer(pd.Index(events["series"]))
+    starts, ends = (rows.get_indexer(pd.Index(events[end])) for end in ("start", "end"))
+    return list(zip(columns, starts, ends, strict=True))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of the data sets")
+    parser.add_argument("sets", nargs="*", default=list(SETS), help="all by default")
+    parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--seeds", type=int, default=10)
+    options = parser.parse_args()
+    command = [str(options.build / "gapless"), "anomalies", "--device", options.device]
+    warnings.simplefilter("ignore", RuntimeWarning)  # Some series are empty or constant.
+    results: list[dict[str, object]] = []
+    for name in options.sets:
+        table = pd.read_csv(options.data / SETS[name], index_col=0)
+        counts = []
+        for seed in range(options.seeds):
+            given, added = with_events(table, seed)
+            level = given.rolling(49, center=True, min_periods=1).median()
+            lists = {
+                "Gapless": top_of_gapless(command, given),
+                "Running median": top_runs((given - level).to_numpy()),
+                "z-score": top_runs((given - given.mean()).to_numpy()),
+            }
+            counts.append({method: found(added, listed) for method, listed in lists.items()})
+        spelled = {
+            str(method): f"{each.mean():.1f} ({each.min()} to {each.max()})"
+            for method, each in pd.DataFrame(counts).items()
+        }
+        results.append({"Data": name, **spelled})
+    print_table(results)
+
+
+if __name__ == "__main__":
+    main()

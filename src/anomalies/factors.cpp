@@ -1,0 +1,148 @@
+#include "anomalies/factors.hpp"
+
+#include <algorithm>
+
+#include "anomalies/statistics.hpp"
+#include "gapless/pursuit.hpp"
+
+namespace gapless::anomalies {
+namespace {
+
+constexpr int most_factors = 24;
+constexpr double least_kink = 1e-3;
+
+/// The rows and columns that hold anything.
+struct Outline {
+  double rows = 0;
+  double columns = 0;
+  double known = 0;
+};
+
+Outline outline_of(const DenseMatrix<float>& cells) {
+  Outline outline;
+  std::vector<char> is_used(cells.columns);
+  for (std::int64_t row = 0; row < cells.rows; ++row) {
+    std::int64_t known = 0;
+    for_known_in_row(cells, row, [&](std::int64_t column, double) {
+      is_used[column] = 1;
+      ++known;
+    });
+    outline.rows += known > 0 ? 1 : 0;
+    outline.known += static_cast<double>(known);
+  }
+  outline.columns = static_cast<double>(std::ranges::count(is_used, 1));
+  return outline;
+}
+
+/// The distances of some rows' cells from the low-rank part, from the least up.
+std::vector<double> misses_of(const DenseMatrix<float>& cells, const LowRankPart& part) {
+  const std::int64_t stride = 1 + std::ssize(cells.values) / 100'000;
+  std::vector<double> misses;
+  for (std::int64_t row = 0; row < cells.rows; row += stride) {
+    for_known_in_row(cells, row, [&](std::int64_t column, double value) {
+      misses.push_back(std::abs(value - part(row, column)));
+    });
+  }
+  if (misses.empty()) misses.push_back(1);
+  std::ranges::sort(misses);
+  return misses;
+}
+
+struct Fit {
+  LowRankPart part;
+  PursuitOptions options;
+};
+
+Fit fit_factors(const Context& context, const Matrix& matrix, const Outline& outline) {
+  const auto& cells = std::get<DenseMatrix<float>>(matrix);
+  const double root_share = std::sqrt(outline.known / outline.rows / outline.columns);
+  const auto [shorter, longer] = std::minmax(outline.rows, outline.columns);
+  // A small table that is exactly of low rank needs the full alpha, to be recovered exactly.
+  if (cells.values.size() <= 20'000) {
+    const PursuitOptions exact{.alpha = 1 / (root_share * std::sqrt(longer)), .noise = least_kink};
+    LowRankPart part = pursue(context, exact, matrix);
+    const std::vector<double> misses = misses_of(cells, part);
+    if (2.0 * part.rank() <= shorter && misses[misses.size() * 4 / 5] < 10 * least_kink) {
+      return {std::move(part), exact};
+    }
+  }
+  // At this alpha, series that share nothing but chance have no factor, so that none explains its
+  // own noise. The kink follows the noise down.
+  PursuitOptions options{.alpha = 1 / (root_share * (std::sqrt(longer) + std::sqrt(shorter))),
+                         .noise = 0.5,
+                         .most_rank = most_factors,
+                         .tolerance = 1e-3,
+                         .most_iterations = 60};
+  while (true) {
+    LowRankPart part = pursue(context, options, matrix);
+    const std::vector<double> misses = misses_of(cells, part);
+    const double kink = std::max(misses[misses.size() / 2], least_kink);
+    if (kink > options.noise / 3) return {std::move(part), options};
+    options.noise = kink;
+    options.tolerance = kink / 500;
+  }
+}
+
+}  // namespace
+
+Factoring learn_factors(const Context& context, DenseMatrix<float> departures, bool has_time) {
+  const Outline outline = outline_of(departures);
+  if (std::min(outline.rows, outline.columns) < 2) return {};
+  auto [part, options] = fit_factors(context, Matrix(std::move(departures)), outline);
+  Factoring found{{.loadings = std::move(part.right), .kink = options.noise},
+                  std::move(part.left),
+                  part.device};
+  DenseMatrix<float>& scores = found.scores;
+  std::vector<double> column(scores.rows);
+  for (int factor = 0; factor < found.factors.rank(); ++factor) {
+    double squares = 0;
+    for (std::int64_t row = 0; row < scores.rows; ++row) {
+      column[row] = part.scale * scores(row, factor);
+      squares += column[row] * column[row];
+    }
+    const double reach = has_time ? 1.5 * usual_peak(column) : HUGE_VAL;
+    for (std::int64_t row = 0; row < scores.rows; ++row) {
+      scores(row, factor) = static_cast<float>(reined(column[row], reach));
+    }
+    found.factors.reaches.push_back(reach);
+    found.factors.ridges.push_back(options.noise /
+                                   (options.alpha.value_or(1) * std::sqrt(squares)));
+  }
+  return found;
+}
+
+// With the loadings held, the nuclear norm is a ridge on each score, of one over its singular
+// value. So a row of the first table would get the scores that it has. The loadings are
+// orthonormal, which suits descent along one at a time; Huber's loss enters as weights.
+void score_row(const Factors& factors, const std::vector<std::int64_t>& columns,
+               std::vector<double> departures, float* scores) {
+  std::vector<double> found(factors.rank());
+  std::vector<double> weights(columns.size());
+  for (int round = 0; round < 200; ++round) {
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      weights[at] = factors.kink / std::max(factors.kink, std::abs(departures[at]));
+    }
+    double largest_move = 0;
+    for (int factor = 0; factor < factors.rank(); ++factor) {
+      double slope = -factors.ridges[factor] * found[factor];
+      double curvature = factors.ridges[factor];
+      for (std::size_t at = 0; at < columns.size(); ++at) {
+        const double loading = factors.loadings(columns[at], factor);
+        slope += weights[at] * loading * departures[at];
+        curvature += weights[at] * loading * loading;
+      }
+      const double move = slope / curvature;
+      found[factor] += move;
+      for (std::size_t at = 0; at < columns.size(); ++at) {
+        departures[at] -= move * factors.loadings(columns[at], factor);
+      }
+      largest_move = std::max(largest_move, std::abs(move));
+    }
+    if (largest_move < factors.kink / 50) break;
+  }
+  for (int factor = 0; factor < factors.rank(); ++factor) {
+    scores[factor] = static_cast<float>(reined(found[factor], factors.reaches[factor]));
+  }
+}
+
+}  // namespace gapless::anomalies
