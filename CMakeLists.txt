@@ -34,7 +34,7 @@ include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping loading
               temporal table classic survey robust pursuit complete io pictures store large generate report
-              anomalies crypto http privacy federation meeting service)
+              anomalies mapping_io crypto http privacy federation meeting service)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -27,3 +27,6 @@ target_link_libraries(gapless_time_masking
 
 add_executable(gapless_time_pursuit program.cpp time_pursuit.cpp)
 target_link_libraries(gapless_time_pursuit PRIVATE gapless_backends gapless_pursuit fmt::fmt)
+
+add_executable(gapless_time_mapping program.cpp time_mapping.cpp)
+target_link_libraries(gapless_time_mapping PRIVATE gapless_mapping fmt::fmt)

@@ -13,6 +13,7 @@ from typing import Any
 import dense_completion
 import hashed_sgd
 import read_csv
+import scatter_sums
 import sparse_completion
 
 WORKLOADS = {
@@ -21,6 +22,8 @@ WORKLOADS = {
     "sparse-gpu": sparse_completion.run_on_gpu,
     "sparse-cpu": sparse_completion.run_on_cpu,
     "lsh-sgd-gpu": hashed_sgd.run_on_gpu,
+    "mapping-gpu": scatter_sums.run_on_gpu,
+    "mapping-cpu": scatter_sums.run_on_cpu,
     "read-csv": read_csv.run,
 }
 COLUMNS = ["Workload", "Baseline", "Its time", "Gapless", "Ratio", "Check", "Notes"]

@@ -44,6 +44,7 @@ Commands generate_commands();
 Commands mask_commands();
 Commands serve_commands();
 Commands federate_commands();
+Commands map_commands();
 Commands device_commands();
 
 /// Null if the command line only asked for help or the version, which are then printed.

@@ -23,6 +23,7 @@ struct Request {
   Context context;
   bool json = false;
   bool quiet = false;
+  bool racy = false;
   Paths paths;
   ReadOptions read;
   FillOptions fill;

@@ -15,7 +15,8 @@ void add_common(Parser& command, Request& request) {
   options.text("--memory", "SIZE", "A cap on working memory, such as 2G (default: what is free)",
                [&](const std::string& value) { context.memory = parse_bytes("--memory", value); });
   options.number<std::uint64_t>("--seed", context.seed, "Seed of all random choices (default: 0)");
-  options.flag("--racy", "Allow results that vary from run to run; no method needs it", [] {});
+  options.flag("--racy", "Allow results that vary from run to run; only map gains by it",
+               [&] { request.racy = true; });
   options.flag("--json", "Print one JSON object in place of the summary",
                [&] { request.json = true; });
   options.flag("-q,--quiet", "No summary and no progress bar", [&] { request.quiet = true; });

@@ -13,6 +13,8 @@
 #include "gapless/generate.hpp"
 #include "gapless/inspect.hpp"
 #include "gapless/loads.hpp"
+#include "gapless/mapping.hpp"
+#include "gapless/mapping_files.hpp"
 #include "gapless/masking.hpp"
 #include "gapless/matrix.hpp"
 #include "gapless/model.hpp"

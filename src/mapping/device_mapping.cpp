@@ -49,8 +49,7 @@ class DeviceMapping::LoadedStage {
     check_targets(threads, rules);
     const std::int64_t count = std::ssize(rules.to);
     if (walk == Walk::tiled || (walk == Walk::fastest && count >= fewest_tiled)) {
-      layout_ =
-          tile_rules(device_, threads, rules, owner.type_, walk == Walk::tiled ? count : count / 3);
+      layout_ = tile_rules(device_, threads, rules, owner.type_, count / 3);
     }
     if (!layout_) layout_ = std::make_unique<SortedLayout>(device_, threads, rules);
   }

@@ -48,6 +48,10 @@ class DeviceMapping {
   Buffer<MappingFaults> faults_;
 };
 
+/// Left to choose, a mapping stays on the CPU: that walks values in host memory in less time than
+/// it takes to copy them to a GPU.
+std::unique_ptr<Device> open_for_mapping(const Context& context);
+
 /// As `map_values`, on a device that is open.
 void map_values_on(const Context& context, Device& device, const Rules& rules,
                    const AnyVectors& vectors, bool is_racy);

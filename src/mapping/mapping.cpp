@@ -14,12 +14,6 @@
 namespace gapless {
 namespace {
 
-/// Left to choose, a mapping stays on the CPU: that walks values in host memory in less time than
-/// it takes to copy them to a GPU.
-std::unique_ptr<Device> open_for_mapping(const Context& context) {
-  return open_device(context, 0);
-}
-
 Batch batch_of(const Rules& rules, const AnyVectors& any) {
   const auto describe = [&]<class T>(const Vectors<T>& vectors) {
     const std::int64_t values = std::ssize(vectors.values);
@@ -81,6 +75,10 @@ void apply_from_host(const Context& context, Device& device, DeviceMapping& mapp
 }
 
 }  // namespace
+
+std::unique_ptr<Device> open_for_mapping(const Context& context) {
+  return open_device(context, 0);
+}
 
 struct Mapping::State {
   Context context;

@@ -9,6 +9,7 @@
 #include "backends/cuda/arrays.cuh"
 #include "backends/cuda/hashed.cuh"
 #include "backends/cuda/low_rank.cuh"
+#include "backends/cuda/mapping.cuh"
 #include "backends/cuda/paths.cuh"
 #include "backends/cuda/pursuit.cuh"
 #include "backends/cuda/transfers.cuh"
@@ -110,6 +111,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   families_.low_rank_double = make_low_rank<double>(*this);
   families_.arrays = make_arrays(*this);
   families_.hashed = make_hashed(*this);
+  families_.mapping = make_mapping(*this);
   families_.paths = make_paths(*this);
   families_.pursuit = make_pursuit(*this);
 }

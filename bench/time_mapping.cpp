@@ -1,0 +1,157 @@
+// Times the sum of float32 values into targets, and checks every result.
+//
+//   gapless_time_mapping cpu|cuda THREADS,... FOLDER|- SOURCES:TARGETS:POWER...
+//
+// A source's target is TARGETS times a uniform number to the POWER. Prints one JSON object for
+// each case and number of threads, with median times. FOLDER gets the last case's input.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <fstream>
+#include <sstream>
+
+#include "backends/open_device.hpp"
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+#include "mapping/device_mapping.hpp"
+#include "program.hpp"
+
+namespace gapless {
+namespace {
+
+std::vector<double> numbers_in(const std::string& text, char separator) {
+  std::vector<double> numbers;
+  std::istringstream stream(text);
+  for (std::string word; std::getline(stream, word, separator);) numbers.push_back(std::stod(word));
+  return numbers;
+}
+
+double seconds_of(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+struct Case {
+  Case(std::int64_t sources, std::int32_t targets, double power)
+      : to(sources), values(sources), sums(targets), rules{sources, targets, to} {
+    const Random random(0, 0);
+    parallel_ranges(thread_count({}), sources, 1 << 16, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t at = begin; at < end; ++at) {
+        to[at] = static_cast<std::int32_t>(std::pow(random.uniform(2 * at), power) * targets);
+        values[at] = static_cast<float>(random.uniform(2 * at + 1));
+      }
+    });
+    serial_seconds = seconds_of([&] {
+      for (std::int64_t at = 0; at < sources; ++at) sums[to[at]] += values[at];
+    });
+  }
+
+  void check(const std::vector<float>& results) {
+    for (std::size_t at = 0; at < sums.size(); ++at) {
+      const double off = std::abs(results[at] - sums[at]) / std::max(sums[at], 1e-30);
+      if (!(off < 1e-4)) throw Error(ErrorKind::system, fmt::format("target {} is wrong", at));
+      error = std::max(error, off);
+    }
+  }
+
+  std::vector<std::int32_t> to;
+  std::vector<float> values;
+  std::vector<double> sums;
+  Rules rules;
+  double serial_seconds = 0;
+  double error = 0;
+};
+
+double median_seconds(int runs, const std::function<void()>& work) {
+  std::vector<double> seconds(runs);
+  for (double& run : seconds) run = seconds_of(work);
+  std::ranges::sort(seconds);
+  return seconds[runs / 2];
+}
+
+std::string time_on_cpu(const Context& context, Case& input) {
+  std::vector<float> results(input.rules.targets);
+  const double seconds = median_seconds(
+      3, [&] { map_values(context, input.rules, Vectors<float>{input.values, results}); });
+  input.check(results);
+  return fmt::format(R"("once": {})", seconds);
+}
+
+/// Each call ends with a wait for the GPU. Copies are from and to ordinary host memory.
+std::string time_on_gpu(const Context& context, Case& input) {
+  const auto device = open_device(context, 0);
+  Buffer<float> values(*device, input.values);
+  Buffer<float> results(*device, input.rules.targets);
+  std::vector<float> host(input.rules.targets);
+  std::string fields;
+  for (const Walk walk : {Walk::fastest, Walk::racy}) {
+    std::unique_ptr<DeviceMapping> mapping;
+    const double loading = seconds_of([&] {
+      mapping = std::make_unique<DeviceMapping>(*device, context.threads, input.rules,
+                                                ValueType::float32, walk);
+    });
+    results.zero();
+    const auto apply = [&] { mapping->apply(values.data(), results.data(), 1); };
+    const double seconds = median_seconds(11, apply);
+    input.check(results.download());
+    for (const char* tune : {"RING=2", "RING=4", "BIN=0", "BIN=50", "BIN=63", "BIN=88", "BIN=100",
+                             "BITS=7"}) {  // TUNE
+      if (!std::getenv("TUNE") || input.rules.targets < 100000 ||
+          (tune[0] == 'R') != (walk == Walk::fastest))
+        continue;  // TUNE
+      putenv(const_cast<char*>(tune));
+      fmt::print("{} {:.1f} us\n", tune, 1e6 * median_seconds(7, apply));
+      input.check(results.download());  // TUNE
+      unsetenv("RING");
+      unsetenv("BIN");
+      unsetenv("BITS");  // TUNE
+    }  // TUNE
+    const double with_copies = seconds_of([&] {
+      values.upload(input.values);
+      apply();
+      host = results.download();
+    });
+    fields +=
+        fmt::format(R"({0}"{1}": {2:.4g}, "{1}_loading": {3:.4g}, "{1}_with_copies": {4:.4g})",
+                    fields.empty() ? "" : ", ", walk == Walk::racy ? "racy" : "prepared", seconds,
+                    loading, with_copies);
+  }
+  return fields;
+}
+
+template <class T>
+void write_raw(const std::string& path, const std::vector<T>& array) {
+  std::ofstream(path, std::ios::binary)
+      .write(reinterpret_cast<const char*>(array.data()),
+             std::ssize(array) * std::streamsize{sizeof(T)});
+}
+
+}  // namespace
+
+void run(const std::vector<std::string>& arguments) {
+  if (arguments.size() < 4)
+    throw Error(ErrorKind::bad_option, "run this through bench/scatter_sums.py");
+  const bool is_gpu = arguments[0] == "cuda";
+  for (const std::string& name : std::span(arguments).subspan(3)) {
+    const std::vector<double> sizes = numbers_in(name, ':');
+    Case input(static_cast<std::int64_t>(sizes.at(0)), static_cast<std::int32_t>(sizes.at(1)),
+               sizes.at(2));
+    for (const double threads : numbers_in(arguments[1], ',')) {
+      const Context context{.device = is_gpu ? DeviceKind::cuda : DeviceKind::cpu,
+                            .threads = static_cast<int>(threads)};
+      const std::string times = is_gpu ? time_on_gpu(context, input) : time_on_cpu(context, input);
+      fmt::print(R"({{"case": "{}", "threads": {}, {}, "serial": {:.4g}, "error": {:.2g}}})"
+                 "\n",
+                 name, context.threads, times, input.serial_seconds, input.error);
+      std::fflush(stdout);
+    }
+    if (arguments[2] == "-") continue;
+    write_raw(arguments[2] + "/to.int32", input.to);
+    write_raw(arguments[2] + "/values.float32", input.values);
+  }
+}
+
+}  // namespace gapless
