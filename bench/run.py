@@ -13,6 +13,7 @@ from typing import Any
 import dense_completion
 import hashed_sgd
 import read_csv
+import separation
 import scatter_sums
 import sparse_completion
 
@@ -24,6 +25,8 @@ WORKLOADS = {
     "lsh-sgd-gpu": hashed_sgd.run_on_gpu,
     "mapping-gpu": scatter_sums.run_on_gpu,
     "mapping-cpu": scatter_sums.run_on_cpu,
+    "separate-gpu": separation.run_on_gpu,
+    "separate-cpu": separation.run_on_cpu,
     "read-csv": read_csv.run,
 }
 COLUMNS = ["Workload", "Baseline", "Its time", "Gapless", "Ratio", "Check", "Notes"]

@@ -11,7 +11,8 @@ function(add_routines instructions)
   add_library(${target} OBJECT ${routines})
   target_link_libraries(${target} PRIVATE gapless_settings)
   target_include_directories(${target} PRIVATE
-    ${PROJECT_BINARY_DIR}/layers/backends ${PROJECT_BINARY_DIR}/layers/kernels)
+    ${PROJECT_BINARY_DIR}/layers/backends ${PROJECT_BINARY_DIR}/layers/kernels
+    ${PROJECT_BINARY_DIR}/layers/core)
   target_compile_definitions(${target} PRIVATE GAPLESS_INSTRUCTIONS=${instructions})
   target_compile_options(${target} PRIVATE -O3 -ffp-contract=fast -fno-math-errno ${ARGN})
   target_sources(gapless_backends PRIVATE $<TARGET_OBJECTS:${target}>)

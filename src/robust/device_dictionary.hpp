@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "gapless/separate.hpp"
@@ -14,9 +15,14 @@ struct DeviceVectors {
   const T* values;  ///< NaN marks a hole.
   T* clean;         ///< Gets m, laid out like the values.
   std::int64_t count = 1;
-  /// Whether `clean` holds a guess to start from, such as the last frame's result.
+  /// Whether `clean` holds a guess for the fast solver, such as the last frame's result.
   bool is_warm = false;
+  /// If not empty, what each vector was divided by, as its clean part will be. In host memory.
+  std::span<const double> units;
 };
+
+/// Throws unless every option is in its range.
+void check_options(const SeparationOptions& options);
 
 /// A dictionary's thin SVD on a device. Values must be of a size whose squares `T` can sum.
 template <class T>
@@ -26,8 +32,8 @@ class DeviceDictionary {
   DeviceDictionary(Device& device, std::int64_t length);
 
   /// Replaces the columns by `count` finite ones in the device's memory, each right after the one
-  /// before. They are not needed afterwards.
-  void prepare(const T* columns, int count);
+  /// before, and divided by `unit`. They are not needed afterwards.
+  void prepare(const T* columns, int count, double unit = 1);
 
   /// Waits for the results. The context only gives the chance to stop.
   std::vector<Optimality> separate(const Context& context, const SeparationOptions& options,
@@ -41,6 +47,7 @@ class DeviceDictionary {
   std::int64_t length_;
   Buffer<T> basis_;
   std::vector<double> singular_values_;
+  Buffer<double> singular_values_on_device_;
 };
 
 extern template class DeviceDictionary<float>;

@@ -4,6 +4,7 @@
 #include "backends/cpu/mapping.hpp"
 #include "backends/cpu/paths.hpp"
 #include "backends/cpu/pursuit.hpp"
+#include "backends/cpu/robust.hpp"
 #include "backends/reference/host_device.hpp"
 
 namespace gapless {
@@ -15,6 +16,7 @@ std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) 
   families.low_rank_double = make_cpu_low_rank<double>(engine);
   families.arrays = std::make_shared<CpuArrays>(engine);
   families.hashed = std::make_shared<CpuHashed>(engine);
+  families.robust = make_cpu_robust(engine);
   families.pursuit = std::make_shared<CpuPursuit>(engine);
   families.mapping = std::make_shared<CpuMapping>(threads);
   families.paths = make_cpu_paths(threads);

@@ -104,6 +104,7 @@ struct Routines {
   void (*invert_triangle)(const T* matrix, int size, T* inverse);
 };
 
+struct RobustRoutines;
 struct SampleRoutines;
 
 struct RoutineSet {
@@ -111,6 +112,7 @@ struct RoutineSet {
   Routines<double> doubles;
   void (*transform_strip)(const HartleyStrip& strip);
   const SampleRoutines* samples;
+  const RobustRoutines* robust;
 };
 
 namespace baseline {

@@ -12,6 +12,7 @@
 #include "backends/cuda/mapping.cuh"
 #include "backends/cuda/paths.cuh"
 #include "backends/cuda/pursuit.cuh"
+#include "backends/cuda/robust.cuh"
 #include "backends/cuda/transfers.cuh"
 #include "backends/cuda_library.hpp"
 #include "gapless/error.hpp"
@@ -113,6 +114,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   families_.hashed = make_hashed(*this);
   families_.mapping = make_mapping(*this);
   families_.paths = make_paths(*this);
+  families_.robust = make_robust(*this);
   families_.pursuit = make_pursuit(*this);
 }
 

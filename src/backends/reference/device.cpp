@@ -5,6 +5,7 @@
 #include "backends/reference/paths.hpp"
 #include "backends/reference/pursuit.hpp"
 #include "backends/reference/reference.hpp"
+#include "backends/reference/robust.hpp"
 
 namespace gapless {
 
@@ -14,6 +15,8 @@ std::unique_ptr<Device> open_reference_device() {
   families.low_rank_double = std::make_shared<ReferenceLowRank<double>>();
   families.arrays = std::make_shared<ReferenceArrays>();
   families.hashed = std::make_shared<ReferenceHashed>();
+  families.robust = std::make_shared<RobustKernels>(std::make_unique<ReferenceRobust<float>>(),
+                                                    std::make_unique<ReferenceRobust<double>>());
   families.pursuit = std::make_shared<ReferencePursuit>();
   families.mapping = std::make_shared<ReferenceMapping>();
   families.paths = std::make_shared<ReferencePaths>();

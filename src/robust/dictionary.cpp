@@ -1,0 +1,194 @@
+// The public dictionary: it checks its input, and brings each vector to the device at a size
+// near 1.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "backends/open_device.hpp"
+#include "core/arithmetic.hpp"
+#include "core/parallel.hpp"
+#include "core/progress.hpp"
+#include "robust/device_dictionary.hpp"
+
+namespace gapless {
+namespace {
+
+constexpr double operations_per_cell = 1000;  // Of the dictionary, for a vector's iterations.
+constexpr std::int64_t most_batch_cells = std::int64_t{1} << 24;
+constexpr std::int64_t rows_per_task = 256;
+
+void require_input(bool holds, const std::string& message) {
+  if (!holds) throw Error(ErrorKind::bad_input, message);
+}
+
+/// The largest size in each column, having refused what cannot be used.
+template <class T>
+std::vector<double> largest_in_columns(const DenseMatrix<T>& matrix, std::string_view name,
+                                       bool allows_holes) {
+  require_input(matrix.rows > 0 && matrix.columns >= 0, fmt::format("{} must have rows", name));
+  require_input(std::ssize(matrix.values) == matrix.rows * matrix.columns,
+                fmt::format("{} must have a value for each row and column", name));
+  std::vector<double> largest(matrix.columns);
+  for (std::int64_t row = 0; row < matrix.rows; ++row) {
+    for (std::int64_t column = 0; column < matrix.columns; ++column) {
+      const double size = std::abs(matrix(row, column));
+      if (size < 1e290) {
+        largest[column] = std::max(largest[column], size);
+      } else if (!allows_holes || !std::isnan(size)) {
+        throw Error(ErrorKind::bad_input,
+                    fmt::format("row {}, column {} of {} is {}", row + 1, column + 1, name,
+                                std::isnan(size) ? "a hole; fill it first, or leave the column out"
+                                                 : "too large to compute with"));
+      }
+    }
+  }
+  return largest;
+}
+
+/// A power of two, so that dividing by it is exact.
+double unit_for(double largest) {
+  return largest > 0 ? std::ldexp(1.0, std::max(std::ilogb(largest), -1000)) : 1;
+}
+
+/// Columns `first` and on, one after another, each divided by its unit.
+template <class T>
+std::vector<T> gather(int threads, const DenseMatrix<T>& matrix, std::int64_t first,
+                      std::span<const double> units) {
+  std::vector<T> columns(matrix.rows * units.size());
+  parallel_ranges(threads, matrix.rows, rows_per_task, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t index = 0; index < std::ssize(units); ++index) {
+      const double factor = 1 / units[index];
+      for (std::int64_t row = begin; row < end; ++row) {
+        columns[index * matrix.rows + row] = static_cast<T>(matrix(row, first + index) * factor);
+      }
+    }
+  });
+  return columns;
+}
+
+template <class T>
+void scatter(int threads, const std::vector<T>& clean, std::int64_t first,
+             std::span<const double> units, Separation<T>& separation) {
+  const std::int64_t rows = separation.clean.rows;
+  parallel_ranges(threads, rows, rows_per_task, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t index = 0; index < std::ssize(units); ++index) {
+      for (std::int64_t row = begin; row < end; ++row) {
+        const auto value = static_cast<T>(clean[index * rows + row] * units[index]);
+        separation.clean(row, first + index) = value;
+        separation.sparse(row, first + index) -= value;
+      }
+    }
+  });
+}
+
+}  // namespace
+
+template <class T>
+struct Dictionary<T>::State {
+  State(const Context& given, std::int64_t length, double operations)
+      : context(given), device(open_device(given, operations)), prepared(*device, length) {}
+
+  /// How many vectors go to the device at once. Each takes two vectors' memory.
+  [[nodiscard]] std::int64_t batch_size(SeparationSolver solver) const {
+    const std::int64_t length = prepared.length();
+    const std::int64_t most = ceil_div(most_batch_cells, std::max<std::int64_t>(length, 256));
+    const bool is_fast = solver == SeparationSolver::fast;
+    const std::int64_t held = is_fast ? prepared.rank() : 3 * prepared.rank() + 3;
+    require_room(held + 2);
+    if (!is_fast) return 1;
+    return context.memory > 0 ? std::min(most, (context.memory / vector_bytes() - held) / 2) : most;
+  }
+
+  [[nodiscard]] std::int64_t vector_bytes() const { return prepared.length() * sizeof(T); }
+
+  void require_room(std::int64_t vectors) const {
+    if (context.memory == 0 || vectors * vector_bytes() <= context.memory) return;
+    throw Error(ErrorKind::bad_option,
+                fmt::format("this dictionary needs {} MiB of memory; allow more, or give it fewer "
+                            "columns",
+                            ceil_div(vectors * vector_bytes(), 1 << 20)));
+  }
+
+  Context context;
+  std::unique_ptr<Device> device;
+  DeviceDictionary<T> prepared;
+  double unit = 1;
+};
+
+template <class T>
+Dictionary<T>::Dictionary(const Context& context, const DenseMatrix<T>& columns,
+                          std::int64_t expected_vectors) {
+  require_input(columns.columns <= most_dictionary_columns,
+                fmt::format("the dictionary has {} columns, and may have at most {}",
+                            columns.columns, most_dictionary_columns));
+  double largest = 0;
+  for (const double size : largest_in_columns(columns, "the dictionary", false)) {
+    largest = std::max(largest, size);
+  }
+  const double cells = static_cast<double>(columns.values.size());
+  state_ = std::make_unique<State>(context, columns.rows,
+                                   operations_per_cell * cells * expected_vectors);
+  state_->unit = unit_for(largest);
+  state_->require_room(3 * columns.columns);
+  const std::vector<double> units(columns.columns, state_->unit);
+  const Buffer<T> on_device(*state_->device, gather(thread_count(context), columns, 0, units));
+  state_->prepared.prepare(on_device.data(), static_cast<int>(columns.columns), state_->unit);
+}
+
+template <class T>
+Dictionary<T>::Dictionary(Dictionary&&) noexcept = default;
+template <class T>
+Dictionary<T>& Dictionary<T>::operator=(Dictionary&&) noexcept = default;
+template <class T>
+Dictionary<T>::~Dictionary() = default;
+
+template <class T>
+std::int64_t Dictionary<T>::length() const {
+  return state_->prepared.length();
+}
+
+template <class T>
+int Dictionary<T>::rank() const {
+  return state_->prepared.rank();
+}
+
+template <class T>
+std::string Dictionary<T>::device() const {
+  return state_->device->name();
+}
+
+template <class T>
+Separation<T> Dictionary<T>::separate(const SeparationOptions& options,
+                                      const DenseMatrix<T>& vectors) {
+  check_options(options);
+  require_input(
+      vectors.rows == length(),
+      fmt::format("the vectors have {} rows, and the dictionary has {}", vectors.rows, length()));
+  std::vector<double> units = largest_in_columns(vectors, "the vectors", true);
+  // The floor keeps the dictionary within the range of doubles, when seen in a vector's unit.
+  for (double& unit : units) unit = std::max(unit_for(unit), state_->unit * 0x1p-400);
+
+  const Context& context = state_->context;
+  const int threads = thread_count(context);
+  const std::int64_t batch = state_->batch_size(options.solver);
+  Separation<T> separation{vectors, vectors, {}};
+  for (std::int64_t first = 0; first < vectors.columns; first += batch) {
+    report_progress(context, "separating", static_cast<double>(first) / vectors.columns);
+    const std::int64_t count = std::min(batch, vectors.columns - first);
+    const auto own_units = std::span(units).subspan(first, count);
+    const Buffer<T> values(*state_->device, gather(threads, vectors, first, own_units));
+    const Buffer<T> clean(*state_->device, values.size());
+    const std::vector<Optimality> results = state_->prepared.separate(
+        context, options,
+        {.values = values.data(), .clean = clean.data(), .count = count, .units = own_units});
+    separation.optimality.insert(separation.optimality.end(), results.begin(), results.end());
+    scatter(threads, clean.download(), first, own_units, separation);
+  }
+  return separation;
+}
+
+template class Dictionary<float>;
+template class Dictionary<double>;
+
+}  // namespace gapless
