@@ -34,7 +34,7 @@ include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping loading
               temporal table classic survey robust pursuit complete io pictures store large generate report
-              anomalies mapping_io crypto http privacy federation meeting service)
+              anomalies mapping_io crypto http privacy federation meeting service video)
   add_subdirectory(src/${layer})
 endforeach()
 
@@ -43,7 +43,7 @@ add_library(gapless_library INTERFACE)
 add_library(gapless::gapless ALIAS gapless_library)
 target_include_directories(gapless_library INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(gapless_library INTERFACE cxx_std_20)
-foreach(layer anomalies backends complete federation generate io large loading mapping mapping_io meeting privacy pursuit report service store)
+foreach(layer anomalies backends complete federation generate io large loading mapping mapping_io meeting privacy pursuit report service store video)
   target_link_libraries(gapless_library INTERFACE $<LINK_ONLY:gapless_${layer}>)
 endforeach()
 

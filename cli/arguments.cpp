@@ -57,8 +57,8 @@ std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments
   std::shared_ptr<Command> chosen;
   for (const Commands& family :
        {fill_commands(), anomaly_commands(), compare_commands(), inspect_commands(),
-        generate_commands(), mask_commands(), serve_commands(), federate_commands(), map_commands(),
-        device_commands()}) {
+        generate_commands(), separate_commands(), mask_commands(), serve_commands(),
+        federate_commands(), map_commands(), device_commands()}) {
     for (const NamedCommand& named : family) {
       Parser& parser = *program.add_subcommand(named.name, named.help);
       parser.callback([&chosen, named] { chosen = named.command; });

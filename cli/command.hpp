@@ -20,6 +20,8 @@ class Command {
   [[nodiscard]] virtual std::vector<std::string> other_inputs() const { return {}; }
   /// Whether its table goes to standard output if -o is absent.
   [[nodiscard]] virtual bool defaults_to_stdout(const Request& /*request*/) const { return false; }
+  /// Whether -o and --truth take frames, and so may name folders.
+  [[nodiscard]] virtual bool writes_frames(const Request& /*request*/) const { return false; }
   /// Whether every process under `mpirun` takes part, and not the first alone.
   [[nodiscard]] virtual bool is_shared(const Request& /*request*/) const { return false; }
   /// Whether Ctrl-C is its normal end. It then prints for itself, and its outcome is not shown.
@@ -41,6 +43,7 @@ Commands anomaly_commands();
 Commands compare_commands();
 Commands inspect_commands();
 Commands generate_commands();
+Commands separate_commands();
 Commands mask_commands();
 Commands serve_commands();
 Commands federate_commands();

@@ -47,7 +47,8 @@ Outcome run_with_progress(Command& command, Request request, Outputs& outputs) {
 void carry_out(Command& command, Request request, bool is_first) {
   Paths& paths = request.paths;
   if (paths.output.empty() && command.defaults_to_stdout(request)) paths.output = "-";
-  check_paths(request, command.other_inputs());
+  check_paths(command.writes_frames(request) ? without_folders(request) : request,
+              command.other_inputs());
   if (!is_first && !command.is_shared(request)) return;
   catch_stop_signals();
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "gapless/error.hpp"
+#include "gapless/video_files.hpp"
 
 namespace gapless::cli {
 namespace {
@@ -89,6 +90,21 @@ bool writes_to_stdout(const Paths& paths) {
 
 std::string input_name(const std::string& path) {
   return path == "-" ? "standard input" : path;
+}
+
+Request without_folders(Request request) {
+  Paths& paths = request.paths;
+  for (const std::string& other : named({paths.truth, paths.report})) {
+    std::error_code error;
+    if (is_same_file(paths.output, other) ||
+        (fs::is_directory(other, error) && fs::equivalent(paths.output, other, error))) {
+      reject(other + ": is named for two outputs; give each its own path");
+    }
+  }
+  for (std::string* path : {&paths.output, &paths.truth}) {
+    if (!takes_stream(*path)) path->clear();
+  }
+  return request;
 }
 
 void check_paths(const Request& request, std::vector<std::string> other_inputs) {

@@ -11,6 +11,9 @@ namespace gapless::cli {
 /// folder to go to.
 void check_paths(const Request& request, std::vector<std::string> other_inputs);
 
+/// For `check_paths`, where frames are written. Their folders are checked when they are made.
+Request without_folders(Request request);
+
 /// As messages call it.
 std::string input_name(const std::string& path);
 

@@ -2,6 +2,6 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 foreach(suite core kernels lowrank classic scale hashed mapping loading temporal robust pursuit complete io large report
-              http privacy federation service)
+              http privacy federation service video)
   add_subdirectory(${suite})
 endforeach()

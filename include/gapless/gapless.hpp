@@ -25,4 +25,6 @@
 #include "gapless/separate.hpp"
 #include "gapless/server.hpp"
 #include "gapless/table.hpp"
+#include "gapless/video.hpp"
+#include "gapless/video_files.hpp"
 #include "gapless/words.hpp"

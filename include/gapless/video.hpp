@@ -1,7 +1,6 @@
 // Frames from a fixed camera, each split into its background and what moves before it.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,14 +8,13 @@
 
 #include "gapless/context.hpp"
 #include "gapless/image.hpp"
+#include "gapless/separate.hpp"
 
 namespace gapless {
 
 struct VideoOptions {
-  int columns = 15;  ///< Of a dictionary that is learned; at most 64.
-  /// The weight of the foreground's 1-norm. By default 1.25 over the root of a frame's samples.
-  std::optional<double> alpha;
-  double gap = 1e-3;  ///< A frame is done when its objective is this near the optimum, relatively.
+  int columns = 15;          ///< Of a dictionary that is learned; at most 64.
+  SeparationOptions solver;  ///< For each frame. Its tolerance is 1e-3 by default.
   /// The difference, of 255, above which a pixel moves. By default it follows from the noise.
   std::optional<double> threshold;
   /// Frames between two renewals of the dictionary, or 0 for none. By default 10, but a dictionary
@@ -30,9 +28,8 @@ struct SeparatedFrame {
   Image foreground;      ///< How far each pixel is from its background: black where it is not.
   Image mask;            ///< Grey: 255 where something moves, and else 0.
   double share = 0;      ///< Of the pixels that move.
-  double threshold = 0;  ///< Of 255. It is higher at pixels that are never quiet.
-  int iterations = 0;
-  double gap = 0;
+  double threshold = 0;  ///< Of 255.
+  Optimality optimality;
   bool is_cut = false;  ///< The scene has changed, and is learned anew from this frame on.
 };
 
@@ -40,7 +37,7 @@ struct SeparatedFrame {
 /// first frame, and learns a better one as more arrive.
 class FrameSeparator {
  public:
-  /// `context` must outlive it.
+  /// The context is kept.
   FrameSeparator(const Context& context, const VideoOptions& options, const ImageShape& shape);
   ~FrameSeparator();
   FrameSeparator(FrameSeparator&&) noexcept;

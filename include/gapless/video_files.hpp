@@ -38,6 +38,7 @@ struct VideoSummary {
   double iterations = 0;
   double largest_gap = 0;
   double frames_per_second = 0;  ///< From the first frame's arrival, with reading and writing.
+  bool was_closed = false;       ///< The reader of the output left before the end.
   std::string device;
   std::vector<std::string> warnings;
 };
@@ -50,15 +51,17 @@ VideoSummary separate_video(const Context& context, const VideoOptions& options,
 
 /// A made-up street under changing light, with noise and things that move.
 struct SceneOptions {
-  int width = 320;
-  int height = 240;
+  std::int64_t width = 320;
+  std::int64_t height = 240;
   int frames = 200;
   bool is_grey = false;
   double noise = 0.01;  ///< Its standard deviation, where white is 1.
 };
 
 /// Writes a stream or a folder of PNG files; and likewise the true masks, if `truth` is named.
-void generate_video(const Context& context, const SceneOptions& options, const std::string& path,
-                    const std::string& truth, Outputs& outputs);
+/// Returns warnings.
+std::vector<std::string> generate_video(const Context& context, const SceneOptions& options,
+                                        const std::string& path, const std::string& truth,
+                                        Outputs& outputs);
 
 }  // namespace gapless

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gapless/error.hpp"
+#include "io/closed_pipe.hpp"
 #include "table/text.hpp"
 
 namespace gapless {
@@ -165,6 +166,8 @@ void Output::publish() {
 }
 
 void Output::fail() const {
+  if (errno == EPIPE)
+    throw ClosedPipe(fmt::format("{}: writing failed: {}", name_, last_system_error()));
   const bool is_full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
   throw Error(ErrorKind::system,
               fmt::format("{}: writing failed: {}{}", name_, last_system_error(),

@@ -106,9 +106,9 @@ Image converted(const Image& image, const ImageShape& shape) {
   return result;
 }
 
-void set_side_by_side(std::span<const Image* const> images, Image& row) {
-  const Planes each(images.front()->shape);
-  row.shape = images.front()->shape;
+void set_side_by_side(std::span<const Image> images, Image& row) {
+  const Planes each(images.front().shape);
+  row.shape = images.front().shape;
   row.shape.width *= static_cast<int>(images.size());
   const Planes all(row.shape);
   row.samples.resize(all.samples);
@@ -121,7 +121,7 @@ void set_side_by_side(std::span<const Image* const> images, Image& row) {
     for (int place = 0; place < std::ssize(images); ++place) {
       const std::int64_t start = start_of(place);
       for (int line = 0; line < to.height; ++line) {
-        std::copy_n(&images[place]->samples[from.at(0, line)],
+        std::copy_n(&images[place].samples[from.at(0, line)],
                     (start_of(place + 1) - start) * to.step,
                     row.samples.begin() + to.at(start, line));
       }

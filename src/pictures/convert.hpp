@@ -13,6 +13,6 @@ ImageShape displayed(const ImageShape& shape);
 Image converted(const Image& image, const ImageShape& shape);
 
 /// Images of one shape, from left to right. `row` keeps its memory.
-void set_side_by_side(std::span<const Image* const> images, Image& row);
+void set_side_by_side(std::span<const Image> images, Image& row);
 
 }  // namespace gapless

@@ -95,6 +95,11 @@ bool has_image_ending(const std::string& path) {
   return is_one_of(ending_of(path), {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pnm"});
 }
 
+bool has_video_ending(const std::string& path) {
+  return is_one_of(ending_of(path), {".avi", ".flv", ".gif", ".m4v", ".mkv", ".mov", ".mp4",
+                                     ".mpeg", ".mpg", ".webm", ".wmv"});
+}
+
 std::unique_ptr<FrameSource> open_frame_folder(const std::string& folder, int threads) {
   std::map<std::pair<std::string, std::string>, std::string> in_order;
   std::vector<std::string> others;

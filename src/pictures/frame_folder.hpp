@@ -10,6 +10,8 @@ namespace gapless {
 /// In lower case, and from before any ".gz": such as ".png".
 std::string ending_of(const std::string& path);
 bool has_image_ending(const std::string& path);
+/// Those of packed video, which is left to ffmpeg.
+bool has_video_ending(const std::string& path);
 
 /// The images in a folder, with the numbers in their names taken by value: 9 comes before 10.
 /// Hidden files, folders and files with other endings are passed over.

@@ -9,7 +9,6 @@
 #include "pictures/frame_folder.hpp"
 #include "pictures/image_file.hpp"
 #include "pictures/y4m.hpp"
-#include "table/text.hpp"
 
 namespace gapless {
 namespace {
@@ -55,9 +54,7 @@ bool holds_frames(const std::string& path) {
   const std::string start = first_bytes(path);
   // Packed video counts, so that it is told how to be unpacked.
   return is_folder(path) || has_image_ending(path) || starts_as_image(start) ||
-         start.starts_with(y4m_magic) ||
-         is_one_of(ending_of(path), {".y4m", ".avi", ".flv", ".gif", ".m4v", ".mkv", ".mov", ".mp4",
-                                     ".mpeg", ".mpg", ".webm", ".wmv"});
+         start.starts_with(y4m_magic) || ending_of(path) == ".y4m" || has_video_ending(path);
 }
 
 }  // namespace gapless

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "backends/cuda/arrays.cuh"
+#include "backends/cuda/frames.cuh"
 #include "backends/cuda/hashed.cuh"
 #include "backends/cuda/low_rank.cuh"
 #include "backends/cuda/mapping.cuh"
@@ -111,6 +112,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   families_.low_rank_float = make_low_rank<float>(*this);
   families_.low_rank_double = make_low_rank<double>(*this);
   families_.arrays = make_arrays(*this);
+  families_.frames = make_frames(*this);
   families_.hashed = make_hashed(*this);
   families_.mapping = make_mapping(*this);
   families_.paths = make_paths(*this);

@@ -1,4 +1,5 @@
 #include "backends/reference/arrays.hpp"
+#include "backends/reference/frames.hpp"
 #include "backends/reference/hashed.hpp"
 #include "backends/reference/host_device.hpp"
 #include "backends/reference/mapping.hpp"
@@ -14,6 +15,7 @@ std::unique_ptr<Device> open_reference_device() {
   families.low_rank_float = std::make_shared<ReferenceLowRank<float>>();
   families.low_rank_double = std::make_shared<ReferenceLowRank<double>>();
   families.arrays = std::make_shared<ReferenceArrays>();
+  families.frames = std::make_shared<ReferenceFrames>();
   families.hashed = std::make_shared<ReferenceHashed>();
   families.robust = std::make_shared<RobustKernels>(std::make_unique<ReferenceRobust<float>>(),
                                                     std::make_unique<ReferenceRobust<double>>());

@@ -1,0 +1,62 @@
+#include "video/noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gapless {
+namespace {
+
+using frame_steps::Probe;
+
+/// 2% of white, about the least step that an eye sees. Compression makes smaller ones at will.
+constexpr float least_threshold = 5;
+constexpr std::size_t remembered_frames = 15;
+
+/// Black bars and burnt-out sky show no noise, and would hide that of the rest.
+bool is_blank(const Probe& probe) {
+  return (probe.background < 1 || probe.background > 254) && probe.difference < 0.5F;
+}
+
+/// Leaves, water and edges make the tail of real noise exponential and not Gaussian. Such a tail is
+/// laid through the lower quartile and the median, which moving things hardly touch, and followed
+/// to where one neighbourhood in a thousand is left.
+float threshold_of(std::span<const Probe> probes) {
+  std::vector<float> differences;
+  for (const Probe& probe : probes) {
+    if (!is_blank(probe)) differences.push_back(probe.difference);
+  }
+  // If nearly all is blank, what is left is more likely a thing than a picture.
+  differences.resize(std::max(differences.size(), probes.size() * 3 / 10 + 1));
+  const float median = quantile(differences, 0.5);
+  const float scale = (median - quantile(differences, 0.25)) / std::log(0.75F / 0.5F);
+  return std::max(least_threshold, median + scale * std::log(0.5F / 0.001F));
+}
+
+}  // namespace
+
+float quantile(std::vector<float>& values, double share) {
+  const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * values.size());
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
+void Noise::observe(std::span<const Probe> probes, bool is_typical) {
+  const float own = threshold_of(probes);
+  if (is_typical) recent_.push_back(own);
+  if (recent_.size() > remembered_frames) recent_.pop_front();
+  std::vector<float> values(recent_.begin(), recent_.end());
+  // A median over frames is deaf to a repeated frame, a flash and the start of a new scene.
+  threshold_ = values.empty() ? own : quantile(values, 0.5);
+  is_drifting_ = own > 1.5F * threshold_;
+
+  values.clear();
+  for (std::size_t at = 0; at < backgrounds_.size(); ++at) {
+    if (is_blank(probes[at]) && is_blank({0, backgrounds_[at]})) continue;
+    values.push_back(std::abs(probes[at].background - backgrounds_[at]));
+  }
+  has_jumped_ = !values.empty() && quantile(values, 0.5) > threshold_ / 2;
+  backgrounds_.resize(probes.size());
+  std::ranges::transform(probes, backgrounds_.begin(), &Probe::background);
+}
+
+}  // namespace gapless
