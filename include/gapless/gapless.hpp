@@ -19,6 +19,7 @@
 #include "gapless/matrix.hpp"
 #include "gapless/model.hpp"
 #include "gapless/network.hpp"
+#include "gapless/network_files.hpp"
 #include "gapless/pursuit.hpp"
 #include "gapless/remote_fill.hpp"
 #include "gapless/report.hpp"

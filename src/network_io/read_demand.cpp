@@ -1,0 +1,203 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "io/batches.hpp"
+#include "io/column_names.hpp"
+#include "io/time_column.hpp"
+#include "network_io/demand_lines.hpp"
+#include "scale/budget.hpp"
+
+namespace gapless {
+namespace {
+
+constexpr std::string_view arrow = "->";
+
+bool has_arrow(std::string_view label) {
+  return label.find(arrow) != std::string_view::npos;
+}
+
+std::pair<std::string_view, std::string_view> ends_of(const Input& input, const char* place,
+                                                      std::string_view label) {
+  const std::size_t at = label.find(arrow);
+  const std::string_view source = trim(label.substr(0, at));
+  const std::string_view target = has_arrow(label) ? trim(label.substr(at + arrow.size())) : "";
+  if (source.empty() || target.empty() || has_arrow(target)) {
+    input.reject(place, excerpt(label) +
+                            " does not name two zones as \"A->B\" does; correct it, or give the "
+                            "file the columns time,source,target,value");
+  }
+  return {source, target};
+}
+
+/// Rows stay in the file's order, so the table has a time axis only if that is the order of time.
+std::optional<TimeAxis> axis_of(const std::vector<std::string>& labels) {
+  const auto notation = TimeNotation::guess(labels, true);
+  if (!notation) return std::nullopt;
+  TimeAxis axis{.is_clock = notation->is_clock()};
+  for (const std::string& label : labels) {
+    const auto time = notation->parse(label);
+    if (!time || (!axis.times.empty() && *time <= axis.times.back())) return std::nullopt;
+    axis.times.push_back(*time);
+  }
+  return axis;
+}
+
+DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<std::size_t> time) {
+  const Input& input = csv.input();
+  const char* header = csv.csv().first_record().data();
+  if (!time && !has_arrow(csv.names().front())) time = 0;
+  DemandFile file{.format = "wide CSV"};
+  LabelIndex zones;
+  std::vector<std::size_t> columns;
+  std::vector<std::string> others;
+  for (std::size_t column = 0; column < csv.names().size(); ++column) {
+    const std::string& name = csv.names()[column];
+    if (column == time || name.empty()) continue;
+    if (has_arrow(name)) {
+      const auto [source, target] = ends_of(input, header, name);
+      file.demand.pairs.push_back({zones.add(source), zones.add(target)});
+      columns.push_back(column);
+    } else {
+      others.push_back(name);
+    }
+  }
+  if (!others.empty()) {
+    file.warnings.push_back(fmt::format("{}: columns that are not named as A->B are no demand: {}",
+                                        input.name(), excerpts(others)));
+  }
+  file.demand.zones = zones.labels();
+  file.zone_lines.assign(zones.size(), input.line_of(header));
+
+  const std::vector<CsvChunk> chunks = csv.csv().chunks(context, true);
+  DenseMatrix<double> cells{chunks.back().first_record + chunks.back().records,
+                            std::ssize(columns)};
+  require_memory(input.name() + ": holding this demand", 8 * cells.rows * cells.columns,
+                 host_budget(context));
+  cells.values.resize(cells.rows * cells.columns);
+  Table& table = file.demand.table;
+  table.row_labels.resize(time ? cells.rows : 0);
+  read_pieces(context, std::ssize(chunks), [&](std::int64_t chunk) {
+    std::int64_t row = chunks[chunk].first_record;
+    csv.for_each_line(chunks[chunk], [&](const NamedCsv::Line& line) {
+      if (time) table.row_labels[row] = line.id(*time);
+      for (std::int64_t pair = 0; pair < cells.columns; ++pair) {
+        cells(row, pair) = line.number_or_hole(columns[pair]);
+        if (cells(row, pair) < 0) reject_negative_demand(input, line.place(), cells(row, pair));
+      }
+      ++row;
+    });
+  });
+  table.values = std::move(cells);
+  table.time = axis_of(table.row_labels);
+  return file;
+}
+
+/// Whether most of the columns are named as some row is.
+bool is_matrix(const NamedCsv& csv) {
+  LabelIndex rows;
+  for (const std::string_view label : csv.csv().sample(0)) rows.add(label);
+  const auto shared = std::count_if(csv.names().begin() + 1, csv.names().end(),
+                                    [&](const std::string& name) { return rows.find(name); });
+  return 2 * shared > std::min<std::int64_t>(rows.size(), std::ssize(csv.names()) - 1);
+}
+
+DemandFile read_matrix(const Context& context, const NamedCsv& csv,
+                       std::optional<Duplicates> duplicates) {
+  DemandLines lines(csv.input());
+  std::vector<std::int32_t> targets(csv.names().size());
+  for (std::size_t column = 1; column < targets.size(); ++column) {
+    targets[column] = lines.zone(csv.names()[column], csv.csv().first_record().data());
+  }
+  csv.for_each_line(context, [&](const NamedCsv::Line& line) {
+    const std::int32_t source = lines.zone(line.id(0), line.place());
+    for (std::size_t column = 1; column < targets.size(); ++column) {
+      lines.add(0, {source, targets[column]}, line.number_or_hole(column), line.place());
+    }
+  });
+  DemandFile file = lines.finish(duplicates);
+  file.format = "CSV matrix";
+  return file;
+}
+
+struct LongColumns {
+  std::optional<std::size_t> time;
+  std::size_t source = 0;
+  std::size_t target = 0;  ///< The same as `source` if that holds "A->B".
+};
+
+std::size_t value_column(const NamedCsv& csv, const std::string& name, const LongColumns& taken) {
+  auto column = named_or(csv, name, "--value",
+                         csv.find({"value", "demand", "trips", "flow", "volume", "traffic"}));
+  std::vector<std::size_t> rest;
+  for (std::size_t at = 0; at < csv.names().size(); ++at) {
+    const std::string other = plain_name(csv.names()[at]);
+    const bool is_taken = at == taken.time || at == taken.source || at == taken.target;
+    if (!is_taken && !other.empty() && !other.ends_with("status")) rest.push_back(at);
+  }
+  if (!column && rest.size() == 1) column = rest.front();
+  return csv.require(column, "value", "--value");
+}
+
+DemandFile read_long(const Context& context, const NamedCsv& csv, const LongColumns& columns,
+                     std::size_t value, std::optional<Duplicates> duplicates) {
+  const Input& input = csv.input();
+  DemandLines lines(input);
+  LabelIndex steps;
+  std::vector<std::string_view> spellings;
+  csv.for_each_line(context, [&](const NamedCsv::Line& line) {
+    const char* place = line.place();
+    const std::int32_t step = columns.time ? steps.add(line.id(*columns.time)) : 0;
+    if (columns.time && step == std::ssize(spellings))
+      spellings.push_back(line.field(*columns.time));
+    const auto [source, target] = columns.source == columns.target
+                                      ? ends_of(input, place, line.id(columns.source))
+                                      : std::pair(line.id(columns.source), line.id(columns.target));
+    lines.add(step, {lines.zone(source, place), lines.zone(target, place)},
+              line.number_or_hole(value), place);
+  });
+
+  // Steps that are no times, such as "morning peak", keep the order in which they came.
+  Reading reading;
+  std::vector<std::int64_t> rows(std::max(1, steps.size()));
+  if (const auto notation = guess_notation(input, spellings, true)) {
+    rows = arrange_rows(context, input, {spellings, *notation, 1}, reading);
+  } else {
+    std::iota(rows.begin(), rows.end(), 0);
+    reading.table.row_labels = steps.labels();
+  }
+  DemandFile file = lines.finish(std::move(reading.table), rows, duplicates);
+  file.format = "long CSV";
+  return file;
+}
+
+std::optional<std::size_t> column_of_pairs(const NamedCsv& csv) {
+  for (std::size_t column = 0; column < csv.names().size(); ++column) {
+    const auto& sample = csv.csv().sample(column);
+    if (!sample.empty() && has_arrow(sample.front())) return column;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+DemandFile read_demand(const Context& context, const std::string& path, const ColumnNames& columns,
+                       std::optional<Duplicates> duplicates) {
+  const Input input(context, path);
+  if (looks_like_tntp(input.bytes())) return read_tntp_demand(context, input, duplicates);
+  const NamedCsv csv(input, "[time,]source,target,value or time,A->B,B->A");
+  const auto time = named_or(csv, columns.time, "--time", csv.find(names_time));
+  auto source = named_or(csv, columns.source, "--source", csv.find(names_source));
+  auto target = named_or(csv, columns.target, "--target", csv.find(names_target));
+  if (!source || !target) {
+    if (csv.find(has_arrow)) return read_wide(context, csv, time);
+    if (is_matrix(csv)) return read_matrix(context, csv, duplicates);
+  }
+  if (!source && !target) source = target = column_of_pairs(csv);
+  const LongColumns found{time, csv.require(source, "source", "--source"),
+                          csv.require(target, "target", "--target")};
+  return read_long(context, csv, found, value_column(csv, columns.value, found), duplicates);
+}
+
+}  // namespace gapless
