@@ -34,7 +34,7 @@ include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping loading
-              temporal table classic survey robust pursuit complete io pictures store large generate report
+              temporal table classic survey robust pursuit complete io pictures network_io store large generate report
               anomalies mapping_io crypto http privacy federation meeting service video)
   add_subdirectory(src/${layer})
 endforeach()
