@@ -31,6 +31,8 @@ class Generate final : public Command {
     options.number<int>("--rank", example_.rank, "Number of hidden factors");
     options.number<double>("--known", example_.known, "The share of cells that is known");
     options.number<double>("--noise", example_.noise, "Standard deviation of the noise");
+    options.number<int>("--events", example_.events,
+                        "Sudden rises and drops in traffic, which the truth lacks");
     options.choice("--precision", example_.precision, "Of a dense table (default: float64)");
     options.number<int>("--frames", frames_, "Of a video (default: 200)");
     options.flag("--grey", "A video without colour", [this] { is_grey_ = true; });

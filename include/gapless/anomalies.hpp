@@ -41,7 +41,7 @@ struct Event {
   std::int64_t peak_row = 0;  ///< Where `observed` is farthest from `expected`.
   double observed = 0;
   double expected = 0;
-  double score = 0;  ///< For a single cell, that distance in units of its series' noise.
+  double score = 0;  ///< Grows with that distance, in units of the noise, and with the length.
   std::vector<std::int64_t> other_columns;  ///< By falling score.
 };
 
@@ -49,7 +49,7 @@ struct Event {
 struct EventSetting {
   std::int64_t first_row = 0;
   std::vector<double> expected;
-  double noise = 0;
+  std::vector<double> noise;
 };
 
 struct Anomalies {

@@ -26,6 +26,7 @@ struct GenerateOptions {
   std::optional<double> noise;  ///< Its standard deviation; relative to the value, for traffic.
   Precision precision = Precision::automatic;  ///< Of a dense table; float64 unless asked.
   bool with_truth = false;
+  int events = 0;  ///< Sudden rises and drops in traffic, which the truth lacks.
 };
 
 struct Generated {

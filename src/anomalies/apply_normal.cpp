@@ -1,8 +1,7 @@
-#include "anomalies/factors.hpp"
+#include "anomalies/scores.hpp"
 #include "anomalies/setup.hpp"
 #include "complete/column_match.hpp"
-#include "core/parallel.hpp"
-#include "core/progress.hpp"
+#include "gapless/error.hpp"
 #include "survey/known_cells.hpp"
 #include "survey/step_grid.hpp"
 #include "survey/wording.hpp"
@@ -35,25 +34,17 @@ Rows rows_for(const NormalModel::Parts& model, const Table& table) {
 
 DenseMatrix<float> scores_for(const Context& context, const Table& table, const Setup& setup) {
   const KnownCells known(table);
-  const int rank = setup.model.factors.rank();
-  DenseMatrix<float> scores{known.rows(), rank, std::vector<float>(known.rows() * rank)};
-  const auto score = [&](std::int64_t row) {
-    std::vector<std::int64_t> columns;
-    std::vector<double> departures;
+  const auto read = [&](std::int64_t row, RowDepartures& departures) {
     known.for_row(row, [&](std::int64_t column, double value) {
       const std::int64_t series = setup.series_of_column[column];
       if (series == Cell::unseen || setup.model.series[series].spread == 0) return;
-      columns.push_back(series);
-      departures.push_back(departure_of(setup.model.series[series], setup.rows.ticks[row], value));
+      departures.series.push_back(series);
+      departures.values.push_back(
+          departure_of(setup.model.series[series], setup.rows.ticks[row], value));
     });
-    score_row(setup.model.factors, columns, std::move(departures), &scores(row, 0));
   };
-  const std::int64_t wave = 4 * known.rows_per_task();
-  for (std::int64_t first = 0; rank > 0 && first < known.rows(); first += wave) {
-    report_progress(context, "placing rows", static_cast<double>(first) / known.rows());
-    parallel_for(thread_count(context), std::min(wave, known.rows() - first),
-                 [&](std::int64_t row) { score(first + row); });
-  }
+  DenseMatrix<float> scores = fit_scores(context, setup.model.factors, known.rows(), read);
+  rein_in(setup.model.factors, scores);
   return scores;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "anomalies/statistics.hpp"
+#include "anomalies/scores.hpp"
 #include "gapless/pursuit.hpp"
 
 namespace gapless::anomalies {
@@ -88,61 +88,37 @@ Fit fit_factors(const Context& context, const Matrix& matrix, const Outline& out
 Factoring learn_factors(const Context& context, DenseMatrix<float> departures, bool has_time) {
   const Outline outline = outline_of(departures);
   if (std::min(outline.rows, outline.columns) < 2) return {};
-  auto [part, options] = fit_factors(context, Matrix(std::move(departures)), outline);
+  const Matrix matrix(std::move(departures));
+  auto [part, options] = fit_factors(context, matrix, outline);
   Factoring found{{.loadings = std::move(part.right), .kink = options.noise},
                   std::move(part.left),
                   part.device};
+  Factors& factors = found.factors;
   DenseMatrix<float>& scores = found.scores;
-  std::vector<double> column(scores.rows);
-  for (int factor = 0; factor < found.factors.rank(); ++factor) {
-    double squares = 0;
-    for (std::int64_t row = 0; row < scores.rows; ++row) {
-      column[row] = part.scale * scores(row, factor);
-      squares += column[row] * column[row];
-    }
-    const double reach = has_time ? 1.5 * usual_peak(column) : HUGE_VAL;
-    for (std::int64_t row = 0; row < scores.rows; ++row) {
-      scores(row, factor) = static_cast<float>(reined(column[row], reach));
-    }
-    found.factors.reaches.push_back(reach);
-    found.factors.ridges.push_back(options.noise /
-                                   (options.alpha.value_or(1) * std::sqrt(squares)));
+  std::vector<double> squares(factors.rank());
+  for (std::size_t at = 0; at < scores.values.size(); ++at) {
+    scores.values[at] *= static_cast<float>(part.scale);
+    squares[at % squares.size()] += std::pow(scores.values[at], 2);
   }
+  // With the loadings held, the nuclear norm is a ridge on each score, of one over its singular
+  // value. Against it, m series can pull a score only sqrt(m) deviations far. So where they are
+  // few, the ridge is eased and the rows are fitted again.
+  const double easing = std::max(1.0, 10 / std::sqrt(outline.known / outline.rows));
+  for (const double square : squares) {
+    factors.ridges.push_back(options.noise /
+                             (options.alpha.value_or(1) * std::sqrt(square) * easing));
+  }
+  if (easing > 1) {
+    scores = fit_scores(context, factors, scores.rows, [&](std::int64_t row, RowDepartures& known) {
+      for_known_in_row(std::get<DenseMatrix<float>>(matrix), row, [&](auto column, double value) {
+        known.series.push_back(column);
+        known.values.push_back(value);
+      });
+    });
+  }
+  learn_limits(scores, has_time, factors);
+  rein_in(factors, scores);
   return found;
-}
-
-// With the loadings held, the nuclear norm is a ridge on each score, of one over its singular
-// value. So a row of the first table would get the scores that it has. The loadings are
-// orthonormal, which suits descent along one at a time; Huber's loss enters as weights.
-void score_row(const Factors& factors, const std::vector<std::int64_t>& columns,
-               std::vector<double> departures, float* scores) {
-  std::vector<double> found(factors.rank());
-  std::vector<double> weights(columns.size());
-  for (int round = 0; round < 200; ++round) {
-    for (std::size_t at = 0; at < columns.size(); ++at) {
-      weights[at] = factors.kink / std::max(factors.kink, std::abs(departures[at]));
-    }
-    double largest_move = 0;
-    for (int factor = 0; factor < factors.rank(); ++factor) {
-      double slope = -factors.ridges[factor] * found[factor];
-      double curvature = factors.ridges[factor];
-      for (std::size_t at = 0; at < columns.size(); ++at) {
-        const double loading = factors.loadings(columns[at], factor);
-        slope += weights[at] * loading * departures[at];
-        curvature += weights[at] * loading * loading;
-      }
-      const double move = slope / curvature;
-      found[factor] += move;
-      for (std::size_t at = 0; at < columns.size(); ++at) {
-        departures[at] -= move * factors.loadings(columns[at], factor);
-      }
-      largest_move = std::max(largest_move, std::abs(move));
-    }
-    if (largest_move < factors.kink / 50) break;
-  }
-  for (int factor = 0; factor < factors.rank(); ++factor) {
-    scores[factor] = static_cast<float>(reined(found[factor], factors.reaches[factor]));
-  }
 }
 
 }  // namespace gapless::anomalies

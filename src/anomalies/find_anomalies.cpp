@@ -68,7 +68,9 @@ EventSetting setting_of(const Table& table, const Setup& setup, const Event& eve
   const std::int64_t margin = std::max<std::int64_t>(48, event.last_row - event.first_row);
   const RowRange rows{std::max<std::int64_t>(event.first_row - margin, 0),
                       std::min(event.last_row + margin + 1, row_count(table.values))};
-  return {rows.begin, judge.expected(rows), judge.noise()};
+  EventSetting setting{rows.begin, judge.expected(rows)};
+  for (const double expected : setting.expected) setting.noise.push_back(judge.noise_at(expected));
+  return setting;
 }
 
 /// Keeps the events that are wanted, and returns the threshold.

@@ -13,7 +13,6 @@ constexpr double lone_blip = 5;
 
 /// For misses that are mostly zero, whose spread would make an event of every burst.
 double noise_of_bursts(const std::vector<double>& misses) {
-  if (const double peak = usual_peak(misses); peak > 0) return peak / 2;
   std::vector<double> peaks;
   for (std::size_t at = 0; at < misses.size(); ++at) {
     if (misses[at] == 0) continue;
@@ -22,8 +21,29 @@ double noise_of_bursts(const std::vector<double>& misses) {
   }
   if (peaks.empty()) return 0;
   std::ranges::sort(peaks);
-  return peaks[(peaks.size() - 1) / 2] *
-         std::min(static_cast<double>(peaks.size()) / lone_blip, 1.0);
+  const double commonness = std::min(static_cast<double>(peaks.size()) / lone_blip, 1.0);
+  return std::max(usual_peak(misses), commonness * peaks[(peaks.size() - 1) * 9 / 10]);
+}
+
+/// Counts and rates are noisier where they are high. Fits a line to the sizes of the misses, of
+/// which at least a fifth stays at 0.
+double growth_of(const std::vector<double>& misses, const std::vector<double>& expected) {
+  const auto count = static_cast<double>(misses.size());
+  const double mean = std::accumulate(expected.begin(), expected.end(), 0.0) / count;
+  const double cap = usual_peak(misses);
+  if (count < level_window || mean <= 0 || cap == 0) return 0;
+  double sizes = 0;
+  double products = 0;
+  double squares = 1;  // A ridge, for series that hardly vary.
+  for (std::size_t at = 0; at < misses.size(); ++at) {
+    const double size = std::min(std::abs(misses[at]) / cap, 1.0);
+    const double height = expected[at] / mean - 1;
+    sizes += size;
+    products += size * height;
+    squares += height * height;
+  }
+  const double share = std::clamp(products / squares / (sizes / count), 0.0, 0.8);
+  return share / (1 - share) / mean;
 }
 
 double noise_of(const std::vector<double>& misses, const SeriesNormal& normal) {
@@ -67,21 +87,32 @@ void Judge::hold_level_back() {
 void Judge::learn(SeriesNormal& normal) {
   std::vector<double> misses = rest_;
   for (std::size_t at = 0; at < median_.size(); ++at) misses[at] -= median_[at];
-  normal.noise = noise_of(misses, normal);
+  const double usual_noise = noise_of(misses, normal);
+  normal.noise = usual_noise;
+  if (normal.lowest == 0 && !median_.empty() && !is_mostly_zero(misses)) {
+    std::vector<double> expected(misses.size());
+    for (std::size_t at = 0; at < misses.size(); ++at) {
+      expected[at] = std::max(samples_.values[at] - misses[at], 0.0);
+    }
+    normal.noise_growth = growth_of(misses, expected);
+    for (std::size_t at = 0; at < misses.size(); ++at)
+      misses[at] /= 1 + normal.noise_growth * expected[at];
+    normal.noise = noise_of(misses, normal);
+  }
   if (median_.empty()) return;
   std::vector<double> moves(median_.size());
   std::adjacent_difference(median_.begin(), median_.end(), moves.begin());
   moves[0] = 0;
-  normal.level_reach = 1.5 * usual_peak(median_) + 2 * normal.noise;
-  normal.level_pace = 1.5 * usual_peak(moves) + normal.noise / 8;
+  normal.level_reach = 1.5 * usual_peak(median_) + 2 * usual_noise;
+  normal.level_pace = 1.5 * usual_peak(moves) + usual_noise / 8;
   hold_level_back();
   normal.level_spread = usual_spread(level_);
   normal.last_level = level_.back();
 }
 
-double Judge::noise() const {
-  return rows_.level == LevelSource::unknown ? std::hypot(normal_.noise, normal_.level_spread)
-                                             : normal_.noise;
+double Judge::noise_at(double expected) const {
+  const double noise = normal_.noise * (1 + normal_.noise_growth * expected);
+  return rows_.level == LevelSource::unknown ? std::hypot(noise, normal_.level_spread) : noise;
 }
 
 double Judge::expected_without_level(std::int64_t row) const {
@@ -98,12 +129,12 @@ double Judge::expected_at(std::int64_t sample) const {
 
 std::vector<double> Judge::surprises() const {
   constexpr double most = 1e100;  // Scores are squared and summed.
-  const double unit = noise();
   std::vector<double> found(rest_.size());
   for (std::size_t at = 0; at < found.size(); ++at) {
     const double value = samples_.values[at];
     const double miss = std::min(rest_[at] - level_[at], value - normal_.lowest);
     if (miss == 0) continue;
+    const double unit = noise_at(std::max(value - miss, 0.0));
     found[at] = unit > 0 ? std::clamp(miss / unit, -most, most) : std::copysign(lone_blip, miss);
   }
   return found;

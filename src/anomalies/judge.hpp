@@ -36,7 +36,7 @@ class Judge {
   /// Sets the noise and the habits of the level from these samples. `normal` is the judge's own.
   void learn(SeriesNormal& normal);
 
-  [[nodiscard]] double noise() const;
+  [[nodiscard]] double noise_at(double expected) const;
   /// For each sample, its distance from the expected value, in units of the noise.
   [[nodiscard]] std::vector<double> surprises() const;
   [[nodiscard]] std::vector<double> expected(RowRange range) const;

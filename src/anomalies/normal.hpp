@@ -24,8 +24,9 @@ struct SeriesNormal {
   std::vector<double> habit;  ///< For each place in the period, or empty.
   double spread = 0;          ///< Around the habit; 0 if the series mostly rests on it.
   double noise = 0;           ///< Around the expected values; 0 if it never left 0.
-  double level_reach = 0;     ///< How far the level may go,
-  double level_pace = 0;      ///< and how far from one sample to the next.
+  double noise_growth = 0;  ///< At an expected value x, the noise is 1 + growth * x times as large.
+  double level_reach = 0;   ///< How far the level may go,
+  double level_pace = 0;    ///< and how far from one sample to the next.
   double level_spread = 0;
   double last_level = 0;
 
@@ -39,7 +40,8 @@ struct SeriesNormal {
 struct Factors {
   DenseMatrix<float> loadings;  ///< A row for each series.
   std::vector<double> ridges;   ///< On each score of a row.
-  std::vector<double> reaches;  ///< How large each score may be.
+  std::vector<double> reaches;  ///< How large each score may be,
+  std::vector<double> jolts;    ///< and how far from those around it.
   double kink = 0;              ///< Of Huber's loss.
 
   [[nodiscard]] int rank() const { return static_cast<int>(loadings.columns); }

@@ -25,6 +25,7 @@ constexpr auto series_entries = std::to_array<SeriesEntry>({
     {"series.lowest", &SeriesNormal::lowest},
     {"series.spreads", &SeriesNormal::spread, true},
     {"series.noises", &SeriesNormal::noise, true},
+    {"series.noise_growths", &SeriesNormal::noise_growth, true},
     {"levels.reaches", &SeriesNormal::level_reach, true},
     {"levels.paces", &SeriesNormal::level_pace, true},
     {"levels.spreads", &SeriesNormal::level_spread, true},
@@ -59,6 +60,7 @@ anomalies::Factors read_factors(Entries& entries, std::int64_t columns) {
   return {{columns, rank, {loadings.begin(), loadings.end()}},
           entries.array("factors.ridges", rank),
           entries.array("factors.reaches", rank),
+          entries.array("factors.jolts", rank),
           entries.size("factors.kink")};
 }
 
@@ -82,6 +84,7 @@ void save_model(const NormalModel& model, const std::string& path, Outputs& outp
                                             factors.loadings.values.end());
   archive.arrays["factors.ridges"] = factors.ridges;
   archive.arrays["factors.reaches"] = factors.reaches;
+  archive.arrays["factors.jolts"] = factors.jolts;
   std::vector<double>& habits = archive.arrays["habits"];
   for (const SeriesNormal& series : parts.series) {
     for (const SeriesEntry& entry : series_entries)

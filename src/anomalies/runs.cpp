@@ -8,7 +8,13 @@ namespace {
 
 constexpr double least_surprise = 2;
 constexpr double longest_hole = 36;
-constexpr double longest_counted = 36;
+constexpr double longest_counted = 12;
+
+/// Measurements have heavy tails: far out, twice the distance is not twice the news.
+double tempered(double surprise) {
+  constexpr double knee = 6;
+  return std::min(surprise, std::sqrt(knee * surprise));
+}
 
 /// A series as seen from one side, so that its run is a rise.
 struct Side {
@@ -54,7 +60,7 @@ double score_of(const Side& side, std::span<const double> ticks, const Run& run)
   const auto samples = static_cast<double>(run.last - run.first + 1);
   const double length =
       std::min({ticks[run.last] - ticks[run.first] + 1, 2 * samples, longest_counted});
-  return std::clamp(edge, height / 3, height) * std::sqrt(length);
+  return tempered(std::clamp(edge, height / 4, height)) * std::sqrt(length);
 }
 
 }  // namespace
@@ -63,7 +69,7 @@ std::vector<Run> runs_of(std::span<const double> surprises, std::span<const doub
   std::vector<Run> runs;
   for (std::int64_t at = 0; at < std::ssize(surprises); ++at) {
     if (std::abs(surprises[at]) <= least_surprise) continue;
-    Run run{at, at, at, std::abs(surprises[at])};
+    Run run{at, at, at, tempered(std::abs(surprises[at]))};
     if (!ticks.empty()) {
       const Side side{surprises, std::copysign(1.0, surprises[at])};
       run.last = end_of_run(side, ticks, at);

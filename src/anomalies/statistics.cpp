@@ -55,7 +55,7 @@ double usual_peak(std::span<const double> values) {
 }
 
 double usual_spread(std::span<const double> values) {
-  const double cap = 2 * usual_peak(values);
+  const double cap = 6 * usual_peak(values);
   if (cap == 0) return 0;
   double squares = 0;
   for (const double value : values) {

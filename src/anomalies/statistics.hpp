@@ -16,7 +16,7 @@ bool is_mostly_zero(std::span<const double> values);
 /// The size that values reach time and again: of 32 stretches, the fifth highest peak.
 double usual_peak(std::span<const double> values);
 
-/// The root mean square, in which no value counts as more than twice the usual peak.
+/// The root mean square, in which no value counts as more than six times the usual peak.
 double usual_spread(std::span<const double> values);
 
 /// `value` within `reach`, falling to 0 at twice the reach: what is far too large explains nothing.

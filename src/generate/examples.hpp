@@ -15,10 +15,11 @@ struct Recipe {
   double known = 0;
   double noise = 0;
   bool with_truth = false;
+  int events = 0;
 };
 
 /// Each use of chance has its own numbers, so that changing one option leaves the rest alone.
-enum class Draw : std::uint64_t { left = 0x67656e00, right, noise, holes, outages, levels };
+enum class Draw : std::uint64_t { left = 0x67656e00, right, noise, holes, outages, levels, events };
 
 inline Random random_for(const Context& context, Draw draw) {
   return {context.seed, static_cast<std::uint64_t>(draw)};

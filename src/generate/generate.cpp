@@ -20,9 +20,13 @@ Recipe defaults_of(Example example) {
 
 Recipe recipe_of(const GenerateOptions& options) {
   const Recipe usual = defaults_of(options.example);
-  const Recipe recipe{options.rows.value_or(usual.rows),   options.columns.value_or(usual.columns),
-                      options.rank.value_or(usual.rank),   options.known.value_or(usual.known),
-                      options.noise.value_or(usual.noise), options.with_truth};
+  const Recipe recipe{options.rows.value_or(usual.rows),
+                      options.columns.value_or(usual.columns),
+                      options.rank.value_or(usual.rank),
+                      options.known.value_or(usual.known),
+                      options.noise.value_or(usual.noise),
+                      options.with_truth,
+                      options.events};
   require_option(
       std::min(recipe.rows, recipe.columns) >= 1 &&
           std::max(recipe.rows, recipe.columns) <= std::numeric_limits<std::int32_t>::max(),
@@ -31,6 +35,10 @@ Recipe recipe_of(const GenerateOptions& options) {
   require_option(recipe.known > 0 && recipe.known <= 1,
                  "--known must be a share above 0 and at most 1");
   require_option(std::isfinite(recipe.noise) && recipe.noise >= 0, "--noise must not be negative");
+  require_option(recipe.events >= 0 && recipe.events / recipe.rows <= recipe.columns,
+                 "--events must be from 0 to the number of cells");
+  require_option(recipe.events == 0 || options.example == Example::traffic,
+                 "--events is for traffic");
   return recipe;
 }
 

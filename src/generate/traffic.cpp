@@ -84,6 +84,28 @@ DenseMatrix<T> true_traffic(const Context& context, const Recipe& recipe) {
   return cells;
 }
 
+/// Rises and drops of 3 to 12 steps in one series. Every tenth is a drop of two steps in all.
+template <class T>
+void add_events(const Context& context, const Recipe& recipe, DenseMatrix<T>& cells) {
+  const Random random = random_for(context, Draw::events);
+  for (std::int64_t event = 0; event < recipe.events; ++event) {
+    const auto pick = [&](int draw, std::int64_t count) {
+      return static_cast<std::int64_t>(random.bits(4 * event + draw) % count);
+    };
+    const bool strikes_all = event % 10 == 9;
+    const std::int64_t first = pick(0, cells.rows);
+    const std::int64_t end = std::min(first + (strikes_all ? 2 : 3 + pick(1, 10)), cells.rows);
+    const std::int64_t left = strikes_all ? 0 : pick(2, cells.columns);
+    const double factor = strikes_all || pick(3, 3) == 0 ? 0.1 : 2.5;
+    for (std::int64_t row = first; row < end; ++row) {
+      for (std::int64_t column = left; column < (strikes_all ? cells.columns : left + 1);
+           ++column) {
+        cells(row, column) = static_cast<T>(std::round(100 * factor * cells(row, column)) / 100);
+      }
+    }
+  }
+}
+
 /// Half of the holes are single lost polls, and half are outages of two hours.
 template <class T>
 void lose_polls(const Context& context, const Recipe& recipe, DenseMatrix<T>& cells) {
@@ -110,6 +132,7 @@ Generated traffic_example(const Context& context, const Recipe& recipe) {
   report_progress(context, "generating", 0.8);
   Generated generated{labelled_table(recipe)};
   if (recipe.with_truth) generated.truth.emplace(generated.table).values = cells;
+  add_events(context, recipe, cells);
   lose_polls(context, recipe, cells);
   generated.table.values = std::move(cells);
   return generated;

@@ -36,7 +36,9 @@ class AnomaliesPage {
   }
 
   [[nodiscard]] Html timeline() const {
-    const Bins bins(row_count(table_.values), 600);
+    // Few enough that the narrowest screen shows them all.
+    const Bins bins(row_count(table_.values), 160);
+    const bool is_steep = found_.events.front().score > 30 * found_.events.back().score;
     Trace single{.name = "one series", .shape = TraceShape::dots, .tone = Tone::known};
     Trace many{.name = "many series", .shape = TraceShape::big_dots, .tone = Tone::filled};
     for (Trace* trace : {&single, &many}) {
@@ -44,7 +46,7 @@ class AnomaliesPage {
       for (const Event& event : found_.events) {
         double& score = highest[event.first_row / bins.length()];
         if (is_widespread(event) == (trace == &many))
-          score = std::fmax(score, std::log10(event.score));
+          score = std::fmax(score, is_steep ? std::log10(event.score) : event.score);
       }
       for (std::int64_t bin = 0; bin < bins.count(); ++bin) {
         if (!std::isnan(highest[bin])) trace->points.push_back({bin, highest[bin]});
@@ -53,12 +55,12 @@ class AnomaliesPage {
     std::vector<Trace> traces{std::move(single), std::move(many)};
     std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
     return section(table_.time ? "Timeline" : "Along the rows",
-                   "The highest score that starts at each place, as a power of ten: 1 is a score "
-                   "of 10, and 2 of 100.",
+                   std::string("The highest score that starts at each place.") +
+                       (is_steep ? " As powers of ten: 1 is a score of 10, and 2 of 100." : ""),
                    draw(LineChart{.name = "Scores of the events",
                                   .across = table_.time ? bins.time_axis(*table_.time, rows_)
                                                         : bins.axis("rows", rows_),
-                                  .up = {"log10 of the score"},
+                                  .up = {is_steep ? "log10 of the score" : "score"},
                                   .views = {{.traces = std::move(traces)}}}));
   }
 
@@ -124,7 +126,7 @@ class AnomaliesPage {
       across.labels.push_back(rows_(row));
       const double normal = setting.expected[offset];
       expected.points.push_back(
-          {place, normal, normal - 3 * setting.noise, normal + 3 * setting.noise});
+          {place, normal, normal - 3 * setting.noise[offset], normal + 3 * setting.noise[offset]});
       if (row == event.peak_row) focus = place;
       const double value = value_at(table_.values, row, event.column);
       if (std::isnan(value)) continue;

@@ -41,3 +41,17 @@ def low_rank(rows, columns, rank):
 def nmae(truth, given, filled):
     holes = np.isnan(given)
     return np.abs(filled - truth)[holes].sum() / np.abs(truth[holes]).sum()
+
+
+def cycles(rows, columns):
+    """Series near 100 that share a cycle of 48 steps and a random swell, with noise of size 1."""
+    random = np.random.default_rng(0)
+    shared = 20 * np.sin(np.arange(rows) * np.pi / 24) + 2 * random.normal(size=rows)
+    return (
+        100 + np.outer(shared, np.linspace(1, 1.5, columns)) + random.normal(size=(rows, columns))
+    )
+
+
+def events(name):
+    """The series, start, end and number of series of each event, where rows are numbered."""
+    return [(line[0], int(line[1]), int(line[2]), int(line[6])) for line in records(name)[1:]]

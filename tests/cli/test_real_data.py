@@ -5,15 +5,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tables import nmae, records, values, with_holes, write, write_wide
+from tables import events, nmae, records, values, with_holes, write, write_wide
 
 DATA = Path(os.environ.get("GAPLESS_DATA", Path(__file__).resolve().parents[3] / "shared" / "data"))
 
 
-def read(name):
+def path_of(name):
     if not (DATA / name).exists():
         pytest.skip(f"{name} is not at hand; set GAPLESS_DATA")
-    return np.genfromtxt(DATA / name, delimiter=",", skip_header=1)[:, 1:]
+    return DATA / name
+
+
+def read(name):
+    return np.genfromtxt(path_of(name), delimiter=",", skip_header=1)[:, 1:]
 
 
 def test_planetlab_latencies(gapless):
@@ -74,3 +78,30 @@ def test_geant_traffic_with_its_corrupt_step_and_skipped_times(gapless):
     assert any(f"'{corrupt}', taken to be corrupt" in warning for warning in told["warnings"])
     holes = np.isnan(given) & ~np.isnan(truth) & (times != corrupt)[:, None]
     assert nmae(truth[holes], given[holes], np.nan_to_num(values("y.csv"))[holes]) < 0.12
+
+
+def test_added_events_rank_among_the_real_ones_of_abilene(gapless):
+    cells = read("abilene/traffic.csv.gz")
+    random = np.random.default_rng(0)
+    heights = 4 * cells.std(axis=0)
+    added = [
+        (random.integers(144), random.integers(2000), random.integers(3, 13)) for _ in range(50)
+    ]
+    for column, first, length in added:
+        cells[first : first + length, column] += heights[column]
+    write_wide("x.csv", with_holes(cells, 0.2))
+    gapless("anomalies x.csv --top 100 -o events.csv")
+    listed = {
+        (name, row) for name, start, end, _ in events("events.csv") for row in range(start, end + 1)
+    }
+    hits = [
+        any((f"s{column}", first + step) in listed for step in range(length))
+        for column, first, length in added
+    ]
+    assert sum(hits) >= 30
+
+
+def test_the_corrupt_step_of_geant_ranks_first_and_only_once(gapless):
+    gapless(f"anomalies {path_of('geant/traffic.csv.gz')} --top 100 -o events.csv")
+    starts = [line[1] for line in records("events.csv")[1:]]
+    assert starts[0] == "2005-01-24 02:45:00" and starts.count(starts[0]) == 1

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from browser import Browser, find_chromium
-from tables import records, values, write, write_wide
+from tables import cycles, records, values, write, write_wide
 
 HOLES = '[aria-label="Map of the holes"]'
 FILLS = '[aria-label="Known values and fills"]'
@@ -147,3 +147,15 @@ def test_an_audit_shows_what_the_server_sees(gapless, browser, example):
     focus(browser, plot)
     browser.press("ArrowRight")
     assert re.search("uploaded .*, recovered .*, true ", reading(browser, plot))
+
+
+def test_the_page_of_anomalies_shows_each_top_event_and_keeps_labels_as_text(gapless, browser):
+    cells = cycles(300, 3)
+    cells[100:104, 0] += 60
+    cells[200, 1] -= 30
+    write_wide("x.csv", cells, columns=["<img src=x>", "b", "c"])
+    gapless("anomalies x.csv --report page.html")
+    browser.open("page.html")
+    assert browser.texts("option") == ["1. <img src=x>", "2. b"]
+    assert browser.texts('[aria-label="Scores of the events"] .known .dot')
+    assert browser.texts('[aria-label="Observed and expected values"] .filled .dot')
