@@ -1,5 +1,6 @@
 """Constrained robust PCA against the plain ADMM in PyTorch or NumPy, on the paper's workload."""
 
+import importlib
 import json
 import subprocess
 import time
@@ -98,8 +99,7 @@ def seconds_of(xp: Any, stack: Array, shrink: Shrink, wait: Callable[[], None]) 
 
 
 def run_on_gpu(build: Path, threads: int, scratch: Path) -> list[dict[str, object]]:
-    import torch
-
+    torch = importlib.import_module("torch")
     results = []
     for count in (1, 16, 1024):
         stack = problem(count)

@@ -4,6 +4,7 @@
 #include "gapless/error.hpp"
 #include "gapless/video_files.hpp"
 #include "separate_frames.hpp"
+#include "separate_numbers.hpp"
 #include "shared_options.hpp"
 
 namespace gapless::cli {
@@ -27,8 +28,10 @@ class Separate final : public Command {
     solver.number<double>("--alpha", video_.solver.alpha,
                           "The weight of the sparse part (default: 1.25 / sqrt(length))");
     solver.number<double>("--gap", video_.solver.tolerance,
-                          "The relative duality gap at which to stop (default for frames: 1e-3)");
+                          "The relative duality gap at which to stop (default: 1e-3 for frames, "
+                          "and near the precision for tables)");
     add_frame_flags(parser, video_, frame_flag_);
+    add_number_flags(parser, request, numbers_);
   }
 
   [[nodiscard]] std::vector<std::string> other_inputs() const override { return {dictionary_}; }
@@ -42,23 +45,35 @@ class Separate final : public Command {
   }
 
   Outcome run(const Request& request, Outputs& outputs) override {
-    return separate_frames(request, dictionary_, video_, outputs);
+    if (!is_table(request)) {
+      refuse_number_flags(request, numbers_);
+      return separate_frames(request, dictionary_, video_, outputs);
+    }
+    if (!frame_flag_.empty()) {
+      throw Error(ErrorKind::bad_option, frame_flag_ + " is for frames, not tables");
+    }
+    return separate_numbers(request, dictionary_,
+                            {.alpha = video_.solver.alpha, .tolerance = video_.solver.tolerance},
+                            numbers_, outputs);
   }
 
  private:
-  /// A pipe cannot be looked into, so it is taken to be of its dictionary's kind, or else frames.
+  /// A pipe cannot be looked into, so it is taken to be of its dictionary's kind, or its output's.
   [[nodiscard]] bool is_table(const Request& request) const {
     for (const std::string& path : {request.paths.table, dictionary_}) {
       std::error_code ignored;
       if (holds_frames(path)) return false;
       if (path != "-" && std::filesystem::is_regular_file(path, ignored)) return true;
     }
-    return false;
+    const std::filesystem::path output = request.paths.output;
+    const auto ending = (output.extension() == ".gz" ? output.stem() : output).extension();
+    return ending == ".csv" || ending == ".tsv" || ending == ".npy" || ending == ".mtx";
   }
 
   std::string dictionary_;
   VideoOptions video_;
   std::string frame_flag_;
+  NumberFlags numbers_;
 };
 
 }  // namespace

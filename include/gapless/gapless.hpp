@@ -24,6 +24,7 @@
 #include "gapless/remote_fill.hpp"
 #include "gapless/report.hpp"
 #include "gapless/separate.hpp"
+#include "gapless/separate_table.hpp"
 #include "gapless/server.hpp"
 #include "gapless/table.hpp"
 #include "gapless/video.hpp"

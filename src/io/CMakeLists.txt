@@ -4,7 +4,8 @@ gapless_layer(io
     delimiter_change.cpp entry_list.cpp input.cpp long_read.cpp long_write.cpp matrix_market_read.cpp
     matrix_market_write.cpp named_csv.cpp npy_cells.cpp npy_header.cpp npy_read.cpp npy_write.cpp
     output.cpp reading.cpp spooled_cells.cpp table_file.cpp time_column.cpp value_parser.cpp
-    wanted_cells.cpp wide_read.cpp wide_values.cpp wide_write.cpp write_table.cpp
+    wanted_cells.cpp wide_read.cpp wide_values.cpp wide_write.cpp write_part.cpp
+    write_table.cpp
   USES gapless_scale gapless_table
   PRIVATE fmt::fmt ZLIB::ZLIB)
 target_compile_definitions(gapless_io PRIVATE ZLIB_CONST)

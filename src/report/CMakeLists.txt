@@ -14,6 +14,6 @@ gapless_layer(report
   SOURCES
     accuracy_sections.cpp audit_page.cpp bins.cpp chart_data.cpp charts.cpp column_views.cpp
     columns_section.cpp fills.cpp holes_section.cpp html.cpp page.cpp words.cpp write_report.cpp
-    anomalies_page.cpp picture.cpp ${assets}
+    anomalies_page.cpp separation_page.cpp picture.cpp ${assets}
   USES gapless_io
   PRIVATE fmt::fmt)

@@ -1,4 +1,4 @@
 gapless_layer(robust
-  SOURCES device_dictionary.cpp dictionary.cpp reference_admm.cpp spectrum.cpp
+  SOURCES checks.cpp device_dictionary.cpp dictionary.cpp reference_admm.cpp spectrum.cpp
   USES gapless_kernels
   PRIVATE gapless_backends fmt::fmt)

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <string>
 
 #include "core/progress.hpp"
-#include "core/require.hpp"
 #include "kernels/robust.hpp"
+#include "robust/checks.hpp"
 #include "robust/reference_admm.hpp"
 #include "robust/spectrum.hpp"
 
@@ -45,20 +44,7 @@ Resolution resolve(const std::vector<double>& gram, const robust::Spectrum& spec
   return resolution;
 }
 
-bool is_positive(const std::optional<double>& option) {
-  return !option || (*option > 0 && std::isfinite(*option));
-}
-
 }  // namespace
-
-void check_options(const SeparationOptions& options) {
-  require_option(is_positive(options.alpha), "alpha must be a number above 0");
-  require_option(is_positive(options.rho), "rho must be a number above 0");
-  const double tolerance = options.tolerance.value_or(0);
-  require_option(tolerance >= 0 && tolerance < 1, "the tolerance must be at least 0 and below 1");
-  require_option(options.most_iterations >= 1 && options.most_iterations <= 1'000'000'000,
-                 "the iterations must be from 1 to 1000000000");
-}
 
 template <class T>
 DeviceDictionary<T>::DeviceDictionary(Device& device, std::int64_t length)
@@ -68,9 +54,7 @@ DeviceDictionary<T>::DeviceDictionary(Device& device, std::int64_t length)
 
 template <class T>
 void DeviceDictionary<T>::prepare(const T* columns, int count, double unit) {
-  require_option(count <= most_dictionary_columns,
-                 "a dictionary may have at most " + std::to_string(most_dictionary_columns) +
-                     " columns, and not " + std::to_string(count));
+  check_dictionary_width(count);
   singular_values_.clear();
   if (count == 0) return;
   RobustKernelsFor<T>& kernels = device_->robust().of<T>();

@@ -21,9 +21,6 @@ struct DeviceVectors {
   std::span<const double> units;
 };
 
-/// Throws unless every option is in its range.
-void check_options(const SeparationOptions& options);
-
 /// A dictionary's thin SVD on a device. Values must be of a size whose squares `T` can sum.
 template <class T>
 class DeviceDictionary {

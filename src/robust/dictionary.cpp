@@ -1,6 +1,6 @@
 // The public dictionary: it checks its input, and brings each vector to the device at a size
 // near 1.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +9,7 @@
 #include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
+#include "robust/checks.hpp"
 #include "robust/device_dictionary.hpp"
 
 namespace gapless {
@@ -33,14 +34,9 @@ std::vector<double> largest_in_columns(const DenseMatrix<T>& matrix, std::string
   for (std::int64_t row = 0; row < matrix.rows; ++row) {
     for (std::int64_t column = 0; column < matrix.columns; ++column) {
       const double size = std::abs(matrix(row, column));
-      if (size < 1e290) {
-        largest[column] = std::max(largest[column], size);
-      } else if (!allows_holes || !std::isnan(size)) {
-        throw Error(ErrorKind::bad_input,
-                    fmt::format("row {}, column {} of {} is {}", row + 1, column + 1, name,
-                                std::isnan(size) ? "a hole; fill it first, or leave the column out"
-                                                 : "too large to compute with"));
-      }
+      if (size <= largest[column] || (allows_holes && std::isnan(size))) continue;
+      check_cell(size, row, column, name);
+      largest[column] = size;
     }
   }
   return largest;
@@ -119,9 +115,7 @@ struct Dictionary<T>::State {
 template <class T>
 Dictionary<T>::Dictionary(const Context& context, const DenseMatrix<T>& columns,
                           std::int64_t expected_vectors) {
-  require_input(columns.columns <= most_dictionary_columns,
-                fmt::format("the dictionary has {} columns, and may have at most {}",
-                            columns.columns, most_dictionary_columns));
+  check_dictionary_width(columns.columns);
   double largest = 0;
   for (const double size : largest_in_columns(columns, "the dictionary", false)) {
     largest = std::max(largest, size);

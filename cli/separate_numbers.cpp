@@ -1,0 +1,133 @@
+#include "separate_numbers.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "gapless/separate_table.hpp"
+#include "running.hpp"
+#include "shared_options.hpp"
+
+namespace gapless {
+
+static constexpr auto names(SeparationSolver /*kind*/) {
+  return std::to_array<cli::Named<SeparationSolver>>(
+      {{"fast", SeparationSolver::fast}, {"reference", SeparationSolver::reference}});
+}
+
+}  // namespace gapless
+
+namespace gapless::cli {
+namespace {
+
+using namespace words;
+
+template <class Choice>
+void add_choice(Section& section, const char* name, std::optional<Choice>& choice,
+                const char* help) {
+  section.text(name, list_of<Choice>(), help, [name, &choice](const std::string& value) {
+    choice = parse_choice<Choice>(name, value);
+  });
+}
+
+void require(bool holds, const std::string& message) {
+  if (!holds) throw Error(ErrorKind::bad_option, message);
+}
+
+Outcome outcome_of(const Request& request, const TableFile& file, const SeparatedTable& result,
+                   const std::string& dictionary) {
+  const auto shape_of = [&](const auto& cells) {
+    return Inspection{cells.rows, cells.columns, result.known};
+  };
+  const Inspection table = std::visit(shape_of, file.table().values);
+  std::string text = read_lines(request, file.format(), shape_text(table));
+  text += line(
+      "Split",
+      fmt::format("{} of rank {}, in {} on {}",
+                  dictionary.empty() ? "into a low-rank part" : "against " + input_name(dictionary),
+                  result.rank, counted(result.iterations, "iteration"), result.device));
+  Json json{{"format", file.format()}};
+  json.update(shape_json(table));
+  json.update({{"rank", result.rank},
+               {"iterations", result.iterations},
+               {"converged", result.converged},
+               {"device", result.device}});
+  if (!dictionary.empty()) {
+    Optimality total;
+    std::vector<double> objectives;
+    for (const Optimality& vector : result.optimality) {
+      total.objective += vector.objective;
+      total.lower_bound += vector.lower_bound;
+      objectives.push_back(vector.objective);
+    }
+    text += line("", fmt::format("objective {:.9g}; the optimum is at least {:.9g}",
+                                 total.objective, total.lower_bound));
+    json.update({{"objective", total.objective},
+                 {"lower_bound", total.lower_bound},
+                 {"objectives", objectives}});
+  }
+  return {text, json, joined(file.warnings(), result.warnings)};
+}
+
+}  // namespace
+
+void add_number_flags(Parser& parser, Request& request, NumberFlags& flags) {
+  Section tables(parser, "Tables");
+  tables.word("--sparse", "FILE", request.paths.cells, "The rest: the table less its clean part");
+  tables.number<int>("--iterations", flags.iterations,
+                     "The most to take (default: 5000, or 500 without a dictionary)");
+  tables.number<double>("--rho", flags.rho, "The penalty of ADMM (default: from the data)");
+  add_choice(tables, "--solver", flags.solver, "Default: fast");
+  add_choice(tables, "--precision", flags.precision, "Default: that of the table");
+  add_reading(parser, request.read);
+}
+
+void refuse_number_flags(const Request& request, const NumberFlags& flags) {
+  require(request.paths.cells.empty() && !flags.iterations && !flags.rho && !flags.solver &&
+              !flags.precision,
+          "--sparse, --iterations, --rho, --solver and --precision are for tables, not frames");
+}
+
+Outcome separate_numbers(const Request& request, const std::string& dictionary,
+                         SeparationOptions options, const NumberFlags& flags, Outputs& outputs) {
+  const Context& context = request.context;
+  const Paths& paths = request.paths;
+  require(!dictionary.empty() || (!flags.rho && !flags.solver && !flags.precision),
+          "--rho, --solver and --precision need a --dictionary");
+  require_device(context);
+  const TableFile file(context, paths.table, request.read);
+  SeparatedTable result;
+  if (dictionary.empty()) {
+    PursuitOptions pursuit{.alpha = options.alpha};
+    pursuit.tolerance = options.tolerance.value_or(pursuit.tolerance);
+    pursuit.most_iterations = flags.iterations.value_or(pursuit.most_iterations);
+    result =
+        about_file(paths.table, [&] { return separate_table(context, pursuit, file.table()); });
+  } else {
+    options.rho = flags.rho;
+    options.solver = flags.solver.value_or(options.solver);
+    options.most_iterations = flags.iterations.value_or(options.most_iterations);
+    const TableFile columns(context, dictionary, request.read);
+    about_file(dictionary, [&] { check_dictionary(columns.table(), file.table()); });
+    result = about_file(paths.table, [&] {
+      return separate_table(context, options, file.table(), columns.table(), flags.precision);
+    });
+    for (const std::string& warning : columns.warnings()) {
+      result.warnings.push_back(input_name(dictionary) + ": " + warning);
+    }
+  }
+
+  Outcome outcome = outcome_of(request, file, result, dictionary);
+  if (!paths.output.empty()) write_part(context, file, result.clean, paths.output, outputs);
+  if (!paths.report.empty()) {
+    write_separation_report(report_options(request, file, outcome.warnings), file.table(),
+                            result.clean, paths.report, outputs);
+  }
+  if (!paths.cells.empty()) {
+    write_part(context, file, sparse_part(file.table().values, std::move(result.clean)),
+               paths.cells, outputs);
+  }
+  return outcome;
+}
+
+}  // namespace gapless::cli
