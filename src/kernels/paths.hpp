@@ -29,6 +29,7 @@ struct TripBatch {
 struct Crews {
   int count = 0;
   std::int64_t bytes_each = 0;
+  int bundle = 1;  ///< A crew is faster if each run of so many destinations lies close together.
 };
 
 class PathKernels {

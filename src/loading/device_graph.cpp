@@ -88,10 +88,7 @@ void DeviceGraph::publish_costs() {
                 "the links' costs are too large to add up; check the units of costs, capacities "
                 "and demand");
   }
-  const PathGraph on_host{view_.nodes,         view_.arc_count,
-                          arcs_.host.data(),   arc_starts_.host.data(),
-                          inlets_.host.data(), inlet_starts_.host.data()};
-  Knots knots = find_knots(on_host, negligible_share(view_.nodes) * total);
+  Knots knots = find_knots(on_host(), negligible_share(view_.nodes) * total);
   knot_of_.host = std::move(knots.knot_of);
   knotted_.host = std::move(knots.knotted);
 
@@ -101,6 +98,11 @@ void DeviceGraph::publish_costs() {
   view_.knotted = knotted_.publish(device_);
   view_.knotted_count = static_cast<std::int32_t>(knotted_.host.size());
   view_.typical_cost = typical_cost(arcs_.host);
+}
+
+PathGraph DeviceGraph::on_host() const {
+  return {view_.nodes,         view_.arc_count,          arcs_.host.data(), arc_starts_.host.data(),
+          inlets_.host.data(), inlet_starts_.host.data()};
 }
 
 std::int64_t DeviceGraph::device_bytes() const {

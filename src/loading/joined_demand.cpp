@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <string_view>
 #include <unordered_map>
@@ -105,21 +104,18 @@ void JoinedDemand::sort_cells(const SparseMatrix& table) {
 }
 
 template <class Visit>
-void JoinedDemand::for_each_pair(std::int32_t first, std::int32_t last, Visit visit) const {
-  if (demand_.pairs.empty()) {
-    // Along the rows of the matrix, as it lies in memory.
-    for (const std::int32_t source : targets_) {
-      for (std::int32_t destination = first; destination < last; ++destination) {
-        const std::int32_t target = targets_[destination];
-        if (source != target) visit(destination, source, source * std::ssize(node_of_) + target);
-      }
-    }
-    return;
-  }
-  for (std::int32_t destination = first; destination < last; ++destination) {
-    for (auto pair = starts_[destination]; pair < starts_[destination + 1]; ++pair) {
-      visit(destination, demand_.pairs[columns_[pair]].source, columns_[pair]);
-    }
+void JoinedDemand::for_each_pair(std::int32_t destination, std::int64_t first, std::int64_t last,
+                                 Visit visit) const {
+  const std::int64_t start = starts_[destination];
+  const std::int64_t zones = std::ssize(node_of_);
+  const std::int32_t target = targets_[destination];
+  const bool is_listed = !demand_.pairs.empty();
+  last = std::min(last, starts_[destination + 1] - start);
+  for (std::int64_t pair = first; pair < last; ++pair) {
+    const std::int64_t column =
+        is_listed ? columns_[start + pair] : targets_[pair] * zones + target;
+    const std::int32_t source = is_listed ? demand_.pairs[column].source : targets_[pair];
+    if (source != target) visit(source, column);
   }
 }
 
@@ -142,44 +138,52 @@ void JoinedDemand::for_each_amount(const SparseMatrix& /*table*/, std::int64_t c
   }
 }
 
+template <bool IsSingle, class Values>
+void JoinedDemand::gather_some(const Values& table, std::int32_t first, StepRange steps,
+                               std::span<Inbound> inbound, TripRoom room, double* totals) const {
+  // Neighbouring destinations tend to have neighbouring columns, so they take turns at short runs.
+  constexpr std::int64_t run = 128;
+  const int width = IsSingle ? 1 : steps.count;
+  std::int64_t most = 0;
+  for (int own = 0; own < std::ssize(inbound); ++own) {
+    most = std::max(most, starts_[first + own + 1] - starts_[first + own]);
+  }
+  for (std::int64_t pair = 0; pair < most; pair += run) {
+    for (int own = 0; own < std::ssize(inbound); ++own) {
+      std::int64_t trip = inbound[own].first + inbound[own].count - 1;
+      std::int32_t origin = inbound[own].count > 0 ? room.origins[trip] : unknown;
+      double total = 0;
+      for_each_pair(first + own, pair, pair + run, [&](std::int32_t zone, std::int64_t column) {
+        const auto add = [&](std::int64_t step, double value) {
+          if (origin != node_of_[zone]) {
+            room.origins[++trip] = origin = node_of_[zone];
+            std::fill_n(room.amounts + trip * width, width, 0.0);
+          }
+          room.amounts[trip * width + step - steps.first] += value;
+          total += value;
+        };
+        for_each_amount(table, column, steps.first, steps.first + width, add);
+      });
+      inbound[own].count = static_cast<std::int32_t>(trip + 1 - inbound[own].first);
+      totals[own] += total;
+    }
+  }
+}
+
 void JoinedDemand::gather(std::int32_t first, StepRange steps, std::span<Inbound> inbound,
                           const TripRoom& room, std::span<double> totals) const {
-  constexpr std::int64_t grain = 16;
-  const auto gather_some = [&](const auto& table, std::int32_t begin, std::int32_t end) {
-    // Kept here until the end, since the neighbours in `inbound` and `totals` are other threads'.
-    std::array<Inbound, grain> lists{};
-    std::array<double, grain> sums{};
-    for (std::int32_t own = begin; own < end; ++own) {
-      lists[own - begin] = {starts_[first + own] - starts_[first], 0,
-                            node_of_[targets_[first + own]]};
-    }
-    for_each_pair(first + begin, first + end, [&](int destination, int zone, std::int64_t column) {
-      Inbound& own = lists[destination - first - begin];
-      const auto add = [&](std::int64_t step, double value) {
-        std::int64_t trip = own.first + own.count - 1;
-        if (own.count == 0 || room.origins[trip] != node_of_[zone]) {
-          ++own.count;
-          room.origins[++trip] = node_of_[zone];
-          if (steps.count == 1) {
-            room.amounts[trip] = 0;
-          } else {
-            std::fill_n(room.amounts + trip * steps.count, steps.count, 0.0);
-          }
-        }
-        room.amounts[trip * steps.count + step - steps.first] += value;
-        sums[destination - first - begin] += value;
-      };
-      for_each_amount(table, column, steps.first, steps.first + steps.count, add);
-    });
-    for (std::int32_t own = begin; own < end; ++own) {
-      inbound[own] = lists[own - begin];
-      totals[own] += sums[own - begin];
-    }
-  };
+  for (std::int32_t own = 0; own < std::ssize(inbound); ++own) {
+    inbound[own] = {starts_[first + own] - starts_[first], 0, node_of_[targets_[first + own]]};
+  }
+  constexpr std::int64_t grain = 32;
   parallel_ranges(threads_, std::ssize(inbound), grain, [&](std::int64_t begin, std::int64_t end) {
+    const auto some = inbound.subspan(begin, end - begin);
+    const auto own_first = static_cast<std::int32_t>(first + begin);
     std::visit(
         [&](const auto& table) {
-          gather_some(table, static_cast<std::int32_t>(begin), static_cast<std::int32_t>(end));
+          if (steps.count == 1)
+            return gather_some<true>(table, own_first, steps, some, room, &totals[begin]);
+          gather_some<false>(table, own_first, steps, some, room, &totals[begin]);
         },
         demand_.table.values);
   });
@@ -187,7 +191,7 @@ void JoinedDemand::gather(std::int32_t first, StepRange steps, std::span<Inbound
 
 std::vector<JoinedDemand::Source> JoinedDemand::sources_of(std::int32_t destination) const {
   std::vector<Source> sources;
-  for_each_pair(destination, destination + 1, [&](int, std::int32_t zone, std::int64_t column) {
+  for_each_pair(destination, 0, starts_.back(), [&](std::int32_t zone, std::int64_t column) {
     const auto add = [&](std::int64_t, double value) {
       if (sources.empty() || sources.back().zone != zone) sources.push_back({zone, 0});
       sources.back().amount += value;

@@ -62,9 +62,15 @@ class JoinedDemand {
 
   void sort_pairs();
   void sort_cells(const SparseMatrix& table);
-  /// Calls `visit(destination, source zone, column)`. A pair's repeats follow one another.
+  template <bool IsSingle, class Values>
+  [[gnu::flatten]] void gather_some(const Values& table, std::int32_t first, StepRange steps,
+                                    std::span<Inbound> inbound, TripRoom room,
+                                    double* totals) const;
+  /// Calls `visit(source zone, column)` for a range of the pairs that lead to a destination. A
+  /// pair's repeats follow one another.
   template <class Visit>
-  void for_each_pair(std::int32_t first, std::int32_t last, Visit visit) const;
+  void for_each_pair(std::int32_t destination, std::int64_t first, std::int64_t last,
+                     Visit visit) const;
   /// Calls `visit(step, value)` for the values above 0.
   template <class T, class Visit>
   void for_each_amount(const DenseMatrix<T>& table, std::int64_t column, std::int64_t first,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "loading/nearness.hpp"
+
 namespace gapless {
 namespace {
 
@@ -26,7 +28,7 @@ Loader::Loader(const Context& context, const DeviceGraph& graph, const JoinedDem
   // A batch also ends while the wait for it is short, so that progress shows and a stop is heard.
   constexpr std::int64_t arcs_per_crew = 1 << 22;
   const std::int64_t work = std::int64_t{graph.view().arc_count} * (1 + room_.steps / 8) + 1;
-  const std::int64_t most = room_.crews * (1 + arcs_per_crew / work);
+  const std::int64_t most = std::int64_t{room_.crews} * (room_.bundle + arcs_per_crew / work);
   const std::vector<std::int64_t>& starts = demand.trip_starts();
   std::int64_t trips = 0;
   for (std::int32_t first = 0; first < demand.destinations(); first = batch_starts_.back()) {
@@ -38,38 +40,49 @@ Loader::Loader(const Context& context, const DeviceGraph& graph, const JoinedDem
   Device& device = graph.device();
   inbound_ = Buffer<Inbound>(device, demand.destinations());
   is_cut_off_ = Buffer<std::uint8_t>(device, demand.destinations());
-  origins_ = Buffer<std::int32_t>(device, trips);
-  amounts_ = Buffer<double>(device, trips * room_.steps);
+
   loads_ = Buffer<double>(device, std::int64_t{graph.view().arc_count} * room_.steps);
+  const std::int64_t amounts = trips * room_.steps;
+  pages_ =
+      Pages(amounts * std::int64_t{sizeof(double)} + trips * std::int64_t{sizeof(std::int32_t)});
+  pages_.pin(device);
+  gathered_.amounts = reinterpret_cast<double*>(pages_.bytes().data());
+  gathered_.origins = reinterpret_cast<std::int32_t*>(gathered_.amounts + amounts);
   if (device.is_host()) return;
-  host_origins_.resize(origins_.size());
-  host_amounts_.resize(amounts_.size());
+  origins_ = Buffer<std::int32_t>(device, trips);
+  amounts_ = Buffer<double>(device, amounts);
 }
 
 void Loader::stage(std::size_t batch, StepRange steps, bool is_repeat) {
   const std::int32_t first = batch_starts_[batch];
   const std::int32_t count = batch_starts_[batch + 1] - first;
-  const bool is_in_place = graph_.device().is_host();
+
   std::vector<Inbound> inbound(count);
   std::vector<double> totals(count);
-  demand_.gather(first, steps, inbound,
-                 is_in_place ? TripRoom{origins_.data(), amounts_.data()}
-                             : TripRoom{host_origins_.data(), host_amounts_.data()},
-                 totals);
+  demand_.gather(first, steps, inbound, gathered_, totals);
   staged_.clear();
+  std::vector<std::int32_t> nodes;
+  std::int64_t trips = 0;
   for (std::int32_t index = 0; index < count; ++index) {
     if (inbound[index].count == 0) continue;
     if (!is_repeat) arrivals_.demand[first + index] += totals[index];
-    inbound[staged_.size()] = inbound[index];
     staged_.push_back(first + index);
+    nodes.push_back(inbound[index].destination);
+    trips = inbound[index].first + inbound[index].count;
   }
-  inbound.resize(staged_.size());
-  if (inbound.empty()) return;
-  inbound_.upload(inbound);
-  if (is_in_place) return;
-  const std::int64_t trips = inbound.back().first + inbound.back().count;
-  origins_.upload(std::span(host_origins_).first(trips));
-  amounts_.upload(std::span(host_amounts_).first(trips * steps.count));
+  if (staged_.empty()) return;
+  if (room_.bundle > 1) {
+    std::vector<std::int32_t> order = order_by_nearness(graph_.on_host(), nodes, room_.bundle);
+    for (std::int32_t& place : order) place = staged_[place];
+    staged_ = order;
+  }
+  std::vector<Inbound> ordered(staged_.size());
+  std::ranges::transform(staged_, ordered.begin(),
+                         [&](int destination) { return inbound[destination - first]; });
+  inbound_.upload(ordered);
+  if (graph_.device().is_host()) return;
+  origins_.upload({gathered_.origins, gathered_.origins + trips});
+  amounts_.upload({gathered_.amounts, gathered_.amounts + trips * steps.count});
 }
 
 std::vector<double> Loader::load(StepRange steps, const std::function<void(double)>& before_batch) {
@@ -83,8 +96,10 @@ std::vector<double> Loader::load(StepRange steps, const std::function<void(doubl
     if (!is_repeat || batches > 1) stage(batch, steps, is_repeat);
     const auto count = static_cast<int>(staged_.size());
     if (count == 0) continue;
+    const TripRoom there =
+        device.is_host() ? gathered_ : TripRoom{origins_.data(), amounts_.data()};
     device.paths().load(graph_.view(),
-                        {inbound_.data(), count, origins_.data(), amounts_.data(), steps.count},
+                        {inbound_.data(), count, there.origins, there.amounts, steps.count},
                         std::min(room_.crews, count), loads_.data(), is_cut_off_.data());
     if (is_repeat) continue;
     std::vector<std::uint8_t> is_cut_off(count);

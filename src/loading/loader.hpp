@@ -10,6 +10,7 @@
 #include "loading/device_graph.hpp"
 #include "loading/joined_demand.hpp"
 #include "loading/room.hpp"
+#include "shards/pages.hpp"
 
 namespace gapless {
 
@@ -45,8 +46,8 @@ class Loader {
   Arrivals arrivals_;
 
   std::vector<std::int32_t> staged_;  ///< The batch's destinations that have any traffic.
-  std::vector<std::int32_t> host_origins_;
-  std::vector<double> host_amounts_;
+  Pages pages_;
+  TripRoom gathered_{};  ///< In `pages_`. Only a device with memory of its own has copies.
   Buffer<Inbound> inbound_;
   Buffer<std::int32_t> origins_;
   Buffer<double> amounts_;

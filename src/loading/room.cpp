@@ -13,6 +13,7 @@ namespace gapless {
 namespace {
 
 constexpr std::int64_t mebibyte = 1 << 20;
+constexpr std::int64_t most_batch_bytes = 64 * mebibyte;
 /// With so many steps at once, finding the paths again for the next ones costs little.
 constexpr std::int64_t most_steps = 128;
 
@@ -30,6 +31,9 @@ PathRoom plan_paths(const Context& context, const DeviceGraph& graph, std::int64
   Device& device = graph.device();
   const PathGraph& view = graph.view();
   const std::int64_t budget = context.memory > 0 ? context.memory : ample_bytes(device);
+  // Bundles take one step at a time, and still serve a few steps sooner.
+  constexpr std::int64_t few_steps = 6;
+  if (steps > 1 && steps <= few_steps && device.paths().crews_for(view, 1).bundle > 1) steps = 1;
   for (auto at_once = static_cast<int>(std::min(steps, most_steps));; at_once /= 2) {
     const Crews crews = device.paths().crews_for(view, at_once);
     const std::int64_t crew = std::max<std::int64_t>(crews.bytes_each, 1);
@@ -48,9 +52,9 @@ PathRoom plan_paths(const Context& context, const DeviceGraph& graph, std::int64
     }
     const std::int64_t spare = std::max<std::int64_t>(budget - needed, 0);
     const std::int64_t more_crews = std::min<std::int64_t>(crews.count - 1, spare / 4 * 3 / crew);
-    const std::int64_t batch_bytes =
-        std::min(spare - more_crews * crew, (device.is_host() ? 64 : 256) * mebibyte);
-    return {at_once, static_cast<int>(1 + more_crews), pieces.least + batch_bytes / piece};
+    const std::int64_t batch_bytes = std::min(spare - more_crews * crew, most_batch_bytes);
+    return {at_once, static_cast<int>(1 + more_crews), crews.bundle,
+            pieces.least + batch_bytes / piece};
   }
 }
 

@@ -11,6 +11,7 @@ namespace gapless {
 struct PathRoom {
   int steps = 0;            ///< That are loaded at once.
   int crews = 0;            ///< At most.
+  int bundle = 1;           ///< As in `Crews`.
   std::int64_t pieces = 0;  ///< In a batch.
 };
 

@@ -140,6 +140,34 @@ TEST_P(Paths, LoadMoreDestinationsThanThereAreCrews) {
   expect_as_reference(network, random_demand(dice, network, 1500, 4000, 1));
 }
 
+TEST_P(Paths, LoadGridsWithManyTies) {
+  constexpr int side = 14;
+  Dice dice(7);
+  for (const std::vector<double>& costs : {std::vector{0.1}, {0, 0.1, 0.2, 0.3}, {1, 2, 1e20}}) {
+    Network network = network_of(side * side, {});
+    for (int node = 0; node < side * side; ++node) {
+      network.nodes[node].is_through = dice.below(20) > 0;
+      for (const int other : {node + 1, node - 1, node + side, node - side}) {
+        if (other < 0 || other >= side * side) continue;
+        network.links.push_back({node, other, costs[dice.below(std::ssize(costs))]});
+      }
+    }
+    expect_as_reference(network, random_demand(dice, network, side * side, 9000, 1));
+  }
+}
+
+TEST_P(Paths, LoadDestinationsThatLookCloserThanTheyAre) {
+  // Every node is next to a hub that is not worth the way, and a long ring runs one way round.
+  constexpr int nodes = 400;
+  Dice dice(8);
+  Network network = network_of(nodes + 1, {});
+  for (int node = 0; node < nodes; ++node) {
+    network.links.push_back({node * 37 % nodes, (node + 1) * 37 % nodes, 1});
+    network.links.push_back({nodes, node, 1e4});
+  }
+  expect_as_reference(network, random_demand(dice, network, nodes, 1000, 1));
+}
+
 TEST_P(Paths, LoadNetworksBeyondSharedMemory) {
   Dice dice(2);
   const Network network = random_network(dice, 70'000, 200'000, {0, 1, 1, 2, 2, 3});
@@ -188,7 +216,7 @@ TEST_P(Paths, LeaveNoTripACheaperWayAtEquilibrium) {
   }
   const Demand demand = demand_of(network, {}, std::vector<double>(std::size_t{40} * 40, 1));
   // The second takes its destinations in several batches.
-  for (const std::int64_t memory : {0, 20'000}) {
+  for (const std::int64_t memory : {0, 34'000}) {
     const Assignment found =
         assign(network, demand, {.is_equilibrium = true, .gap = 1e-5}, {.memory = memory});
     Network loaded = network;
@@ -207,7 +235,7 @@ TEST_P(Paths, LeaveNoTripACheaperWayAtEquilibrium) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(BackEnds, Paths, ::testing::Values("baseline", "cuda"), back_end_name);
+INSTANTIATE_TEST_SUITE_P(BackEnds, Paths, all_back_ends(), back_end_name);
 
 }  // namespace
 }  // namespace gapless::testing

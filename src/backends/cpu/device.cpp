@@ -21,7 +21,7 @@ std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) 
   families.robust = make_cpu_robust(engine);
   families.pursuit = std::make_shared<CpuPursuit>(engine);
   families.mapping = std::make_shared<CpuMapping>(threads);
-  families.paths = make_cpu_paths(threads);
+  families.paths = make_cpu_paths(engine);
   return std::make_unique<HostDevice>("cpu", std::move(families));
 }
 

@@ -36,18 +36,23 @@ bool PathSearch::advance() {
   return occupied_ != 0;
 }
 
-void PathSearch::run(const PathGraph& graph, std::int32_t destination, double* distances) {
+void PathSearch::run(const PathGraph& graph, std::span<const std::int32_t> destinations,
+                     double* distances) {
   std::fill_n(distances, graph.nodes, no_path);
-  distances[destination] = 0;
+  visited_.clear();
   buckets_per_cost_ = std::min(2 / graph.typical_cost, std::numeric_limits<double>::max());
   current_ = 0;
-  push({0, destination});
+  for (const std::int32_t destination : destinations) {
+    distances[destination] = 0;
+    push({0, destination});
+  }
   while (advance()) {
     std::vector<Label>& bucket = ring_[current_ % ring_size];
     // NOLINTNEXTLINE(modernize-loop-convert): the bucket grows meanwhile.
     for (std::size_t taken = 0; taken < bucket.size(); ++taken) {
       const auto [distance, node] = bucket[taken];
       if (distance > distances[node]) continue;
+      visited_.push_back(node);
       const Inlet* end = graph.inlets + graph.inlet_starts[node + 1];
       for (const Inlet* inlet = graph.inlets + graph.inlet_starts[node]; inlet < end; ++inlet) {
         const double offer = inlet->cost + distance;

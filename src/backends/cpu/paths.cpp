@@ -4,7 +4,7 @@
 #include <atomic>
 #include <vector>
 
-#include "backends/cpu/engine.hpp"
+#include "backends/cpu/path_bundle.hpp"
 #include "backends/cpu/path_search.hpp"
 
 namespace gapless {
@@ -14,11 +14,12 @@ namespace {
 class alignas(64) Worker {
  public:
   PathSearch search;
+  PathBundle bundle;
 
   void find_next_hops(const PathGraph& graph, std::int32_t destination) {
     distances_.resize(graph.nodes);
     hops_to_exit_.resize(graph.nodes);
-    search.run(graph, destination, distances_.data());
+    search.run(graph, {&destination, 1}, distances_.data());
     const NextHops<int> next{graph, destination, distances_.data(), hops_to_exit_.data()};
     next.untie_knots();
 
@@ -112,20 +113,22 @@ class alignas(64) Worker {
 
 class CpuPaths final : public PathKernels {
  public:
-  explicit CpuPaths(int threads) : threads_(threads) {}
+  explicit CpuPaths(const Engine& engine) : engine_(engine) {}
 
   [[nodiscard]] Crews crews_for(const PathGraph& graph, int steps) const override {
     constexpr int most = 128;
     const std::int64_t nodes = graph.nodes;
     const std::int64_t arcs = graph.arc_count;
-    return {most, 32 * nodes + 24 * arcs + 8 * (nodes + arcs) * steps};
+    const std::int64_t bytes = 36 * nodes + 24 * arcs + 8 * (nodes + arcs) * steps;
+    if (!can_bundle(graph, steps)) return {most, bytes};
+    return {most, bytes + PathBundle::bytes_per_node * nodes + 24 * arcs, bundle_size};
   }
 
   void find_distances(const PathGraph& graph, const std::int32_t* destinations, int count,
                       int crews, double* distances) override {
     share_out(crews, std::int64_t{count} * graph.arc_count, [&](Worker& worker, int crew) {
       for (std::int64_t row = crew; row < count; row += crews) {
-        worker.search.run(graph, destinations[row], distances + row * graph.nodes);
+        worker.search.run(graph, {destinations + row, 1}, distances + row * graph.nodes);
       }
     });
   }
@@ -133,19 +136,32 @@ class CpuPaths final : public PathKernels {
   void load(const PathGraph& graph, const TripBatch& trips, int crews, double* loads,
             std::uint8_t* is_cut_off) override {
     const std::int64_t size = std::int64_t{graph.arc_count} * trips.steps;
+    // A few destinations lie too far apart for bundles, and would leave threads idle.
+    constexpr int least_bundles = 8;
+    const bool is_bundled =
+        can_bundle(graph, trips.steps) && trips.destinations >= least_bundles * bundle_size;
+    const int at_once = is_bundled ? bundle_size : 1;
+    crews = std::min(crews, static_cast<int>(ceil_div(trips.destinations, at_once)));
     double* sums = sums_.reserve(std::max<std::int64_t>(crews * size, 1));
     share_out(crews, trips.destinations * size, [&](Worker& worker, int crew) {
       double* own = sums + crew * size;
       std::fill_n(own, size, 0.0);
-      for (int index = crew; index < trips.destinations; index += crews) {
-        const Inbound& inbound = trips.inbound[index];
-        worker.find_next_hops(graph, inbound.destination);
-        is_cut_off[index] = trips.steps == 1 ? worker.send<true>(trips, inbound, own)
-                                             : worker.send<false>(trips, inbound, own);
+      for (int first = crew * at_once; first < trips.destinations; first += crews * at_once) {
+        const TripBatch some{trips.inbound + first, std::min(at_once, trips.destinations - first),
+                             trips.origins, trips.amounts, trips.steps};
+        if (is_bundled &&
+            worker.bundle.load(*engine_.set->bundles, graph, some, own, is_cut_off + first))
+          continue;
+        for (int index = first; index < first + some.destinations; ++index) {
+          const Inbound& inbound = trips.inbound[index];
+          worker.find_next_hops(graph, inbound.destination);
+          is_cut_off[index] = trips.steps == 1 ? worker.send<true>(trips, inbound, own)
+                                               : worker.send<false>(trips, inbound, own);
+        }
       }
     });
     constexpr std::int64_t grain = 256;
-    parallel_ranges(threads_, size, grain, [&](std::int64_t begin, std::int64_t end) {
+    parallel_ranges(engine_.threads, size, grain, [&](std::int64_t begin, std::int64_t end) {
       for (int crew = 0; crew < crews; ++crew) {
         Worker::add(sums + crew * size + begin, loads + begin, end - begin);
       }
@@ -153,11 +169,17 @@ class CpuPaths final : public PathKernels {
   }
 
  private:
+  /// Beyond this size a bundle's lanes fit no cache. Several steps fill the vectors themselves.
+  static bool can_bundle(const PathGraph& graph, int steps) {
+    constexpr int most_nodes = 100'000;
+    return steps == 1 && graph.nodes <= most_nodes;
+  }
+
   /// Calls `task(worker, crew)` for each crew; on one thread if `work` is not worth waking others.
   template <class Task>
   void share_out(int crews, std::int64_t work, Task task) {
     constexpr std::int64_t least_work = 4000;
-    const int threads = work < least_work ? 1 : std::min(threads_, crews);
+    const int threads = work < least_work ? 1 : std::min(engine_.threads, crews);
     workers_.resize(threads);
     std::atomic<int> next = 0;
     parallel_for(threads, threads, [&](std::int64_t thread) {
@@ -165,15 +187,15 @@ class CpuPaths final : public PathKernels {
     });
   }
 
-  int threads_;
+  Engine engine_;
   std::vector<Worker> workers_;
   Scratch<double> sums_;
 };
 
 }  // namespace
 
-std::shared_ptr<PathKernels> make_cpu_paths(int threads) {
-  return std::make_shared<CpuPaths>(threads);
+std::shared_ptr<PathKernels> make_cpu_paths(const Engine& engine) {
+  return std::make_shared<CpuPaths>(engine);
 }
 
 }  // namespace gapless

@@ -105,6 +105,7 @@ struct Routines {
 };
 
 struct RobustRoutines;
+struct BundleRoutines;
 struct SampleRoutines;
 
 struct RoutineSet {
@@ -113,6 +114,7 @@ struct RoutineSet {
   void (*transform_strip)(const HartleyStrip& strip);
   const SampleRoutines* samples;
   const RobustRoutines* robust;
+  const BundleRoutines* bundles;
 };
 
 namespace baseline {

@@ -54,5 +54,6 @@ extern template struct Sparse<double>;
 void transform_strip(const HartleyStrip& strip);
 extern const SampleRoutines sample_routines;
 extern const RobustRoutines robust_routines;
+extern const BundleRoutines bundle_routines;
 
 }  // namespace gapless::GAPLESS_INSTRUCTIONS
