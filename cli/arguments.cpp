@@ -12,6 +12,10 @@ Option Option::required() {
   return Option(option_->required());
 }
 
+Option Option::repeatable() {
+  return Option(option_->trigger_on_parse());
+}
+
 Option Option::excludes(Option other) {
   return Option(option_->excludes(other.option_));
 }
@@ -58,7 +62,8 @@ std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments
   for (const Commands& family :
        {fill_commands(), anomaly_commands(), compare_commands(), inspect_commands(),
         generate_commands(), separate_commands(), mask_commands(), serve_commands(),
-        federate_commands(), map_commands(), device_commands()}) {
+        federate_commands(), map_commands(), load_commands(), route_commands(),
+        device_commands()}) {
     for (const NamedCommand& named : family) {
       Parser& parser = *program.add_subcommand(named.name, named.help);
       parser.callback([&chosen, named] { chosen = named.command; });

@@ -1,5 +1,6 @@
 #include "command.hpp"
 #include "gapless/generate.hpp"
+#include "gapless/network_files.hpp"
 #include "gapless/video_files.hpp"
 #include "running.hpp"
 
@@ -10,14 +11,14 @@ class Generate final : public Command {
  public:
   void declare(Parser& parser, Request& request) override {
     Section options(parser, "Example");
-    const std::string kinds = list_of<Example>() + "|video";
+    const std::string kinds = list_of<Example>() + "|video|network|trips";
     options
-        .text("kind", kinds, "Time series, an exact product, sparse stars, or a street",
+        .text("kind", kinds,
+              "Time series, an exact product, sparse stars, a street, links, or trips on them",
               [this, kinds](const std::string& value) {
-                is_video_ = value == "video";
+                kind_ = value;
                 if (("|" + kinds + "|").find("|" + value + "|") == std::string::npos)
                   reject_value("kind", value, kinds);
-                if (!is_video_) example_.example = parse_choice<Example>("kind", value);
               })
         .required();
     options.word("-o,--output", "FILE", request.paths.output,
@@ -25,7 +26,7 @@ class Generate final : public Command {
     options.word("--truth", "FILE", request.paths.truth,
                  "The true values of its holes, or the true masks");
     options.number<std::int64_t>("--rows", example_.rows,
-                                 "Rows, time steps or users; or a frame's height");
+                                 "Rows, time steps, users or trips; or a frame's height");
     options.number<std::int64_t>("--columns", example_.columns,
                                  "Columns, series or items; or a frame's width");
     options.number<int>("--rank", example_.rank, "Number of hidden factors");
@@ -35,19 +36,26 @@ class Generate final : public Command {
                         "Sudden rises and drops in traffic, which the truth lacks");
     options.choice("--precision", example_.precision, "Of a dense table (default: float64)");
     options.number<int>("--frames", frames_, "Of a video (default: 200)");
+    options.number<int>("--nodes", nodes_,
+                        "Of a network or its trips (default: 8, as traffic has)");
     options.flag("--grey", "A video without colour", [this] { is_grey_ = true; });
   }
 
   [[nodiscard]] bool defaults_to_stdout(const Request& /*request*/) const override { return true; }
 
-  [[nodiscard]] bool writes_frames(const Request& /*request*/) const override { return is_video_; }
+  [[nodiscard]] bool writes_frames(const Request& /*request*/) const override {
+    return kind_ == "video";
+  }
 
   Outcome run(const Request& request, Outputs& outputs) override {
     const Context& context = request.context;
     require_device(context);
-    if (is_video_) return make_video(request, outputs);
+    if (kind_ == "network" || kind_ == "trips") return make_network(request, outputs);
+    if (nodes_) throw Error(ErrorKind::bad_option, "--nodes is only for network and trips");
+    if (kind_ == "video") return make_video(request, outputs);
     if (frames_ || is_grey_)
       throw Error(ErrorKind::bad_option, "--frames and --grey are only for video; leave them out");
+    example_.example = parse_choice<Example>("kind", kind_);
     example_.with_truth = !request.paths.truth.empty();
     const Generated generated = generate(context, example_);
     write_table(context, generated.table, request.paths.output, outputs);
@@ -74,8 +82,31 @@ class Generate final : public Command {
         generate_video(request.context, scene, request.paths.output, request.paths.truth, outputs)};
   }
 
+  Outcome make_network(const Request& request, Outputs& outputs) const {
+    if (example_.columns || example_.rank || example_.known || example_.noise || frames_ ||
+        is_grey_ || !request.paths.truth.empty() || (example_.rows && kind_ == "network")) {
+      throw Error(ErrorKind::bad_option,
+                  "network takes only --nodes, and trips --nodes and --rows");
+    }
+    const Context& context = request.context;
+    const int nodes = nodes_.value_or(8);
+    std::int64_t count = example_.rows.value_or(20000);
+    if (kind_ == "trips") {
+      write_trips(context, generate_trips(context, nodes, count),
+                  TimeSpelling("2024-01-01 00:00:00"), request.paths.output, outputs);
+    } else {
+      const Network network = generate_network(context, nodes);
+      write_links(context, network, request.paths.output, outputs);
+      count = std::ssize(network.links);
+    }
+    const std::string noun = kind_ == "trips" ? "trip" : "link";
+    return {line("Made", words::counted(count, noun) + " between " + words::counted(nodes, "node")),
+            {{"nodes", nodes}, {noun + "s", count}}};
+  }
+
   GenerateOptions example_;
-  bool is_video_ = false;
+  std::string kind_;
+  std::optional<int> nodes_;
   std::optional<int> frames_;
   bool is_grey_ = false;
 };

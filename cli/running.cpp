@@ -6,10 +6,13 @@
 
 namespace gapless::cli {
 
+std::string title_of(const std::string& path) {
+  return path == "-" ? "Standard input" : std::filesystem::path(path).filename().string();
+}
+
 ReportOptions report_options(const Request& request, const TableFile& file,
                              const std::vector<std::string>& warnings) {
-  const std::string& path = request.paths.table;
-  return {.title = path == "-" ? "Standard input" : std::filesystem::path(path).filename().string(),
+  return {.title = title_of(request.paths.table),
           .warnings = warnings,
           .level = level_of(request),
           .first_number = file.first_number()};

@@ -21,6 +21,9 @@ auto about_file(const std::string& path, const Work& work) {
   }
 }
 
+/// What a page calls the input at `path`.
+std::string title_of(const std::string& path);
+
 ReportOptions report_options(const Request& request, const TableFile& file,
                              const std::vector<std::string>& warnings);
 

@@ -22,6 +22,8 @@ class Option {
   explicit Option(CLI::Option* option) : option_(option) {}
 
   Option required();
+  /// It may be given again, and each value is taken.
+  Option repeatable();
   Option excludes(Option other);
   Option needs(Option other);
 

@@ -6,6 +6,7 @@
 
 #include "gapless/context.hpp"
 #include "gapless/fill.hpp"
+#include "gapless/route.hpp"
 #include "gapless/table.hpp"
 
 namespace gapless {
@@ -36,5 +37,13 @@ struct Generated {
 };
 
 Generated generate(const Context& context, const GenerateOptions& options);
+
+/// A mesh of two-way links between nodes "r1", "r2" and so on, which `Example::traffic` has too.
+/// Costs are seconds of travel.
+Network generate_network(const Context& context, int nodes);
+
+/// Four weeks of trips between the nodes of that network, in seconds since 1970: toward its middle
+/// in the morning, and out of it in the evening.
+Trips generate_trips(const Context& context, int nodes, std::int64_t count);
 
 }  // namespace gapless

@@ -7,6 +7,8 @@
 
 namespace gapless {
 
+constexpr double first_monday_of_2024 = 1'704'067'200;
+
 /// The options, with an example's defaults put in.
 struct Recipe {
   std::int64_t rows = 0;
@@ -19,7 +21,17 @@ struct Recipe {
 };
 
 /// Each use of chance has its own numbers, so that changing one option leaves the rest alone.
-enum class Draw : std::uint64_t { left = 0x67656e00, right, noise, holes, outages, levels, events };
+enum class Draw : std::uint64_t {
+  left = 0x67656e00,
+  right,
+  noise,
+  holes,
+  outages,
+  levels,
+  events,
+  places,
+  trips
+};
 
 inline Random random_for(const Context& context, Draw draw) {
   return {context.seed, static_cast<std::uint64_t>(draw)};

@@ -14,7 +14,6 @@
 namespace gapless {
 namespace {
 
-constexpr double first_monday_of_2024 = 1'704'067'200;
 constexpr double step_seconds = 300;
 constexpr std::int64_t steps_per_day = 288;
 constexpr std::int64_t outage_steps = 24;

@@ -1,0 +1,234 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "command.hpp"
+#include "network_flags.hpp"
+#include "running.hpp"
+
+namespace gapless::cli {
+namespace {
+
+using words::counted;
+
+/// The options whose meaning depends on how the trips tell the time.
+struct TimeFlags {
+  std::string start;
+  std::optional<Span> slot;
+  std::optional<Span> horizon;
+  std::optional<Span> period;
+  std::optional<Span> cost_unit;
+};
+
+[[noreturn]] void refuse(const std::string& message) {
+  throw Error(ErrorKind::bad_option, message);
+}
+
+/// Where times are plain numbers and --slot has a unit, each number is a slot of that length.
+void set_times(const TimeFlags& flags, const TimeSpelling& spelling, RouteOptions& options) {
+  const bool is_clock = spelling.is_clock();
+  if (is_clock && !flags.slot) refuse("the trips have dates, so --slot is needed, such as 5m");
+  const Span slot = flags.slot.value_or(Span{1});
+  const double seconds_per_unit = is_clock ? 1 : (slot.is_seconds ? slot.amount : 0);
+  const auto length = [&](const Span& span, const std::string& option, double bare_unit) {
+    if (!span.is_seconds) return span.amount * bare_unit;
+    if (seconds_per_unit == 0) {
+      refuse("the trips' times are plain numbers; give " + option +
+             " as a number, or the length of a slot with --slot 5m");
+    }
+    return span.amount / seconds_per_unit;
+  };
+  options.slot = length(slot, "--slot", 1);
+  if (flags.period) options.period = length(*flags.period, "--period", options.slot);
+  if (flags.cost_unit) options.cost_unit = length(*flags.cost_unit, "--cost-unit", 1);
+  const double slots =
+      length(flags.horizon.value_or(Span()), "--horizon", options.slot) / options.slot;
+  options.horizon = static_cast<std::int32_t>(std::min(slots + 1e-9, 0x1p31 - 1));
+  const auto start = spelling.parse(flags.start);
+  if (!start) {
+    reject_value("--start", flags.start,
+                 "a time as the trips spell it, such as " + spelling(is_clock ? 1'709'296'200 : 0));
+  }
+  options.start = *start;
+}
+
+void tell_trips(const std::string& path, const TripFile& file, const RouteResult& result,
+                Outcome& outcome) {
+  struct Kind {
+    TripFate fate;
+    const char* name;
+    const char* fault;  ///< Null if nothing is amiss.
+  };
+  constexpr auto kinds = std::to_array<Kind>(
+      {{TripFate::used, "used", nullptr},
+       {TripFate::outside, "outside", nullptr},
+       {TripFate::late, "late", nullptr},
+       {TripFate::intrazonal, "intrazonal", nullptr},
+       {TripFate::unreachable, "unreachable", "no path leads to the trip's target"},
+       {TripFate::unknown, "unknown", "the trip names an unknown zone"},
+       {TripFate::no_value, "no_value", "the trip's value is empty or negative"}});
+  std::string text;
+  outcome.json["trips"] = result.fates.size();
+  for (const auto& [fate, name, fault] : kinds) {
+    const std::int64_t count = std::ranges::count(result.fates, fate);
+    outcome.json[name] = count;
+    if (count == 0) continue;
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", words::grouped(count), name);
+    if (!fault) continue;
+    const auto first = std::ranges::find(result.fates, fate) - result.fates.begin();
+    outcome.warnings.push_back(fmt::format("{}, line {}: {}; {} left out for this",
+                                           input_name(path), file.lines[first], fault,
+                                           count == 1 ? "it is" : counted(count, "trip") + " are"));
+  }
+  std::ranges::replace(text, '_', ' ');
+  outcome.text += line("Trips", text);
+}
+
+std::vector<UnknownZone> unknown_zones(const TripFile& file, const Network& network,
+                                       const RouteResult& result) {
+  std::set<std::string_view> seen;
+  for (const Node& node : network.nodes) seen.insert(node.id);
+  std::vector<UnknownZone> zones;
+  for (std::size_t trip = 0; trip < file.lines.size(); ++trip) {
+    if (result.fates[trip] != TripFate::unknown) continue;
+    const auto [source, target] = file.trips.list[trip].zones;
+    for (const std::int32_t zone : {source, target}) {
+      const std::string& id = file.trips.zones[zone];
+      if (seen.insert(id).second) zones.push_back({id, file.lines[trip]});
+    }
+  }
+  return zones;
+}
+
+void tell_route(const Network& network, const RouteOptions& options, const RouteResult& result,
+                const TimeSpelling& spelling, Outcome& outcome) {
+  constexpr std::size_t longest_text = 160;
+  outcome.json["value"] = result.value;
+  Json nodes;
+  Json times;
+  std::string text = options.from;
+  for (const Stop& stop : result.stops) {
+    nodes.push_back(network.nodes[stop.node].id);
+    times.push_back(spelling(options.start + stop.slot * options.slot));
+    if (!stop.link || text.ends_with("...")) continue;
+    const std::string& next = network.nodes[network.links[*stop.link].target].id;
+    text += text.size() > longest_text ? " ..." : " -> " + next;
+  }
+  outcome.json.update({{"nodes", nodes}, {"times", times}, {"device", result.device}});
+  outcome.text += line("Route", text) +
+                  line("Value", fmt::format("{} in {}, on {}", words::figure(result.value),
+                                            counted(options.horizon, "slot"), result.device));
+}
+
+class Route final : public Command {
+ public:
+  void declare(Parser& parser, Request& request) override {
+    Section reading(parser, "Reading");
+    reading.word("trips", "FILE", request.paths.table, "time,source,target[,value][,end]")
+        .required();
+    const Option network = add_network(parser, flags_);
+    reading.word("--end", "NAME", flags_.columns.end, "The column that holds the time of arrival");
+
+    Section route(parser, "Route");
+    const auto span = [&](const std::string& name, std::optional<Span>& target, const char* help) {
+      return route.text(name, "SPAN", help, [name, &target](const std::string& value) {
+        target = parse_span(name, value);
+        if (target->amount == 0) reject_value(name, value, "a length above 0");
+      });
+    };
+    route.word("--from", "NODE", options_.from, "Where the route starts").required();
+    route.text("--to", "NODE", "Where it must end (default: anywhere)",
+               [this](const std::string& value) { options_.to = value; });
+    route.word("--start", "TIME", times_.start, "When it starts").required();
+    span("--slot", times_.slot, "The step of time, such as 5m");
+    span("--horizon", times_.horizon, "How long it lasts: 2h, or a number of slots").required();
+    span("--period", times_.period,
+         "Count trips of any date at their time of day (1d) or week (1w)");
+    span("--cost-unit", times_.cost_unit, "The time that a cost of 1 stands for (default: 1s)")
+        .needs(network);
+    route
+        .number<int>("--min-trips", fewest_trips_, "Without a network: the fewest that make a link")
+        .excludes(network);
+    route.flag("--count-once", "Share a trip's value among its links; else each gets all of it",
+               [this] { options_.counts_once = true; });
+
+    Section results(parser, "Results");
+    Paths& paths = request.paths;
+    results.word("-o,--output", "FILE", paths.output, "The route (default: stdout)");
+    results.word("--importance", "FILE", paths.cells, "The weight of each link in each slot");
+    results.word("--demand", "FILE", paths.truth,
+                 "The trips that were used, summed by slot and pair");
+    results.word("--report", "FILE.html", paths.report, "One page with the route drawn");
+  }
+
+  [[nodiscard]] std::vector<std::string> other_inputs() const override {
+    return {flags_.links, flags_.nodes};
+  }
+  [[nodiscard]] bool defaults_to_stdout(const Request& request) const override {
+    return !request.json && output_paths(request.paths).empty();
+  }
+
+  Outcome run(const Request& request, Outputs& outputs) override {
+    const Context& context = request.context;
+    const Paths& paths = request.paths;
+    const TripFile file = read_trips(context, paths.table, flags_.columns);
+    set_times(times_, file.spelling, options_);
+    const NetworkFile links = flags_.links.empty() ? links_of(request, file.trips)
+                                                   : read_links(context, flags_, file.trips.zones);
+    const Network& network = links.network;
+    const RouteResult result = best_route(context, options_, network, file.trips);
+
+    const auto [first, last] = std::ranges::minmax(file.trips.list, {}, &Trip::time);
+    Outcome outcome{
+        read_lines(request, counted(std::ssize(file.lines), "trip"),
+                   "from " + file.spelling(first.time) + " to " + file.spelling(last.time)) +
+            network_line(flags_.links.empty() ? "from the trips" : input_name(flags_.links),
+                         network),
+        {{"slots", options_.horizon}, {"links", network.links.size()}},
+        joined(file.warnings, links.warnings)};
+    if (!file.spelling.is_clock() && times_.slot && times_.slot->is_seconds) {
+      outcome.text +=
+          line("Time", "each number is a slot of " + words::duration(times_.slot->amount));
+    }
+    tell_unknown(paths.table, unknown_zones(file, network, result), outcome);
+    tell_trips(paths.table, file, result, outcome);
+    tell_route(network, options_, result, file.spelling, outcome);
+    outcome.warnings = joined(outcome.warnings, result.warnings);
+
+    write_route(context, network, options_, result, file.spelling,
+                {paths.output, paths.cells, paths.truth}, outputs);
+    if (!paths.report.empty()) {
+      write_report(context, {title_of(paths.table), outcome.warnings}, network, options_, result,
+                   file.spelling, paths.report, outputs);
+    }
+    return outcome;
+  }
+
+ private:
+  [[nodiscard]] NetworkFile links_of(const Request& request, const Trips& trips) const {
+    std::vector<Node> nodes;
+    if (!flags_.nodes.empty()) nodes = read_nodes(request.context, flags_.nodes);
+    NetworkFile file{network_of(trips, nodes, fewest_trips_)};
+    if (!file.network.links.empty()) return file;
+    refuse(
+        fmt::format("{}: no two nodes have {} with an end between them, so there are no travel "
+                    "times; name the column of arrivals with --end, or give --network",
+                    input_name(request.paths.table), counted(fewest_trips_, "trip")));
+  }
+
+  NetworkFlags flags_;
+  TimeFlags times_;
+  RouteOptions options_;
+  int fewest_trips_ = 1;
+};
+
+}  // namespace
+
+Commands route_commands() {
+  return {{"route", "Find the route through time that follows the most trips",
+           std::make_shared<Route>()}};
+}
+
+}  // namespace gapless::cli

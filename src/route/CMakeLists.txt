@@ -1,0 +1,4 @@
+gapless_layer(route
+  SOURCES best_route.cpp importance.cpp longest_path.cpp slot_network.cpp trip_network.cpp
+  USES gapless_backends
+  PRIVATE gapless_loading gapless_mapping gapless_scale gapless_table fmt::fmt)
