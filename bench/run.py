@@ -13,8 +13,8 @@ from typing import Any
 import dense_completion
 import hashed_sgd
 import read_csv
-import separation
 import scatter_sums
+import separation
 import sparse_completion
 
 WORKLOADS = {

@@ -159,3 +159,29 @@ def test_the_page_of_anomalies_shows_each_top_event_and_keeps_labels_as_text(gap
     assert browser.texts("option") == ["1. <img src=x>", "2. b"]
     assert browser.texts('[aria-label="Scores of the events"] .known .dot')
     assert browser.texts('[aria-label="Observed and expected values"] .filled .dot')
+
+
+def test_the_page_of_loads_shows_a_failure_and_keeps_ids_as_text(gapless, browser):
+    write("links.csv", "source,target,cost", "a,b,1", "a,<img src=x>,1", "<img src=x>,b,1")
+    write("demand.csv", "time,a->b", "1,10", "2,30")
+    gapless("load demand.csv --network links.csv --fail a,b --report page.html")
+    browser.open("page.html")
+    plot = '[aria-label="Links by load"]'
+    assert sorted(browser.texts(f"{plot} .name")) == ["<img src=x>", "a", "b"]
+    assert browser.texts(f"{plot} .links.dashed") and browser.texts(f"{plot} .links.filled")
+    focus(browser, plot)
+    browser.press("ArrowRight")
+    assert reading(browser, plot) == "a \u2192 <img src=x>: rises by 20"
+    assert browser.texts('[aria-label="Loads over time"] .known .stroke')
+
+
+def test_the_page_of_a_route_marks_its_start_and_is_the_same_each_time(gapless, browser):
+    gapless("generate trips --nodes 12 --rows 2000 -o trips.csv")
+    line = "route trips.csv --from r1 --start 2024-02-01T08:00 --slot 5m --horizon 1h --period 1d"
+    told = gapless.json(line + " --report page.html")
+    gapless(line + " --report again.html --threads 1")
+    assert Path("again.html").read_bytes() == Path("page.html").read_bytes()
+    browser.open("page.html")
+    assert float(browser.texts(".headlines .figure")[0]) == told["value"]
+    assert browser.texts(".marked")[0].startswith("r1: start")
+    assert browser.texts('[aria-label="The route"] .links.filled path')
