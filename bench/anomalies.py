@@ -25,12 +25,18 @@ ADDED, TOP = 50, 100
 Event = tuple[int, int, int]  # The column, and the first and last row.
 
 
+def without_corrupt_steps(table: pd.DataFrame) -> pd.DataFrame:
+    """GÉANT has one, which would set the deviation of every series in it."""
+    sound = table.copy()
+    sound[table.max(axis=1) > 100 * np.nanquantile(table, 0.999)] = np.nan
+    return sound
+
+
 def with_events(table: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, list[Event]]:
     """Each is 3 to 12 steps long, and four of its series' standard deviations high."""
     random = np.random.default_rng(seed)
     cells = table.to_numpy(float, copy=True)
-    corrupt = np.nanmax(cells, axis=1, initial=0) > 1000 * np.nanquantile(cells, 0.999)
-    deviations = np.nanstd(cells[~corrupt], axis=0)
+    deviations = without_corrupt_steps(table).std(ddof=0).to_numpy()
     usable = np.flatnonzero((deviations > 0) & (np.isnan(cells).mean(axis=0) < 0.5))
     events = []
     for column in random.choice(usable, ADDED):
@@ -92,11 +98,12 @@ def main() -> None:
         counts = []
         for seed in range(options.seeds):
             given, added = with_events(table, seed)
-            level = given.rolling(49, center=True, min_periods=1).median()
+            sound = without_corrupt_steps(given)
+            level = sound.rolling(49, center=True, min_periods=1).median()
             lists = {
                 "Gapless": top_of_gapless(command, given),
-                "Running median": top_runs((given - level).to_numpy()),
-                "z-score": top_runs((given - given.mean()).to_numpy()),
+                "Running median": top_runs((sound - level).to_numpy()),
+                "z-score": top_runs((sound - sound.mean()).to_numpy()),
             }
             counts.append({method: found(added, listed) for method, listed in lists.items()})
         spelled = {

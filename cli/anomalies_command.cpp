@@ -4,6 +4,7 @@
 
 #include "command.hpp"
 #include "gapless/anomalies.hpp"
+#include "gapless/separate_table.hpp"
 #include "running.hpp"
 #include "shared_options.hpp"
 
@@ -90,7 +91,7 @@ class FindAnomalies final : public Command {
 
     Outcome outcome = outcome_of(request, file, found);
     if (!paths.output.empty()) write_events(file, found.events, paths.output, outputs);
-    if (found.normal) write_normal(context, file, std::move(*found.normal), paths.cells, outputs);
+    if (found.normal) write_part(context, file, std::move(*found.normal), paths.cells, outputs);
     if (!paths.saved_model.empty()) save_model(found.model, paths.saved_model, outputs);
     if (!paths.report.empty()) {
       ReportOptions page = report_options(request, file, outcome.warnings);

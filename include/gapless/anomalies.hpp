@@ -74,9 +74,6 @@ NormalModel load_normal_model(const Context& context, const std::string& path);
 /// As CSV, with the labels of `file`.
 void write_events(const TableFile& file, const std::vector<Event>& events, const std::string& path,
                   Outputs& outputs);
-/// With the labels of `file` and its way round, in the format that the ending of `path` names.
-void write_normal(const Context& context, const TableFile& file, DenseMatrix<double> normal,
-                  const std::string& path, Outputs& outputs);
 void write_report(const ReportOptions& options, const Table& table, const Anomalies& anomalies,
                   const std::string& path, Outputs& outputs);
 

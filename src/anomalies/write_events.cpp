@@ -7,8 +7,6 @@
 #include "io/table_source.hpp"
 #include "io/write_table.hpp"
 #include "table/numbers.hpp"
-#include "table/reshape.hpp"
-#include "table/timestamp.hpp"
 
 namespace gapless {
 namespace {
@@ -59,21 +57,6 @@ void write_events(const TableFile& file, const std::vector<Event>& events, const
   Output& output = open_output(outputs, path);
   output.change_delimiter(',', delimiter_of_copy("", ',', path));
   output.write(text);
-}
-
-void write_normal(const Context& context, const TableFile& file, DenseMatrix<double> normal,
-                  const std::string& path, Outputs& outputs) {
-  const TableFile::Source& source = file.source();
-  protect_input(source.path, path);
-  const Table& read = source.reading.table;
-  Table table{std::move(normal), read.row_labels, read.column_labels};
-  if (source.turned) table.values = transposed(table.values);
-  if (!read.row_labels.empty()) table.time = read.time;
-  require_option(row_count(table.values) == row_count(read.values) &&
-                     column_count(table.values) == column_count(read.values),
-                 "the normal values do not have the shape of the table");
-  write_table(context, table, HeldBands(table.values, table.values), file.first_number(), path,
-              outputs);
 }
 
 }  // namespace gapless

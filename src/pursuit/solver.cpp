@@ -114,19 +114,19 @@ class Solver {
   }
 
   /// The singular vectors of the long side, or of the short, times the singular values if asked.
-  DenseMatrix<float> factor(bool is_long, bool is_weighted, int most_columns) {
-    const int rank = std::min(rank_, most_columns);
-    const ArrayBuffer vectors = subspace_.vectors(rank, [&](double value) {
+  DenseMatrix<float> factor(bool is_long, bool is_weighted) {
+    const ArrayBuffer vectors = subspace_.vectors(rank_, [&](double value) {
       return (is_weighted ? shrunk(value) : 1) / (is_long ? value : 1);
     });
     const std::int64_t rows = is_long ? cells_.rows : cells_.columns;
-    DenseMatrix<float> result{rows, rank, std::vector<float>(rows * rank)};
+    DenseMatrix<float> result{rows, rank_, std::vector<float>(rows * rank_)};
     std::vector<float> host;
     const auto fetch = [&](const Array& lines, std::int64_t first) {
       host.resize(lines.size());
       device_.download(host.data(), lines.data, host.size() * sizeof(float));
       for (std::int64_t row = 0; row < lines.rows; ++row) {
-        std::copy_n(&host[row * lines.columns], rank, result.values.begin() + (first + row) * rank);
+        std::copy_n(&host[row * lines.columns], rank_,
+                    result.values.begin() + (first + row) * rank_);
       }
     };
     if (is_long) {
@@ -208,19 +208,6 @@ class Solver {
   ArrayBuffer right_;
 };
 
-LowRankPart solve(const Context& context, Device& device, const PursuitOptions& options,
-                  const StridedCells& cells, int most_columns) {
-  if (cells.rows == 0 || cells.columns == 0) {
-    throw Error(ErrorKind::bad_input, "the matrix has no cells");
-  }
-  const bool is_tall = cells.rows >= cells.columns;
-  Solver solver(context, device, options, is_tall ? cells : cells.transposed());
-  LowRankPart part = solver.run();
-  part.left = solver.factor(is_tall, true, most_columns);
-  part.right = solver.factor(!is_tall, false, most_columns);
-  return part;
-}
-
 }  // namespace
 
 std::int64_t strip_rows(const Device& device, std::int64_t rows, std::int64_t columns) {
@@ -239,15 +226,14 @@ LowRankPart pursue_on(const Context& context, Device& device, const PursuitOptio
   require_option(options.tolerance > 0 && options.tolerance < 1,
                  "the tolerance must be above 0 and below 1");
   require_option(options.most_iterations >= 1, "there must be at least one iteration");
-  return pursuit::solve(context, device, options, cells, std::numeric_limits<int>::max());
-}
-
-DenseMatrix<float> learn_dictionary(const Context& context, Device& device,
-                                    const StridedCells& cells, int most_columns) {
-  LowRankPart part = pursuit::solve(context, device, {.tolerance = 1e-3, .most_iterations = 100},
-                                    cells, most_columns);
-  for (float& value : part.left.values) value = static_cast<float>(value * part.scale);
-  return std::move(part.left);
+  if (cells.rows == 0 || cells.columns == 0)
+    throw Error(ErrorKind::bad_input, "the matrix has no cells");
+  const bool is_tall = cells.rows >= cells.columns;
+  pursuit::Solver solver(context, device, options, is_tall ? cells : cells.transposed());
+  LowRankPart part = solver.run();
+  part.left = solver.factor(is_tall, true);
+  part.right = solver.factor(!is_tall, false);
+  return part;
 }
 
 }  // namespace gapless

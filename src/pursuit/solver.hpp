@@ -16,9 +16,4 @@ std::int64_t strip_rows(const Device& device, std::int64_t rows, std::int64_t co
 LowRankPart pursue_on(const Context& context, Device& device, const PursuitOptions& options,
                       const StridedCells& cells);
 
-/// Up to `most_columns` columns that explain those of `cells` but for sparse errors: the left
-/// singular vectors of the low-rank part, each times its singular value.
-DenseMatrix<float> learn_dictionary(const Context& context, Device& device,
-                                    const StridedCells& cells, int most_columns);
-
 }  // namespace gapless

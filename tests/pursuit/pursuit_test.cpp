@@ -97,15 +97,16 @@ TEST_P(Pursuit, LearnsADictionaryFromFramesThatLieOneAfterAnother) {
   const Dense clean = of_rank(1, frames, pixels);
   const DenseMatrix<float> film = with_holes<float>(damaged(clean, 20), 1);
   const Mirror<float> values(device(), film.values);
-  const DenseMatrix<float> dictionary =
-      learn_dictionary({}, device(), {values.data(), nullptr, pixels, frames, 1, pixels}, 1);
+  const LowRankPart part = pursue_on({}, device(), {.most_rank = 1},
+                                     {values.data(), nullptr, pixels, frames, 1, pixels});
+  const DenseMatrix<float>& dictionary = part.left;
   ASSERT_EQ(dictionary.columns, 1);
   std::vector<double> lengths(pixels);
   for (int at = 0; at < frames * pixels; ++at) {
     lengths[at % pixels] = std::hypot(lengths[at % pixels], clean.values[at]);
   }
   std::vector<double> sizes;
-  for (const float value : dictionary.values) sizes.push_back(std::abs(value));
+  for (const float value : dictionary.values) sizes.push_back(part.scale * std::abs(value));
   EXPECT_LT(relative_error(sizes, lengths), 0.01);
 }
 
