@@ -46,7 +46,7 @@ class FrameSeparator {
   /// From 1 to 64 pictures of the background alone.
   void use_dictionary(std::span<const Image> backgrounds);
   /// Learns by principal component pursuit from frames in which things may move, such as the first
-  /// hundred. Of many it takes an even sample.
+  /// few hundred. Of many it takes an even sample.
   void learn_dictionary(std::span<const Image> frames);
 
   SeparatedFrame separate(const Image& frame);

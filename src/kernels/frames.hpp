@@ -71,7 +71,7 @@ struct Differ {
 /// Means over one neighbourhood.
 struct Probe {
   float difference;
-  float background;
+  float level;
 };
 
 /// Over a grid of probes, spread evenly on the frame.
@@ -80,7 +80,7 @@ struct TakeProbes {
   int columns;
   int rows;
   const float* differences;
-  const float* clean;
+  const float* light;
   Probe* probes;
 
   constexpr int operator()(int column, int row) const {
@@ -92,18 +92,27 @@ struct TakeProbes {
     for (int y = top; y < bottom; ++y) {
       for (int x = left; x < right; ++x) {
         sum.difference += differences[std::int64_t{y} * plane.width + x];
-        sum.background += levels * clean[plane.at(x, y)];
+        sum.level += levels * light[plane.at(x, y)];
       }
     }
     const auto count = static_cast<float>((right - left) * (bottom - top));
-    probes[row * columns + column] = {sum.difference / count, sum.background / count};
+    probes[row * columns + column] = {sum.difference / count, sum.level / count};
     return 0;
   }
 };
 
+/// What is remembered of a pixel. Differences are means over its neighbourhood.
+struct Past {
+  /// Its difference when nothing covers it. This follows leaves, and light that creeps ahead of the
+  /// dictionary, but not a thing that arrives.
+  float usual;
+  float standing;  ///< The difference of what may have come to stay.
+  float frames;    ///< Those with about that difference, less those without.
+};
+
 /// A difference counts for at most twice the threshold, so that a bright thing gets no halo.
-constexpr float vote(float difference, float threshold) {
-  return difference < 2 * threshold ? difference : 2 * threshold;
+constexpr float vote(float difference, float usual, float threshold) {
+  return difference - usual < 2 * threshold ? difference - usual : 2 * threshold;
 }
 
 struct alignas(8) RowSums {
@@ -116,14 +125,16 @@ struct SumAcross {
   int width;
   float threshold;
   const float* differences;
+  const Past* pasts;
   RowSums* sums;
 
   constexpr int operator()(int x, int y) const {
     const std::int64_t row = std::int64_t{y} * width;
+    const float usual = pasts[row + x].usual;
     RowSums sum{};
     for (int offset = -reach; offset <= reach; ++offset) {
       const float difference = differences[row + std::clamp(x + offset, 0, width - 1)];
-      sum.votes += vote(difference, threshold);
+      sum.votes += vote(difference, usual, threshold);
       sum.differences += difference;
     }
     sums[row + x] = sum;
@@ -131,11 +142,10 @@ struct SumAcross {
   }
 };
 
-/// How long a pixel has differed from the background, and by how much.
-struct alignas(8) Standing {
-  float difference;
-  /// Frames with about that difference, less those without: so what passes by only delays it.
-  int frames;
+enum class Sight : std::uint8_t {
+  background,
+  covered,  ///< A thing is on the pixel or near it.
+  settled,  ///< That thing has stood long enough to be background.
 };
 
 /// Over the pixels. Returns 1 for each that moves.
@@ -143,11 +153,12 @@ struct Judge {
   int width;
   int height;
   float threshold;
+  int settle;
   const float* differences;
   const RowSums* sums;
   std::uint8_t* mask;
-  std::uint8_t* is_covered;  ///< Whether a thing is on the pixel or near it.
-  Standing* standings;
+  Sight* sights;
+  Past* pasts;
 
   constexpr int operator()(int x, int y) const {
     RowSums sum{};
@@ -159,69 +170,115 @@ struct Judge {
     // With these extra votes of its own, a pixel at a thing's corner just has a majority.
     constexpr int extra = 2 * (side * side / 2 + 1 - (reach + 1) * (reach + 1));
     const std::int64_t at = std::int64_t{y} * width + x;
-    const bool moves =
-        sum.votes + extra * vote(differences[at], threshold) > (side * side + extra) * threshold;
-    const float mean = sum.differences * (1.0F / (side * side));
-    const bool covered = moves || mean > 0.75F * threshold;
+    const float own = vote(differences[at], pasts[at].usual, threshold);
+    const bool moves = sum.votes + extra * own > (side * side + extra) * threshold;
     mask[at] = moves ? 255 : 0;
-    is_covered[at] = covered;
-    standings[at] = followed(standings[at], mean, covered);
+    sights[at] = follow(pasts[at], sum.differences * (1.0F / (side * side)), moves);
     return moves;
   }
 
-  [[nodiscard]] constexpr Standing followed(Standing old, float mean, bool covered) const {
-    if (old.frames == 0) return {mean, covered};
-    const float change = mean - old.difference;
-    if (!covered || magnitude(change) > threshold + mean / 8)
-      return {old.difference, old.frames - 1};
-    return {old.difference + change / 8, std::min(old.frames, 1 << 30) + 1};
+  constexpr Sight follow(Past& past, float mean, bool moves) const {
+    constexpr float pace = 1.0F / 8;
+    if (!moves && mean - past.usual < 0.75F * threshold) {
+      past.usual += pace * (mean - past.usual);
+      past.frames = past.frames > 1 ? past.frames - 1 : 0;
+      return Sight::background;
+    }
+    if (past.frames <= 0) past.standing = mean;
+    if (magnitude(mean - past.standing) > threshold + mean / 8) {
+      past.frames -= 0.5F;  // What passes by says less against it than the old background does.
+      return Sight::covered;
+    }
+    past.standing += pace * (mean - past.standing);
+    return ++past.frames >= settle && settle > 0 ? Sight::settled : Sight::covered;
   }
 };
 
 /// Over a plane. One column becomes the frame, with the background where a thing covers it. The
-/// others move a part of the way to what is seen, and all the way where a thing has settled.
+/// others move half the way to what is seen, and all the way where a thing has settled.
 struct Renew {
   Plane plane;
   int width;
   std::int64_t length;
   int count;
   int replaced;
-  int settle;
+  float gain;  ///< Of the frame over the column before the replaced one.
+  float threshold;
   const float* light;
   const float* clean;
-  const std::uint8_t* is_covered;
-  const Standing* standings;
+  const Sight* sights;
   float* columns;
 
   constexpr int operator()(int x, int y) const {
-    constexpr float pace = 0.25F;
     const std::int64_t at = plane.at(x, y);
-    const std::int64_t pixel = std::int64_t{y << plane.shift_y} * width + (x << plane.shift_x);
-    const bool is_seen = is_covered[pixel] == 0;
-    const bool has_settled = !is_seen && settle > 0 && standings[pixel].frames >= settle;
-    const float move = (has_settled ? 1 : is_seen ? pace : 0) * (light[at] - clean[at]);
-    if (move != 0) {
+    const Sight sight = sights[std::int64_t{y << plane.shift_y} * width + (x << plane.shift_x)];
+    if (sight != Sight::covered && light[at] != clean[at]) {
+      const float move = (sight == Sight::settled ? 1 : 0.5F) * (light[at] - clean[at]);
       for (int column = 0; column < count; ++column) columns[column * length + at] += move;
     }
-    columns[replaced * length + at] = is_seen || has_settled ? light[at] : clean[at];
+    columns[replaced * length + at] = sight == Sight::covered ? hidden(at) : light[at];
     return 0;
+  }
+
+  /// A background keeps a trace of what is before it, which renewals would pile up. So the last
+  /// column is carried on, unless the light has clearly changed in more than its strength.
+  [[nodiscard]] constexpr float hidden(std::int64_t at) const {
+    const float carried = gain * columns[(replaced + count - 1) % count * length + at];
+    return levels * magnitude(clean[at] - carried) < threshold ? carried : clean[at];
   }
 };
 
-/// Over a plane, for each column in turn: a sum of the `rank` factors that each sample has.
+/// Over a plane: columns made of the low-rank part of some frames. Pursuit shrinks that part, and
+/// most where traffic hides the ground. So each sample is moved to where most of the frames agree.
 struct Combine {
+  static constexpr int most_frames = 32;
+
   Plane plane;
+  std::int64_t length;
+  int frames;
   int rank;
-  const float* factors;
-  const float* weights;
-  float* column;
+  int count;
+  float leeway;  ///< Residuals agree within this.
+  const float* lights;
+  const float* factors;  ///< `rank` for each sample.
+  const float* weights;  ///< `rank` for each frame.
+  float* columns;
 
   constexpr int operator()(int x, int y) const {
     const std::int64_t at = plane.at(x, y);
-    float sum = 0;
-    for (int index = 0; index < rank; ++index) sum += factors[at * rank + index] * weights[index];
-    column[at] = sum;
+    float fits[most_frames]{};
+    float residuals[most_frames]{};
+    for (int frame = 0; frame < frames; ++frame) {
+      for (int index = 0; index < rank; ++index) {
+        fits[frame] += factors[at * rank + index] * weights[frame * rank + index];
+      }
+      residuals[frame] = lights[frame * length + at] - fits[frame];
+    }
+    Cluster best = around(0, residuals);
+    for (int frame = 0; frame < frames && 2 * best.size <= frames; ++frame) {
+      if (const Cluster other = around(residuals[frame], residuals); other.size > best.size)
+        best = other;
+    }
+    const float shift = best.size > 2 ? best.sum / best.size : 0;
+    for (int column = 0; column < count; ++column) {
+      columns[column * length + at] = fits[(2 * column + 1) * frames / (2 * count)] + shift;
+    }
     return 0;
+  }
+
+  struct Cluster {
+    int size;
+    float sum;
+  };
+
+  [[nodiscard]] constexpr Cluster around(float centre, const float* residuals) const {
+    Cluster cluster{};
+    for (int frame = 0; frame < frames; ++frame) {
+      const bool agrees = magnitude(residuals[frame] - centre) <= leeway;
+      cluster.size += agrees;
+      cluster.sum += agrees ? residuals[frame] : 0;
+    }
+    return cluster;
   }
 };
 

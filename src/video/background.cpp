@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "core/arithmetic.hpp"
+#include "core/random.hpp"
 #include "pursuit/solver.hpp"
 #include "video/noise.hpp"
 
@@ -11,11 +12,6 @@ namespace gapless {
 namespace {
 
 using namespace frame_steps;
-
-/// The middle one of the `index`th of `count` equal parts.
-std::int64_t spread(int index, int count, std::int64_t available) {
-  return (2 * index + 1) * available / (2 * count);
-}
 
 /// About the standard deviation of the light, from the steps between neighbouring frames.
 double noise_of(std::span<const Image> frames) {
@@ -28,6 +24,17 @@ double noise_of(std::span<const Image> frames) {
     }
   }
   return std::max(1.0F, quantile(steps, 0.5)) / levels;
+}
+
+/// By how much the light has grown, where nothing covers the scene.
+float gain_between(std::span<const Probe> before, std::span<const Probe> now, float threshold) {
+  std::vector<float> gains;
+  for (std::size_t at = 0; at < now.size(); ++at) {
+    if (now[at].difference < threshold && before[at].level > threshold) {
+      gains.push_back(now[at].level / before[at].level);
+    }
+  }
+  return gains.empty() ? 1 : quantile(gains, 0.5);
 }
 
 }  // namespace
@@ -43,7 +50,11 @@ void Background::resize(int count) {
 
 void Background::take(std::span<const Image> pictures, int count, float* into) {
   for (int index = 0; index < count; ++index) {
-    frame_.take(pictures[spread(index, count, std::ssize(pictures))], into + index * length());
+    // Even steps could keep time with a thing that comes round, and always meet it in one place.
+    const std::int64_t first = index * std::ssize(pictures) / count;
+    const std::int64_t choices = (index + 1) * std::ssize(pictures) / count - first;
+    const auto chosen = static_cast<std::int64_t>(Random(0, 0).uniform(index) * choices);
+    frame_.take(pictures[first + chosen], into + index * length());
   }
 }
 
@@ -58,18 +69,17 @@ void Background::learn(const Context& context, std::span<const Image> frames, in
   if (frames.size() < 3) return adopt(frames.first(1), count);
   Device& device = frame_.device;
   const int used = static_cast<int>(std::min<std::size_t>(frames.size(), most_learned_frames));
-  const LowRankPart part = [&] {
-    const Buffer<float> cells(device, used * length());
-    take(frames, used, cells.data());
-    const PursuitOptions options{
-        .noise = noise_of(frames), .most_rank = count, .tolerance = 1e-3, .most_iterations = 40};
-    return pursue_on(context, device, options,
-                     {.floats = cells.data(),
-                      .rows = length(),
-                      .columns = used,
-                      .row_stride = 1,
-                      .column_stride = length()});
-  }();
+  const Buffer<float> lights(device, used * length());
+  take(frames, used, lights.data());
+  const double noise = noise_of(frames);
+  const LowRankPart part =
+      pursue_on(context, device,
+                {.noise = noise, .most_rank = count, .tolerance = 1e-2, .most_iterations = 40},
+                {.floats = lights.data(),
+                 .rows = length(),
+                 .columns = used,
+                 .row_stride = 1,
+                 .column_stride = length()});
   if (part.rank() == 0) return adopt(frames, count);
 
   resize(count);
@@ -77,28 +87,35 @@ void Background::learn(const Context& context, std::span<const Image> frames, in
   for (float& weight : scaled) weight *= part.scale;
   const Buffer<float> factors(device, std::span(part.left.values));
   const Buffer<float> weights(device, std::span<const float>(scaled));
-  const int rank = static_cast<int>(part.rank());
-  for (int index = 0; index < count; ++index) {
-    frame_.for_each_plane([&](const Plane& plane) {
-      return Combine{plane, rank, factors.data(),
-                     weights.data() + spread(index, count, used) * rank, column(index)};
-    });
-  }
+  frame_.for_each_plane([&](const Plane& plane) {
+    return Combine{.plane = plane,
+                   .length = length(),
+                   .frames = used,
+                   .rank = static_cast<int>(part.rank()),
+                   .count = count,
+                   .leeway = static_cast<float>(2 * noise),
+                   .lights = lights.data(),
+                   .factors = factors.data(),
+                   .weights = weights.data(),
+                   .columns = columns_.data()};
+  });
   dictionary_.prepare(columns_.data(), count_);
 }
 
-void Background::renew(const Motion& motion, int settle) {
+void Background::renew(Motion& motion, float threshold) {
+  const float gain = gain_between(motion.probe(column((oldest_ + count_ - 1) % count_)),
+                                  motion.probe(frame_.light.data()), threshold);
   frame_.for_each_plane([&](const Plane& plane) {
     return Renew{.plane = plane,
                  .width = frame_.planes.width,
                  .length = length(),
                  .count = count_,
                  .replaced = oldest_,
-                 .settle = settle,
+                 .gain = gain,
+                 .threshold = threshold,
                  .light = frame_.light.data(),
                  .clean = frame_.clean.data(),
-                 .is_covered = motion.is_covered(),
-                 .standings = motion.standings(),
+                 .sights = motion.sights(),
                  .columns = columns_.data()};
   });
   oldest_ = (oldest_ + 1) % count_;

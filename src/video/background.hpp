@@ -8,7 +8,7 @@
 namespace gapless {
 
 /// The most frames that a dictionary is learned from.
-constexpr int most_learned_frames = 32;
+constexpr int most_learned_frames = frame_steps::Combine::most_frames;
 
 /// A dictionary whose columns are each a picture of the scene with nothing moving in it.
 class Background {
@@ -21,7 +21,7 @@ class Background {
   /// The same, of the low-rank part of up to `most_learned_frames` of the frames.
   void learn(const Context& context, std::span<const Image> frames, int count);
   /// Replaces the oldest column by what the frame at hand shows of the scene.
-  void renew(const Motion& motion, int settle);
+  void renew(Motion& motion, float threshold);
 
   /// Finds the background of the frame at hand.
   Optimality explain(const Context& context, const SeparationOptions& options);

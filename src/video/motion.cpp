@@ -22,8 +22,8 @@ Motion::Motion(const DeviceFrame& frame)
       differences_(frame.device, frame.planes.pixels()),
       sums_(frame.device, frame.planes.pixels()),
       mask_(frame.device, frame.planes.pixels()),
-      is_covered_(frame.device, frame.planes.pixels()),
-      standings_(frame.device, frame.planes.pixels()),
+      sights_(frame.device, frame.planes.pixels()),
+      pasts_(frame.device, frame.planes.pixels()),
       moving_(frame.device, 1) {
   forget();
 }
@@ -36,20 +36,25 @@ std::vector<Probe> Motion::measure() {
     kernels.for_each(pixels, Differ{plane, planes.width, frame_.light.data(), frame_.clean.data(),
                                     differences_.data()});
   }
-  kernels.for_each(probes_across_, probes_down_,
-                   TakeProbes{pixels, probes_across_, probes_down_, differences_.data(),
-                              frame_.clean.data(), probes_.data()},
-                   nullptr);
+  return probe(frame_.clean.data());
+}
+
+std::vector<Probe> Motion::probe(const float* light) {
+  frame_.device.frames().for_each(probes_across_, probes_down_,
+                                  TakeProbes{frame_.planes.of[0], probes_across_, probes_down_,
+                                             differences_.data(), light, probes_.data()},
+                                  nullptr);
   return probes_.download();
 }
 
-double Motion::judge(float threshold) {
+double Motion::judge(float threshold, int settle) {
   FrameKernels& kernels = frame_.device.frames();
   const Plane& pixels = frame_.planes.of[0];
-  kernels.for_each(pixels, SumAcross{pixels.width, threshold, differences_.data(), sums_.data()});
+  kernels.for_each(
+      pixels, SumAcross{pixels.width, threshold, differences_.data(), pasts_.data(), sums_.data()});
   kernels.for_each(pixels,
-                   Judge{pixels.width, pixels.height, threshold, differences_.data(), sums_.data(),
-                         mask_.data(), is_covered_.data(), standings_.data()},
+                   Judge{pixels.width, pixels.height, threshold, settle, differences_.data(),
+                         sums_.data(), mask_.data(), sights_.data(), pasts_.data()},
                    moving_.data());
   return moving_.download()[0] / frame_.planes.pixels();
 }

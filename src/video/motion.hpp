@@ -11,16 +11,17 @@ class Motion {
  public:
   explicit Motion(const DeviceFrame& frame);
 
-  /// Compares the frame with its background.
+  /// Compares the frame with its background, and probes the latter.
   std::vector<frame_steps::Probe> measure();
+  /// After `measure`: its differences, with the levels of any picture's `light`.
+  std::vector<frame_steps::Probe> probe(const float* light);
   /// After `measure`. Returns the share of pixels that move.
-  double judge(float threshold);
+  double judge(float threshold, int settle);
   /// For a new scene.
-  void forget() { standings_.zero(); }
+  void forget() { pasts_.zero(); }
 
   [[nodiscard]] const Buffer<std::uint8_t>& mask() const { return mask_; }
-  [[nodiscard]] const std::uint8_t* is_covered() const { return is_covered_.data(); }
-  [[nodiscard]] const frame_steps::Standing* standings() const { return standings_.data(); }
+  [[nodiscard]] const frame_steps::Sight* sights() const { return sights_.data(); }
 
  private:
   const DeviceFrame& frame_;
@@ -30,8 +31,8 @@ class Motion {
   Buffer<float> differences_;
   Buffer<frame_steps::RowSums> sums_;
   Buffer<std::uint8_t> mask_;
-  Buffer<std::uint8_t> is_covered_;
-  Buffer<frame_steps::Standing> standings_;
+  Buffer<frame_steps::Sight> sights_;
+  Buffer<frame_steps::Past> pasts_;
   Buffer<double> moving_;
 };
 

@@ -14,7 +14,7 @@ constexpr std::size_t remembered_frames = 15;
 
 /// Black bars and burnt-out sky show no noise, and would hide that of the rest.
 bool is_blank(const Probe& probe) {
-  return (probe.background < 1 || probe.background > 254) && probe.difference < 0.5F;
+  return (probe.level < 1 || probe.level > 254) && probe.difference < 0.5F;
 }
 
 /// Leaves, water and edges make the tail of real noise exponential and not Gaussian. Such a tail is
@@ -52,11 +52,11 @@ void Noise::observe(std::span<const Probe> probes, bool is_typical) {
   values.clear();
   for (std::size_t at = 0; at < backgrounds_.size(); ++at) {
     if (is_blank(probes[at]) && is_blank({0, backgrounds_[at]})) continue;
-    values.push_back(std::abs(probes[at].background - backgrounds_[at]));
+    values.push_back(std::abs(probes[at].level - backgrounds_[at]));
   }
   has_jumped_ = !values.empty() && quantile(values, 0.5) > threshold_ / 2;
   backgrounds_.resize(probes.size());
-  std::ranges::transform(probes, backgrounds_.begin(), &Probe::background);
+  std::ranges::transform(probes, backgrounds_.begin(), &Probe::level);
 }
 
 }  // namespace gapless

@@ -28,7 +28,7 @@ void append(std::vector<std::string>& list, const std::vector<std::string>& more
 /// How many frames are read before the first is separated, to learn from.
 std::int64_t preview_length(const Context& context, const ImageShape& shape) {
   const std::int64_t bytes = context.memory > 0 ? context.memory / 8 : 256 << 20;
-  return std::clamp<std::int64_t>(bytes / Planes(shape).samples, 32, 128);
+  return std::clamp<std::int64_t>(bytes / Planes(shape).samples, 32, 256);
 }
 
 class VideoJob {

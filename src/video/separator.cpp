@@ -21,7 +21,7 @@ namespace {
 constexpr int usual_renewal = 10;
 /// A scene that began without a dictionary gets one after this many frames: soon, and then from a
 /// span in which slow things have left their places.
-constexpr int lessons[] = {16, 48, 128};
+constexpr int lessons[] = {16, 48, 128, 256};
 
 VideoOptions checked(VideoOptions options) {
   require_option(options.columns >= 1 && options.columns <= most_dictionary_columns,
@@ -111,7 +111,7 @@ class FrameSeparator::State {
       result.is_cut = true;
     }
     compose(result);
-    keep_up(image);
+    keep_up(image, static_cast<float>(result.threshold));
     return result;
   }
 
@@ -148,7 +148,7 @@ class FrameSeparator::State {
     SeparatedFrame result{.optimality = background_.explain(context_, options_.solver)};
     noise_.observe(motion_.measure(), shows_noise);
     result.threshold = options_.threshold.value_or(noise_.threshold());
-    result.share = motion_.judge(static_cast<float>(result.threshold));
+    result.share = motion_.judge(static_cast<float>(result.threshold), options_.settle);
     return result;
   }
 
@@ -163,7 +163,7 @@ class FrameSeparator::State {
     result.mask = {{shape_.width, shape_.height}, motion_.mask().download()};
   }
 
-  void keep_up(const Image& image) {
+  void keep_up(const Image& image, float threshold) {
     if (seen_) {
       seen_->offer([&] { return image; });
       const int* lesson = std::ranges::find(lessons, seen_->offered());
@@ -175,7 +175,7 @@ class FrameSeparator::State {
     }
     if (renewal_ == 0 || cuts_.is_in_doubt()) return;
     if (++since_renewal_ < renewal_ && !noise_.is_drifting()) return;
-    background_.renew(motion_, options_.settle);
+    background_.renew(motion_, threshold);
     since_renewal_ = 0;
   }
 

@@ -56,22 +56,21 @@ Traces take_all_steps(Device& device, const Image& scene) {
   Traces traces;
   Motion motion(frame);
   for (const Probe& probe : motion.measure()) {
-    traces.numbers.insert(traces.numbers.end(),
-                          {probe.difference / levels, probe.background / levels});
+    traces.numbers.insert(traces.numbers.end(), {probe.difference / levels, probe.level / levels});
   }
   for (const int settle : {2, 2, 0}) {
-    traces.share = motion.judge(9.7F);
+    traces.share = motion.judge(9.7F, settle);
     frame.for_each_plane([&](const Plane& plane) {
       return Renew{plane,
                    frame.planes.width,
                    length,
                    count,
                    settle,
-                   settle,
+                   0.9F,
+                   9.7F,
                    frame.light.data(),
                    frame.clean.data(),
-                   motion.is_covered(),
-                   motion.standings(),
+                   motion.sights(),
                    columns.data()};
     });
   }
@@ -81,7 +80,16 @@ Traces take_all_steps(Device& device, const Image& scene) {
                    foreground.data()};
   });
   frame.for_each_plane([&](const Plane& plane) {
-    return Combine{plane, count, columns.data(), frame.light.data(), frame.clean.data()};
+    return Combine{plane,
+                   length,
+                   count,
+                   1,
+                   1,
+                   0.2F,
+                   columns.data(),
+                   frame.light.data(),
+                   frame.light.data(),
+                   frame.clean.data()};
   });
   for (const Buffer<float>* buffer : {&columns, &frame.clean}) {
     for (const float value : buffer->download()) traces.numbers.push_back(value);
