@@ -38,7 +38,9 @@ class City:
         self.slots[medians.source, medians.target] = np.ceil(medians.slots - 1e-9).clip(1)
         self.distance = np.where(np.eye(ZONES, dtype=bool), 0, self.slots)
         for via in range(ZONES):
-            np.minimum(self.distance, self.distance[:, [via]] + self.distance[via], self.distance)
+            np.minimum(
+                self.distance, self.distance[:, [via]] + self.distance[via], out=self.distance
+            )
         np.fill_diagonal(self.slots, 1)
         self.busiest = int(trips.source.mode()[0])
 
@@ -90,6 +92,9 @@ def trial(
     drivers = {
         "Route, `--period 1d`": [learned([*command, "--period", "1d"], city, start, zone)],
         "Route, `--period 1w`": [learned([*command, "--period", "1w"], city, start, zone)],
+        "Route, `--period 1d --pickups`": [
+            learned([*command, "--period", "1d", "--pickups"], city, start, zone)
+        ],
         "Waiting": [city.wait_at(zone, zone)],
         "Random walk": [city.random_walk(zone, random) for _ in range(WALKS)],
         "Going to the busiest zone to wait": [city.wait_at(zone, city.busiest)],

@@ -1,58 +1,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "command.hpp"
 #include "network_flags.hpp"
+#include "route_times.hpp"
 #include "running.hpp"
 
 namespace gapless::cli {
 namespace {
 
 using words::counted;
-
-/// The options whose meaning depends on how the trips tell the time.
-struct TimeFlags {
-  std::string start;
-  std::optional<Span> slot;
-  std::optional<Span> horizon;
-  std::optional<Span> period;
-  std::optional<Span> cost_unit;
-};
-
-[[noreturn]] void refuse(const std::string& message) {
-  throw Error(ErrorKind::bad_option, message);
-}
-
-/// Where times are plain numbers and --slot has a unit, each number is a slot of that length.
-void set_times(const TimeFlags& flags, const TimeSpelling& spelling, RouteOptions& options) {
-  const bool is_clock = spelling.is_clock();
-  if (is_clock && !flags.slot) refuse("the trips have dates, so --slot is needed, such as 5m");
-  const Span slot = flags.slot.value_or(Span{1});
-  const double seconds_per_unit = is_clock ? 1 : (slot.is_seconds ? slot.amount : 0);
-  const auto length = [&](const Span& span, const std::string& option, double bare_unit) {
-    if (!span.is_seconds) return span.amount * bare_unit;
-    if (seconds_per_unit == 0) {
-      refuse("the trips' times are plain numbers; give " + option +
-             " as a number, or the length of a slot with --slot 5m");
-    }
-    return span.amount / seconds_per_unit;
-  };
-  options.slot = length(slot, "--slot", 1);
-  if (flags.period) options.period = length(*flags.period, "--period", options.slot);
-  if (flags.cost_unit) options.cost_unit = length(*flags.cost_unit, "--cost-unit", 1);
-  const double slots =
-      length(flags.horizon.value_or(Span()), "--horizon", options.slot) / options.slot;
-  options.horizon = static_cast<std::int32_t>(std::min(slots + 1e-9, 0x1p31 - 1));
-  const auto start = spelling.parse(flags.start);
-  if (!start) {
-    reject_value("--start", flags.start,
-                 "a time as the trips spell it, such as " + spelling(is_clock ? 1'709'296'200 : 0));
-  }
-  options.start = *start;
-}
 
 void tell_trips(const std::string& path, const TripFile& file, const RouteResult& result,
                 Outcome& outcome) {
@@ -154,6 +113,9 @@ class Route final : public Command {
     route.flag("--count-once", "Share a trip's value among its links; else each gets all of it",
                [this] { options_.counts_once = true; });
 
+    route.flag("--pickups", "Seek the trips that begin where the route is, and not busy links",
+               [this] { options_.seeks_pickups = true; });
+
     Section results(parser, "Results");
     Paths& paths = request.paths;
     results.word("-o,--output", "FILE", paths.output, "The route (default: stdout)");
@@ -212,7 +174,8 @@ class Route final : public Command {
     if (!flags_.nodes.empty()) nodes = read_nodes(request.context, flags_.nodes);
     NetworkFile file{network_of(trips, nodes, fewest_trips_)};
     if (!file.network.links.empty()) return file;
-    refuse(
+    throw Error(
+        ErrorKind::bad_option,
         fmt::format("{}: no two nodes have {} with an end between them, so there are no travel "
                     "times; name the column of arrivals with --end, or give --network",
                     input_name(request.paths.table), counted(fewest_trips_, "trip")));

@@ -38,14 +38,17 @@ struct RouteOptions {
   double cost_unit = 1;  ///< The time that a link with a cost of 1 takes.
   /// A trip's value is shared among the links of a path. Otherwise each gets all of it.
   bool counts_once = false;
+  /// The route gains the value of all trips that begin where it is, in each slot that finds it at
+  /// a node, and not the importance of its links. So waiting gains too.
+  bool seeks_pickups = false;
 };
 
-/// A trip has the first of these that applies.
+/// A trip has the first of these that applies. Only those that are used add to importance.
 enum class TripFate : std::uint8_t {
   unknown,   ///< One of its zones is no node.
   no_value,  ///< Its value is NaN or negative.
+  outside,   ///< It begins in none of the slots.
   intrazonal,
-  outside,  ///< It begins in none of the slots.
   unreachable,
   late,  ///< It cannot arrive within the horizon.
   used,
@@ -56,7 +59,7 @@ struct Stop {
   std::int32_t slot = 0;
   std::int32_t node = 0;
   std::optional<std::int32_t> link;  ///< The one that is taken next; none for waiting.
-  double weight = 0;                 ///< Its importance at this time.
+  double weight = 0;                 ///< What the route gains here.
 };
 
 struct RouteResult {

@@ -43,11 +43,14 @@ struct LinkFigures {
 
 Html load_headlines(const Network& network, const Assignment& loaded, const LinkFigures& figures) {
   const Accounts& sums = loaded.accounts;
+  std::string note = "of a demand of " + words::figure(sums.demand);
+  for (const auto& [amount, name] : {std::pair(sums.intrazonal, "intrazonal"),
+                                     {sums.unreachable, "unreachable"},
+                                     {sums.unknown, "unknown"}}) {
+    if (amount > 0) note += fmt::format("; {} {}", words::figure(amount), name);
+  }
   std::vector<Headline> list = {
-      {"Assigned", words::percent(sums.demand > 0 ? sums.assigned / sums.demand : 0),
-       fmt::format("of a demand of {}; {} intrazonal, {} unreachable, {} unknown",
-                   words::figure(sums.demand), words::figure(sums.intrazonal),
-                   words::figure(sums.unreachable), words::figure(sums.unknown))}};
+      {"Assigned", words::percent(sums.demand > 0 ? sums.assigned / sums.demand : 0), note}};
   for (const std::int32_t link : largest(figures.peak, 1)) {
     list.push_back({"Highest load", words::figure(figures.peak[link]), link_name(network, link)});
   }
@@ -58,7 +61,8 @@ Html load_headlines(const Network& network, const Assignment& loaded, const Link
                                 words::counted(over, "link"))});
   }
   for (const std::int32_t link : largest(figures.change, 1)) {
-    list.push_back({"Largest rise", words::figure(figures.change[link]), link_name(network, link)});
+    list.push_back({loaded.loads.rows > 1 ? "Largest mean rise" : "Largest rise",
+                    words::figure(figures.change[link]), link_name(network, link)});
   }
   return headlines(list);
 }
@@ -135,15 +139,18 @@ Html time_section(const Network& network, const Table& demand, const LoadResult&
 Html busiest_section(const Network& network, const LinkFigures& figures, bool has_steps) {
   std::vector<DataRow> rows;
   const double highest = std::ranges::max(figures.peak);
+  std::vector<std::string> titles = {"Link", "Load", "Utilisation"};
+  if (std::ranges::max(figures.fullness) == 0) titles.pop_back();
   for (const std::int32_t link : largest(figures.peak, most_listed)) {
     const double fullness = figures.fullness[link];
     rows.push_back({{link_name(network, link),
                      with_bar(words::figure(figures.peak[link]), figures.peak[link] / highest),
                      fullness > 0 ? words::percent(fullness) : "-"},
                     fullness > 1});
+    rows.back().cells.resize(titles.size());
   }
   return section("The busiest links", has_steps ? "Each at its own peak." : "",
-                 data_table({"Link", "Load", "Utilisation"}, rows));
+                 data_table(titles, rows));
 }
 
 Html change_section(const Network& network, const LinkFigures& figures, bool has_steps) {

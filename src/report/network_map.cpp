@@ -98,7 +98,7 @@ Html draw(const Network& network, const std::vector<Position>& places, const Net
 Html network_section(const Context& context, const Network& network, const NetworkMap& map,
                      std::string_view heading, const std::string& lead) {
   std::string text = lead + " Each direction lies on its right. Zoom in, and drag to move.";
-  if (!has_positions(network)) text += " Nodes are placed by their links; --nodes gives positions.";
+  if (!has_positions(network)) text += " For true positions, give --nodes.";
   if (network.links.size() > most_links) {
     text += " Only the " + words::grouped(most_links) + " widest links are drawn.";
   }

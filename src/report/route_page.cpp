@@ -16,12 +16,15 @@ namespace {
 
 using SlotName = std::function<std::string(std::int64_t)>;
 
-Html route_headlines(const Network& network, const RouteResult& result, const SlotName& time_of) {
+Html route_headlines(const Network& network, const RouteOptions& options, const RouteResult& result,
+                     const SlotName& time_of) {
   const auto moves =
       std::ranges::count_if(result.stops, [](const Stop& stop) { return stop.link.has_value(); });
   const Stop& last = result.stops.back();
   return headlines(
-      {{"Value", words::figure(result.value), "the importance of its links, when it takes them"},
+      {{"Value", words::figure(result.value),
+        options.seeks_pickups ? "of the trips that begin where it is"
+                              : "the importance of its links, when it takes them"},
        {"Links taken", words::grouped(moves),
         "and " + words::counted(std::ssize(result.stops) - 1 - moves, "slot") + " of waiting"},
        {"Ends at", network.nodes[last.node].id, time_of(last.slot)},
@@ -43,7 +46,7 @@ NetworkMap map_of(const RouteResult& result, const std::vector<double>& totals) 
   for (const auto& [link, gain] : gains) {
     gain > 0 ? gaining.add(link, gain) : passing.links.push_back(link);
   }
-  map.views = {{"The route", "widths are what it gains on each link", {passing, gaining}},
+  map.views = {{"The route", "widths are what it gains as it takes each link", {passing, gaining}},
                {"All links", "widths are their importance, over all slots", {all}}};
   const std::int32_t first = map.focus.front();
   const std::int32_t last = map.focus.back();
@@ -67,7 +70,7 @@ Html time_section(const Network& network, const RouteResult& result,
   };
   Trace gained = blank({.name = "the route gains", .tone = Tone::filled});
   for (const Stop& stop : result.stops) {
-    if (stop.link) gained.points[stop.slot / bins.length()].value += stop.weight;
+    if (stop.slot < importance.rows) gained.points[stop.slot / bins.length()].value += stop.weight;
   }
   LineChart chart{.name = "Importance over time",
                   .across = bins.time_axis(axis, {labels}),
@@ -90,16 +93,22 @@ Html time_section(const Network& network, const RouteResult& result,
 
 Html steps_section(const Network& network, const RouteResult& result, const SlotName& time_of) {
   constexpr std::size_t most_rows = 200;
-  const double best = std::ranges::max(result.stops, {}, &Stop::weight).weight;
-  std::vector<DataRow> rows;
-  for (std::size_t at = 0; at + 1 < result.stops.size() && rows.size() < most_rows; ++at) {
-    const Stop& stop = result.stops[at];
-    if (stop.link) {
-      rows.push_back({{link_name(network, *stop.link), time_of(stop.slot),
-                       with_bar(words::figure(stop.weight), stop.weight / best)}});
-    } else if (at == 0 || result.stops[at - 1].link) {
-      rows.push_back({{"wait at " + network.nodes[stop.node].id, time_of(stop.slot), ""}});
+  std::vector<Stop> steps;
+  for (const Stop& stop : std::span(result.stops).first(result.stops.size() - 1)) {
+    if (!stop.link && !steps.empty() && !steps.back().link) {
+      steps.back().weight += stop.weight;
+    } else {
+      steps.push_back(stop);
     }
+  }
+  steps.resize(std::min(most_rows, steps.size()));
+  const double best = std::ranges::max(steps, {}, &Stop::weight).weight;
+  std::vector<DataRow> rows;
+  rows.reserve(steps.size());
+  for (const Stop& step : steps) {
+    rows.push_back(
+        {{step.link ? link_name(network, *step.link) : "wait at " + network.nodes[step.node].id,
+          time_of(step.slot), with_bar(words::figure(step.weight), step.weight / best)}});
   }
   return section("Step by step",
                  rows.size() == most_rows ? fmt::format("The first {} steps.", most_rows) : "",
@@ -128,9 +137,10 @@ void write_report(const Context& context, const ReportOptions& page, const Netwo
       "From {} at {}, for {}{}; {}", options.from, time_of(0),
       words::counted(options.horizon, "slot"),
       axis.is_clock ? " of " + words::duration(options.slot) : "", network_size(network));
-  const Html body = route_headlines(network, result, time_of) + warning_list(page.warnings) +
+  const Html body = route_headlines(network, options, result, time_of) +
+                    warning_list(page.warnings) +
                     network_section(context, network, map_of(result, totals), "The route",
-                                    "Of all routes, it follows the most demand.") +
+                                    "Of all routes, it gains the most.") +
                     time_section(network, result, totals, axis, time_of) +
                     steps_section(network, result, time_of);
   write_page({page.title, subtitle, body}, path, outputs);

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "backends/open_device.hpp"
 #include "core/require.hpp"
 #include "route/importance.hpp"
 #include "route/longest_path.hpp"
-#include "route/trip_nodes.hpp"
+#include "route/timed_demand.hpp"
 #include "scale/budget.hpp"
 #include "table/text.hpp"
 
@@ -40,98 +39,13 @@ std::int64_t batch_size(const Context& context, const RouteOptions& options, con
   constexpr std::int64_t bytes_per_item = 64;
   constexpr std::int64_t least = 1 << 12;
   const std::int64_t held = (options.horizon + 1LL) * (16 * std::ssize(network.links) +
-                                                       8 * std::ssize(network.nodes) + 64) +
+                                                       16 * std::ssize(network.nodes) + 64) +
                             160 * std::ssize(trips.list);
   const std::int64_t budget = host_budget(context);
   require_memory("this route, with a weight for each link in each slot,",
                  held + least * bytes_per_item, budget);
   const std::int64_t room = context.memory > 0 ? std::min(context.memory, budget) : budget;
   return std::clamp<std::int64_t>((room - held) / bytes_per_item, least, 1 << 22);
-}
-
-struct PlacedTrip {
-  std::int32_t source;
-  std::int32_t target;
-  std::int32_t slot;
-  std::int64_t number;
-
-  auto operator<=>(const PlacedTrip&) const = default;
-};
-
-/// Counted from the start, and negative before it.
-double slot_of(double time, const RouteOptions& options) {
-  double since = time - options.start + slot_tolerance * options.slot;
-  if (options.period) since -= std::floor(since / *options.period) * *options.period;
-  return std::floor(since / options.slot);
-}
-
-/// Returns, in order, the trips whose fate depends on their paths.
-std::vector<PlacedTrip> place_trips(const RouteOptions& options, const Trips& trips,
-                                    const TripNodes& nodes_of, std::vector<TripFate>& fates) {
-  std::vector<PlacedTrip> placed;
-  const auto fate_of = [&](const Trip& trip) {
-    const std::optional<ZonePair> ends = nodes_of(trip);
-    const double slot = slot_of(trip.time, options);
-    if (!ends) return TripFate::unknown;
-    if (trip.value < 0 || !std::isfinite(trip.value)) return TripFate::no_value;
-    if (ends->source == ends->target) return TripFate::intrazonal;
-    if (std::isnan(slot) || slot < 0 || slot >= options.horizon) return TripFate::outside;
-    placed.push_back(
-        {ends->source, ends->target, static_cast<std::int32_t>(slot), std::ssize(fates)});
-    return TripFate::used;
-  };
-  for (const Trip& trip : trips.list) fates.push_back(fate_of(trip));
-  std::ranges::sort(placed);
-  return placed;
-}
-
-bool is_of(const PlacedTrip& trip, const TimedPair& pair) {
-  return trip.source == pair.source && trip.target == pair.target;
-}
-
-std::vector<TimedPair> timed_pairs(const Trips& trips, const std::vector<PlacedTrip>& placed) {
-  std::vector<TimedPair> pairs;
-  for (const PlacedTrip& trip : placed) {
-    if (pairs.empty() || !is_of(trip, pairs.back())) pairs.push_back({trip.source, trip.target});
-    std::vector<Departure>& departures = pairs.back().departures;
-    if (departures.empty() || departures.back().slot != trip.slot)
-      departures.push_back({trip.slot});
-    departures.back().value += trips.list[trip.number].value;
-  }
-  return pairs;
-}
-
-void settle_fates(const std::vector<PlacedTrip>& placed, const std::vector<TimedPair>& pairs,
-                  std::int32_t horizon, std::vector<TripFate>& fates) {
-  auto pair = pairs.begin();
-  for (const PlacedTrip& trip : placed) {
-    if (!is_of(trip, *pair)) ++pair;
-    if (trip.slot + pair->distance <= horizon) continue;
-    fates[trip.number] = std::isinf(pair->distance) ? TripFate::unreachable : TripFate::late;
-  }
-}
-
-Demand demand_of(const LabelIndex& ids, const std::vector<TimedPair>& pairs, std::int32_t horizon) {
-  Demand demand{ids.labels()};
-  SparseMatrix cells{.rows = horizon, .row_starts = std::vector<std::int64_t>(horizon + 1)};
-  for (const TimedPair& pair : pairs) {
-    for (const Departure& departure : pair.departures) ++cells.row_starts[departure.slot + 1];
-  }
-  std::partial_sum(cells.row_starts.begin(), cells.row_starts.end(), cells.row_starts.begin());
-  cells.column_indices.resize(cells.row_starts.back());
-  cells.values.resize(cells.row_starts.back());
-  std::vector<std::int64_t> next = cells.row_starts;
-  for (const TimedPair& pair : pairs) {
-    if (pair.departures.empty()) continue;
-    for (const auto& [slot, value] : pair.departures) {
-      cells.column_indices[next[slot]] = static_cast<std::int32_t>(cells.columns);
-      cells.values[next[slot]++] = value;
-    }
-    demand.pairs.push_back({pair.source, pair.target});
-    ++cells.columns;
-  }
-  demand.table.values = std::move(cells);
-  return demand;
 }
 
 std::vector<std::string> warnings_of(const RouteOptions& options, const Network& network,
@@ -145,12 +59,13 @@ std::vector<std::string> warnings_of(const RouteOptions& options, const Network&
         "most links take under a quarter of a slot, and each counts as a whole one; give a shorter "
         "--slot, or the unit of their costs with --cost-unit");
   }
+  if (result.value > 0) return warnings;
   if (std::ranges::count(result.fates, TripFate::used) == 0) {
     warnings.emplace_back(
         options.period ? "no trip begins and ends within the horizon; give a longer --horizon"
                        : "no trip begins and ends within the horizon; check --start and --horizon, "
                          "or learn from other days with --period 1d or 1w");
-  } else if (result.value == 0) {
+  } else {
     warnings.push_back(
         fmt::format("no trip can be joined from {} within the horizon", excerpt(options.from)));
   }
@@ -179,8 +94,8 @@ RouteResult best_route(const Context& context, const RouteOptions& options, cons
   const SlotNetwork slots(network, options);
 
   RouteResult result;
-  const std::vector<PlacedTrip> placed =
-      place_trips(options, trips, TripNodes(trips, ids), result.fates);
+  const TripNodes nodes_of(trips, ids);
+  const std::vector<PlacedTrip> placed = place_trips(options, trips, nodes_of, result.fates);
   std::vector<TimedPair> pairs = timed_pairs(trips, placed);
   // A search takes about as long over a link as this much arithmetic does.
   constexpr double operations_per_link = 200;
@@ -192,7 +107,11 @@ RouteResult best_route(const Context& context, const RouteOptions& options, cons
   settle_fates(placed, pairs, options.horizon, result.fates);
   result.demand = demand_of(ids, pairs, options.horizon);
 
-  result.stops = longest_path(context, slots, result.importance, from, to);
+  const DenseMatrix<double> pickups =
+      options.seeks_pickups ? pickups_of(options, trips, nodes_of, result.fates, ids.size())
+                            : DenseMatrix<double>();
+  const Gains gains{options.seeks_pickups ? pickups : result.importance, options.seeks_pickups};
+  result.stops = longest_path(context, slots, gains, from, to);
   require_option(
       !result.stops.empty(),
       fmt::format("no route leads from {} to {} within the horizon; give a longer --horizon",

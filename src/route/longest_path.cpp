@@ -10,9 +10,8 @@
 
 namespace gapless {
 
-std::vector<Stop> longest_path(const Context& context, const SlotNetwork& slots,
-                               const DenseMatrix<double>& weights, std::int32_t from,
-                               std::optional<std::int32_t> to) {
+std::vector<Stop> longest_path(const Context& context, const SlotNetwork& slots, const Gains& gains,
+                               std::int32_t from, std::optional<std::int32_t> to) {
   constexpr double impossible = -std::numeric_limits<double>::infinity();
   constexpr std::int64_t nodes_per_task = 4096;
   const std::int64_t nodes = std::ssize(slots.network.nodes);
@@ -22,15 +21,15 @@ std::vector<Stop> longest_path(const Context& context, const SlotNetwork& slots,
   if (to) values(slots.horizon, *to) = 0;
 
   const auto decide = [&](std::int32_t slot, std::int32_t node) {
-    Stop stop{slot, node};
-    double best = values(slot + 1, node);
+    Stop stop{slot, node, std::nullopt, gains.are_at_nodes ? gains.values(slot, node) : 0};
+    double best = stop.weight + values(slot + 1, node);
     for (const std::int32_t link : slots.leaving[node]) {
       if (slots.slots_of(link) > slots.horizon - slot) continue;
-      const double value =
-          weights(slot, link) + values(slot + slots.slots_of(link), links[link].target);
+      const double gain = gains.values(slot, gains.are_at_nodes ? node : link);
+      const double value = gain + values(slot + slots.slots_of(link), links[link].target);
       if (value <= best) continue;
       best = value;
-      stop = {slot, node, link, weights(slot, link)};
+      stop = {slot, node, link, gain};
     }
     values(slot, node) = best;
     return stop;

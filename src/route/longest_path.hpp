@@ -7,10 +7,15 @@
 
 namespace gapless {
 
-/// The stops from `from` in slot 0 to the horizon whose links have the largest sum of `weights`,
-/// which has a row for each slot. None if `to` cannot be reached in time.
-std::vector<Stop> longest_path(const Context& context, const SlotNetwork& slots,
-                               const DenseMatrix<double>& weights, std::int32_t from,
-                               std::optional<std::int32_t> to);
+/// What a route gains, with a row for each slot.
+struct Gains {
+  const DenseMatrix<double>& values;
+  bool are_at_nodes = false;  ///< Columns are the nodes where it is, not the links that it takes.
+};
+
+/// The stops from `from` in slot 0 to the horizon that gain the most. None if `to` cannot be
+/// reached in time.
+std::vector<Stop> longest_path(const Context& context, const SlotNetwork& slots, const Gains& gains,
+                               std::int32_t from, std::optional<std::int32_t> to);
 
 }  // namespace gapless

@@ -49,6 +49,12 @@ def test_the_end_may_be_fixed_and_a_trip_counted_once(gapless, example):
     assert route(gapless, EXAMPLE.replace("horizon 5", "horizon 25m --slot 5m"))["value"] == 14
 
 
+def test_a_route_that_seeks_pickups_gains_by_waiting(gapless, example):
+    write_trips("0,0,0,1", "1,0,3,2", "2,1,0,9", "3,2,1,3", "4,2,0,4", "4,3,2,3", "5,2,1,50")
+    told = route(gapless, f"{EXAMPLE} --pickups")
+    assert (told["value"], told["nodes"]) == (1 + 2 + 9 + 3 + 4, list("001222"))
+
+
 def every_route(links, horizon, slot, node):
     """Each is its last node, and the slots and links that it takes."""
     if slot == horizon:

@@ -95,15 +95,17 @@ class NetworkMap {
   drawNames(width, height, radius) {
     const marked = new Map(this.marks.map((mark) => [mark.node, mark.text]));
     const busiest = this.ranked.flatMap((link) => [this.sources[link], this.targets[link]]);
-    const most = this.xs.length > NetworkMap.MOST_NAMES ? 12 * this.power : Infinity;
+    const isCrowded = this.xs.length > NetworkMap.MOST_NAMES;
+    const most = isCrowded ? 8 * this.power : Infinity;
+    const others = isCrowded && this.power <= 4 ? [] : this.xs.keys();
     const boxes = [];
     const texts = [];
-    for (const node of new Set([...marked.keys(), ...busiest, ...this.xs.keys()])) {
+    for (const node of new Set([...marked.keys(), ...busiest, ...others])) {
       if (texts.length >= Math.min(most, NetworkMap.MOST_NAMES)) break;
       const [x, y] = this.points[node];
       if (x < 0 || x > width || y < 0 || y > height) continue;
       const text = [shortened(this.names[node], 160), marked.get(node)].filter(Boolean).join(": ");
-      const half = ([...text].length * LETTER_WIDTH) / 2;
+      const half = ([...text].length * LETTER_WIDTH) / 2 + 4;
       const at = clamp(x, half, width - half);
       const isFree = (line) =>
         boxes.every((box) => Math.abs(box.at - at) > box.half + half || Math.abs(box.y - line) > 15);
@@ -127,16 +129,17 @@ class NetworkMap {
       height / 2 + (this.ys[node] - this.centre[1]) * this.scale,
     ]);
     const spacing = this.scale * Math.sqrt((this.span[0] * this.span[1]) / this.xs.length);
-    this.widest = clamp(spacing / 7, 4, 14);
+    this.widest = clamp(spacing / 5, 6, 14);
     const radius = this.xs.length > NetworkMap.MOST_NAMES ? clamp(spacing / 24, 0.5, 4) : 7;
     const dots = (kind, nodes, size) => {
       const d = nodes.map((node) => `M${this.points[node].map((at) => at.toFixed(1))}h0`).join("");
       return svg("path", { class: `nodes ${kind}`, "stroke-width": 2 * size, d });
     };
     const all = this.sources.map((_, link) => this.outline(link, 0)).join("");
+    const sparseness = (1.5 * this.xs.length) / this.sources.length;
     const marked = this.marks.map((mark) => mark.node);
     const content = [
-      svg("path", { class: "all-links", d: all }),
+      svg("path", { class: "all-links", d: all, opacity: clamp(sparseness, 0.05, 0.5) }),
       ...this.layers.map((layer) => this.drawLayer(layer)),
       dots("guide", [...this.xs.keys()], radius),
       dots("filled", marked, radius + 2),
