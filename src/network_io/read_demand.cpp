@@ -32,16 +32,19 @@ std::pair<std::string_view, std::string_view> ends_of(const Input& input, const 
 }
 
 /// Rows stay in the file's order, so the table has a time axis only if that is the order of time.
-std::optional<TimeAxis> axis_of(const std::vector<std::string>& labels) {
+/// A label among times that is none, such as "Total", is rejected.
+std::optional<TimeAxis> axis_of(const Input& input, std::span<const std::string_view> labels) {
   const auto notation = TimeNotation::guess(labels, true);
   if (!notation) return std::nullopt;
   TimeAxis axis{.is_clock = notation->is_clock()};
-  for (const std::string& label : labels) {
+  for (const std::string_view label : labels) {
     const auto time = notation->parse(label);
-    if (!time || (!axis.times.empty() && *time <= axis.times.back())) return std::nullopt;
+    if (!time) input.reject(label.data(), unknown_time(label));
     axis.times.push_back(*time);
   }
-  return axis;
+  const bool rises =
+      std::ranges::adjacent_find(axis.times, std::greater_equal()) == axis.times.end();
+  return rises ? std::optional(axis) : std::nullopt;
 }
 
 DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<std::size_t> time) {
@@ -78,10 +81,14 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<
   cells.values.resize(cells.rows * cells.columns);
   Table& table = file.demand.table;
   table.row_labels.resize(time ? cells.rows : 0);
+  std::vector<std::string_view> spellings(table.row_labels.size());
   read_pieces(context, std::ssize(chunks), [&](std::int64_t chunk) {
     std::int64_t row = chunks[chunk].first_record;
     csv.for_each_line(chunks[chunk], [&](const NamedCsv::Line& line) {
-      if (time) table.row_labels[row] = line.id(*time);
+      if (time) {
+        table.row_labels[row] = line.id(*time);
+        spellings[row] = line.field(*time);
+      }
       for (std::int64_t pair = 0; pair < cells.columns; ++pair) {
         cells(row, pair) = line.number_or_hole(columns[pair]);
         if (cells(row, pair) < 0) reject_negative_demand(input, line.place(), cells(row, pair));
@@ -90,7 +97,7 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<
     });
   });
   table.values = std::move(cells);
-  table.time = axis_of(table.row_labels);
+  table.time = axis_of(input, spellings);
   return file;
 }
 

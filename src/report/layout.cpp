@@ -1,5 +1,5 @@
 // Without positions, this minimises stress by stochastic descent, with far nodes represented by a
-// few pivots (Zheng, Pawar and Goodman, "Graph Drawing by Stochastic Gradient Descent").
+// few pivots. Stress is the squared difference between the distances in the picture and in hops.
 #include "report/layout.hpp"
 
 #include <algorithm>

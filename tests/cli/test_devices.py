@@ -77,3 +77,15 @@ def test_what_one_device_masks_the_other_unmasks(gapless, gpu, name):
         line = f"unmask m_{name} --original {name} --key-file k -o y.npy --device {second}"
         assert masked["device"].startswith(first)
         assert gapless.json(line)["device"].startswith(second)
+
+
+def test_a_gpu_finds_the_same_route(gapless, gpu):
+    gapless("generate network --nodes 200 -o links.csv")
+    gapless("generate trips --nodes 200 -o trips.csv")
+    line = "route trips.csv --network links.csv --from r1 --start 2024-02-01 --slot 2m"
+    line += " --period 1d --horizon 1d"
+    for device in ["cpu", "cuda"]:
+        told = gapless.json(f"{line} --device {device} -o {device}.csv --importance {device}.tsv")
+        assert told["device"].startswith(device) and told["value"] > 0
+    for ending in ["csv", "tsv"]:
+        assert Path(f"cuda.{ending}").read_bytes() == Path(f"cpu.{ending}").read_bytes()

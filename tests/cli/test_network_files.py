@@ -94,6 +94,12 @@ def test_demand_is_long_or_wide(gapless, lines):
     assert load(gapless)[1] == {"1 a b": 1, "2 a b": 2, "2 b c": 3}
 
 
+def test_a_line_of_totals_is_no_time_step(gapless):
+    write_links("a,b,1")
+    write("demand.csv", "time,a->b", "1,5", "2,6", "Total,11")
+    assert 'line 4: "Total"' in gapless.refuses("load demand.csv --network links.csv")
+
+
 def test_demand_may_be_a_matrix(gapless):
     write_links("a,b,1", "b,a,1")
     write("demand.csv", ",b,a", "a,2,0", "b,,5")
