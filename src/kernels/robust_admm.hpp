@@ -59,11 +59,11 @@ class Admm {
 
     // Iteration 0 puts the state at the projection on the dictionary.
     Optimality found;
-    Advance<T> advance{.kept = 0, .relaxation = 1, .old_limit = 0, .limit = limit(), .rescale = 1};
+    Advance<T> advance{.kept = 0, .relaxation = 1, .old_limit = 0, .limit = limit_, .rescale = 1};
     for (int review = least_interval;; ++found.iterations) {
       crew_.pass(advance, memory_.coefficients, memory_.advanced);
-      rho_ /= advance.rescale;
-      advance = {.relaxation = relaxation, .old_limit = limit(), .limit = limit(), .rescale = 1};
+      if (advance.rescale != 1) set_rho(rho_ / advance.rescale);
+      advance = {.relaxation = relaxation, .old_limit = limit_, .limit = limit_, .rescale = 1};
       const bool is_last = found.iterations == settings.most_iterations;
       const bool is_review = found.iterations == review;
       if (is_last || (is_review && settings.tolerance > 0)) {
@@ -77,7 +77,7 @@ class Admm {
       }
       advance.kept = shrink(slopes);
     }
-    crew_.pass(Finish<T>{limit()}, memory_.coefficients, memory_.measured);
+    crew_.pass(Finish<T>{limit_}, memory_.coefficients, memory_.measured);
     found.objective *= unit;
     found.lower_bound *= unit;
     return found;
@@ -86,9 +86,13 @@ class Admm {
  private:
   static constexpr int least_interval = 4;
   static constexpr T relaxation = 1.5;
+  /// Bounds on rho |x| and rho |m|. Past the second, a step in m is lost in the rounding.
+  static constexpr double least_stiffness = 0.1;
+  static constexpr double most_stiffness = sizeof(T) == sizeof(float) ? 1e3 : 1e5;
 
-  [[nodiscard]] GAPLESS_BY_CREW T limit() const {
-    return static_cast<T>(at_most(alpha_ / rho_, std::numeric_limits<T>::max()));
+  GAPLESS_BY_CREW void set_rho(double rho) {
+    rho_ = rho;
+    limit_ = static_cast<T>(at_most(alpha_ / rho, std::numeric_limits<T>::max()));
   }
 
   /// Sets alpha, and a rho that puts the limit well within what the dictionary leaves unexplained.
@@ -104,8 +108,8 @@ class Admm {
     }
     const double typical = std::sqrt(at_least(unexplained, 1e-6 * size_ * size_) / known);
     alpha_ = settings.alpha > 0 ? settings.alpha : default_alpha(known);
-    rho_ = settings.rho > 0 ? settings.rho * unit
-                            : 4 * at_most(alpha_, default_alpha(known)) / typical;
+    set_rho(settings.rho > 0 ? settings.rho * unit
+                             : 4 * at_most(alpha_, default_alpha(known)) / typical);
   }
 
   /// Moves (a, t) from the target toward the least f + rho / 2 * (distance from the target)^2, by
@@ -131,14 +135,20 @@ class Admm {
     return kept;
   }
 
-  /// ADMM is fastest where the slack and the clean part move about equally far.
+  /// ADMM is fastest where the slack and the clean part move about equally far. But where one of
+  /// them is pinned, that rule would drive rho away without end, so it has bounds.
   [[nodiscard]] GAPLESS_BY_CREW T balancing_rescale() const {
     const double slack = memory_.advanced[Advance<T>::slack_motion];
     const double clean = memory_.advanced[Advance<T>::clean_motion];
+    double squares = across_ * across_;
+    for (int place = 0; place < rank_; ++place)
+      squares += memory_.along[place] * memory_.along[place];
+    const double stiffness = rho_ * at_least(std::sqrt(squares), 1e-6 * size_);
+    if (stiffness > most_stiffness) return 2;
     const double rounding = 4 * std::numeric_limits<T>::epsilon() * size_;
     if (slack + clean < rounding * rounding) return 1;
-    if (slack > 9 * clean) return 0.5;
-    return clean > 9 * slack ? 2 : 1;
+    if (slack > 9 * clean && 2 * stiffness < most_stiffness) return 0.5;
+    return clean > 9 * slack && rho_ * size_ > least_stiffness ? 2 : 1;
   }
 
   /// The distance from the dictionary is taken from what the last a leaves, which is small.
@@ -149,7 +159,7 @@ class Admm {
     crew_.each(rank_, [&](int place) {
       memory_.coefficients[place] = static_cast<T>(memory_.along[place]);
     });
-    crew_.pass(Rule{limit(), static_cast<T>(rho_)}, memory_.coefficients, memory_.measured);
+    crew_.pass(Rule{limit_, static_cast<T>(rho_)}, memory_.coefficients, memory_.measured);
     crew_.each(rank_, [&](int place) {
       memory_.bounds.along[place] = memory_.coefficients[place] + rest[place];
       memory_.bounds.dual_along[place] = rest[rank_ + place];
@@ -171,6 +181,7 @@ class Admm {
   double size_ = 1;  ///< |x|
   double alpha_ = 0;
   double rho_ = 0;
+  T limit_ = 0;        ///< alpha / rho
   double across_ = 0;  ///< t, of the last m.
 };
 

@@ -96,6 +96,16 @@ void warn_if_unconverged(SeparatedTable& result, std::optional<double> tolerance
                   result.iterations));
 }
 
+void warn_of_empty_columns(SeparatedTable& result, const Matrix& values) {
+  std::vector<bool> is_empty(column_count(values), true);
+  for_each_known(values,
+                 [&](auto /*row*/, auto column, auto /*value*/) { is_empty[column] = false; });
+  if (const auto count = std::count(is_empty.begin(), is_empty.end(), true); count > 0) {
+    result.warnings.push_back(
+        fmt::format("columns without a known value get zeros: {} of {}", count, is_empty.size()));
+  }
+}
+
 }  // namespace
 
 SeparatedTable separate_table(const Context& context, const PursuitOptions& options,
@@ -129,6 +139,7 @@ SeparatedTable separate_table(const Context& context, const SeparationOptions& o
     result.converged = result.converged && column.converged;
   }
   warn_if_unconverged(result, options.tolerance);
+  warn_of_empty_columns(result, table.values);
   return result;
 }
 

@@ -52,6 +52,13 @@ def test_columns_are_a_batch_with_labels_and_holes(gapless, problem):
     assert "<b>gappy" not in page
 
 
+def test_an_empty_column_is_told(gapless, problem):
+    np.save("x.npy", np.c_[problem[1], np.full(64, np.nan)])
+    assert (
+        "without a known value" in gapless.json("separate x.npy --dictionary M.csv")["warnings"][0]
+    )
+
+
 def test_floats_stay_floats_and_a_short_run_is_told(gapless, problem):
     np.save("x.npy", problem[1][:, None].astype(np.float32))
     told = gapless.json("separate x.npy --dictionary M.csv --alpha 0.125 -o m.npy --iterations 2")
@@ -87,22 +94,25 @@ def test_refusals_name_the_file_at_fault(gapless, problem):
 
 
 @pytest.mark.skipif(not FACES.is_dir(), reason="needs the Yale faces; set GAPLESS_DATA")
-def test_a_face_under_a_white_patch_has_half_the_error_of_least_squares(gapless):
+def test_a_covered_face_comes_back_better_than_by_least_squares(gapless):
     files = sorted(FACES.glob("*.pgm"))
     faces = np.array([np.frombuffer(file.read_bytes()[-4096:], np.uint8) / 255 for file in files])
     random = np.random.default_rng(0)
-    errors = []
+    covers = np.dstack([np.ones((20, 20)), random.random((20, 20)), np.zeros((20, 20))])
+    ours, theirs = [], []
     for _ in range(12):
-        face, *others = random.permutation(faces)[:16]
-        covered, columns = face.copy(), np.transpose(others)
+        face, columns = np.hsplit(random.permutation(faces)[:16].T, [1])
+        covered = np.tile(face, 3).reshape(64, 64, 3)
         top, left = random.integers(64 - 20, size=2)
-        covered.reshape(64, 64)[top : top + 20, left : left + 20] = 1
-        np.save("covered.npy", covered[:, None])
+        covered[top : top + 20, left : left + 20] = covers
+        covered = covered.reshape(-1, 3)
+        np.save("covered.npy", covered)
         np.save("others.npy", columns)
-        gapless("separate covered.npy --dictionary others.npy -o clean.npy")
+        gapless("separate covered.npy --dictionary others.npy -o clean.npy --device cpu")
         fitted = columns @ np.linalg.lstsq(columns, covered, rcond=None)[0]
-        estimates = np.array([np.load("clean.npy")[:, 0], fitted])
-        errors.append(np.linalg.norm(estimates - face, axis=1) / np.linalg.norm(face))
-    ratio = np.median([ours / least_squares for ours, least_squares in errors])
-    print(f"median errors {np.median(errors, axis=0)}, median ratio {ratio:.2f}")
-    assert ratio <= 0.5
+        for errors, estimate in ((ours, np.load("clean.npy")), (theirs, fitted)):
+            errors.append(np.linalg.norm(estimate - face, axis=0) / np.linalg.norm(face))
+    white, noise, _ = ratios = np.median(np.divide(ours, theirs), axis=0)
+    print("white, noise, black:", np.median(ours, axis=0), np.median(theirs, axis=0), ratios)
+    assert white <= 0.5
+    assert noise < 1

@@ -156,6 +156,15 @@ TEST_P(Separating, AGuessChangesTheWayButNotTheEnd) {
   EXPECT_LT(warm.optimality[0].iterations, cold.optimality[0].iterations);
 }
 
+TEST_P(Separating, EndsWhereTheSlackOrTheCleanPartIsPinned) {
+  // With few known entries, far larger than the dictionary, the problem is nearly a linear program.
+  auto problem = planted<float>(60, 3, 200, 0.7);
+  for (float& value : problem.vectors) value *= 1000;
+  for (const Optimality& found : solve(device(), problem, {.alpha = 0.4}).optimality) {
+    EXPECT_TRUE(found.converged);
+  }
+}
+
 TEST(SeparatingOnCpu, GivesTheSameBytesAtAnyThreadCount) {
   const auto problem = planted<float>(21000, 7, 6, 0.1);
   const auto alone = solve(*open_cpu_device(1, chosen_instructions()), problem);

@@ -88,19 +88,24 @@ class BlockCrew {
     T products[2][width] = {};
     Total terms[robust::most_terms] = {};
     const int warp_rows = lanes * run;
-    for (std::int64_t first = warp * warp_rows; first < rows_.count;
-         first += crew_warps * warp_rows) {
-      const std::int64_t row = first + (lane & (lanes - 1)) * run;
-      const Run values = load(values_, row, NAN);
-      Run states = load(states_, row, 0);
-      const std::int64_t slab = first / slab_rows;
+    const int stride = crew_warps * warp_rows;
+    const int in_warp = (lane & (lanes - 1)) * run;
+    Run next_values = load(values_, warp * warp_rows + in_warp, NAN);
+    Run next_states = load(states_, warp * warp_rows + in_warp, 0);
+    Run basis[width] = {};
+    for (std::int64_t first = warp * warp_rows; first < rows_.count; first += stride) {
+      const std::int64_t row = first + in_warp;
+      const Run values = next_values;
+      Run states = next_states;
+      next_values = load(values_, row + stride, NAN);
+      next_states = load(states_, row + stride, 0);
+      const std::int64_t slab = static_cast<std::uint64_t>(first) / slab_rows;
       const T* cells = (slab < rows_.held_slabs ? rows_.held : rows_.basis) +
-                       (slab * rows_.rank + first_column) * slab_rows + row % slab_rows;
-      Run basis[width];
+                       (slab * rows_.rank + first_column) * slab_rows + (row & (slab_rows - 1));
 #pragma unroll
       for (int column = 0; column < width; ++column) {
-        basis[column] =
-            column < columns ? *reinterpret_cast<const Run*>(cells + column * slab_rows) : Run{};
+        if (column < columns)
+          basis[column] = reinterpret_cast<const Run&>(cells[column * slab_rows]);
       }
       robust::Entry<T> entries[run] = {};
 #pragma unroll
