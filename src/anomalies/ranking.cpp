@@ -37,6 +37,22 @@ bool outranks(const Event& first, const Event& second) {
          std::tie(first.score, second.first_row, second.column);
 }
 
+/// Leaves out the rows at either end in which little of the members' score lies.
+RowRange core_of(const std::vector<Event>& members, RowRange rows) {
+  std::vector<double> weights(rows.size());
+  for (const Event& member : members) {
+    const std::int64_t end = std::min(member.last_row + 1, rows.end);
+    for (std::int64_t row = std::max(member.first_row, rows.begin); row < end; ++row) {
+      weights[row - rows.begin] += member.score * member.score;
+    }
+  }
+  const double least = std::ranges::max(weights) / 8;
+  RowRange core = rows;
+  while (weights[core.begin - rows.begin] < least) ++core.begin;
+  while (weights[core.end - 1 - rows.begin] < least) --core.end;
+  return core;
+}
+
 /// `members` come by falling score.
 Event joined(const std::vector<Event>& members, RowRange rows) {
   Event event = members.front();
@@ -67,7 +83,7 @@ std::vector<Event> ranked(std::vector<Event> events, const RowCounts& counts, bo
   });
   for (std::size_t at = 0; at < incidents.size(); ++at) {
     if (std::ssize(members[at]) >= fewest_series) {
-      events.push_back(joined(members[at], incidents[at]));
+      events.push_back(joined(members[at], core_of(members[at], incidents[at])));
     } else {
       events.insert(events.end(), members[at].begin(), members[at].end());
     }

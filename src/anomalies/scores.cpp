@@ -57,6 +57,15 @@ std::vector<double> jolts_of(const std::vector<double>& column) {
   return jolts;
 }
 
+/// Outages stay events even if they come time and again, as long as they take few of the rows.
+double largest_usual(std::vector<double> jolts) {
+  const double peak = usual_peak(jolts);
+  for (double& jolt : jolts) jolt = std::abs(jolt);
+  const auto high = jolts.begin() + std::ssize(jolts) * 19 / 20;
+  std::ranges::nth_element(jolts, high);
+  return 2 * std::min(peak, 2 * *high);
+}
+
 }  // namespace
 
 DenseMatrix<float> fit_scores(const Context& context, const Factors& factors, std::int64_t rows,
@@ -82,7 +91,7 @@ void learn_limits(const DenseMatrix<float>& scores, bool has_time, Factors& fact
   for (int factor = 0; has_time && factor < factors.rank(); ++factor) {
     const std::vector<double> column = column_of(scores, factor);
     factors.reaches[factor] = 2 * usual_peak(column);
-    const double jolt = 2 * usual_peak(jolts_of(column));
+    const double jolt = largest_usual(jolts_of(column));
     if (jolt > 0) factors.jolts[factor] = jolt;
   }
 }

@@ -67,6 +67,13 @@ def test_a_corrupt_step_is_one_event_and_hides_no_other(gapless):
     assert len(set(records("events.csv")[2][7].split("; ")) | {second[0]}) == 30
 
 
+def test_outages_of_all_series_stay_events_when_they_recur(gapless):
+    cells = cycles(960, 30)
+    rows = list(range(50, 960, 77))
+    cells[rows] -= 50
+    assert sorted(event[1:] for event in listed(gapless, cells)) == [(row, row, 30) for row in rows]
+
+
 def test_flat_bursty_and_regular_series_do_not_flood_the_list(gapless):
     random = np.random.default_rng(0)
     steps = np.arange(960)
