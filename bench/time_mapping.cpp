@@ -97,18 +97,6 @@ std::string time_on_gpu(const Context& context, Case& input) {
     const auto apply = [&] { mapping->apply(values.data(), results.data(), 1); };
     const double seconds = median_seconds(11, apply);
     input.check(results.download());
-    for (const char* tune : {"RING=2", "RING=4", "BIN=0", "BIN=50", "BIN=63", "BIN=88", "BIN=100",
-                             "BITS=7"}) {  // TUNE
-      if (!std::getenv("TUNE") || input.rules.targets < 100000 ||
-          (tune[0] == 'R') != (walk == Walk::fastest))
-        continue;  // TUNE
-      putenv(const_cast<char*>(tune));
-      fmt::print("{} {:.1f} us\n", tune, 1e6 * median_seconds(7, apply));
-      input.check(results.download());  // TUNE
-      unsetenv("RING");
-      unsetenv("BIN");
-      unsetenv("BITS");  // TUNE
-    }  // TUNE
     const double with_copies = seconds_of([&] {
       values.upload(input.values);
       apply();

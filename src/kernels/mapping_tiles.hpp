@@ -20,9 +20,7 @@ namespace tiling {
 /// Values move in packs, and every round and piece starts on one.
 constexpr int pack_bytes = 16;
 constexpr int round_packs = 512;
-constexpr int chunk_packs = 2048;
-/// A worker fetches this many rounds ahead, and must not look past the next step.
-constexpr int rounds_ahead = 4;
+constexpr int chunk_packs = 1792;
 /// The slot or place of a value that goes nowhere.
 constexpr std::uint16_t unused = 0xffff;
 
@@ -34,15 +32,16 @@ constexpr int staged_packs(int workers) {
 }  // namespace tiling
 
 struct TileLimits {
-  int workers;
+  int workers;                ///< 0 if the device cannot carry out a plan.
   std::int64_t shared_bytes;  ///< For one worker's slots and its ordered chunk.
 };
 
 /// Up to `round_packs` packs of the vector, or of what a step posted.
 struct alignas(8) TileRound {
   std::int32_t first_pack;
-  std::uint16_t packs;
   std::uint16_t step;
+  std::uint16_t packs : 15;
+  std::uint16_t ends_step : 1;
 };
 
 /// The packs of an ordered chunk that one worker gets.
@@ -75,7 +74,7 @@ struct Tiles {
 
   /// For each value of the vector, or of each step's room in turn.
   const std::uint16_t* slots = nullptr;
-  /// Worker after worker. Each has at least `rounds_ahead` in every step.
+  /// Worker after worker. Each has at least one in every step.
   const TileRound* rounds = nullptr;
   const std::int32_t* first_rounds = nullptr;
   const TileRun* runs = nullptr;

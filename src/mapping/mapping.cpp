@@ -38,9 +38,12 @@ Batch batch_of(const Rules& rules, const AnyVectors& any) {
 void check_memory(const Context& context, const Device& device, const Rules& rules,
                   ValueType type) {
   const std::int64_t totals = rules.targets * (4 * total_bytes(type) + 1);
-  const std::int64_t copies = std::ssize(rules.to) * (rules.weights.empty() ? 16 : 24) +
+  const std::int64_t count = std::ssize(rules.to);
+  const std::int64_t copies = count * (rules.weights.empty() ? 24 : 32) +
                               (rules.sources + rules.targets) * value_bytes(type);
-  const std::int64_t bytes = totals + (device.is_host() ? 0 : copies);
+  const std::int64_t of_threads =
+      std::min(count / 4, std::int64_t{rules.targets} * thread_count(context)) * total_bytes(type);
+  const std::int64_t bytes = totals + (device.is_host() ? of_threads : copies);
   if (context.memory == 0 || bytes <= context.memory) return;
   throw Error(ErrorKind::bad_option, "the mapping needs " + std::to_string(bytes) + " bytes on " +
                                          device.name() + ", but --memory allows " +

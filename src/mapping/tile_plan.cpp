@@ -13,15 +13,15 @@ namespace {
 /// Rounds start on a multiple of this many packs, which is a whole cache line of their slots.
 constexpr std::int64_t line_packs = 16;
 
-/// Cuts a range of packs into rounds of even size, at least `fewest` of them.
-void add_rounds(std::int64_t begin, std::int64_t end, int step, int fewest, TilePlan& plan) {
-  const auto count = std::max<std::int64_t>(fewest, ceil_div(end - begin, tiling::round_packs));
+/// Cuts a range of packs into rounds of even size, at least one.
+void add_rounds(std::int64_t begin, std::int64_t end, int step, TilePlan& plan) {
+  const auto count = std::max<std::int64_t>(1, ceil_div(end - begin, tiling::round_packs));
   const std::int64_t size = round_up(ceil_div(end - begin, count), line_packs);
   for (std::int64_t round = 0; round < count; ++round) {
     const std::int64_t first = std::min(end, begin + round * size);
-    plan.rounds.push_back({static_cast<std::int32_t>(first),
+    plan.rounds.push_back({static_cast<std::int32_t>(first), static_cast<std::uint16_t>(step),
                            static_cast<std::uint16_t>(std::min(size, end - first)),
-                           static_cast<std::uint16_t>(step)});
+                           plan.shape.steps > 0 && round + 1 == count});
   }
 }
 
@@ -31,7 +31,7 @@ std::optional<TilePlan> plan_in_place(int threads, const Rules& rules, std::int6
   const std::int64_t packs = ceil_div(rules.sources, pack);
   const std::int64_t share = round_up(ceil_div(packs, limits.workers), line_packs);
   for (int worker = 0; worker < limits.workers; ++worker) {
-    add_rounds(std::min(packs, worker * share), std::min(packs, (worker + 1) * share), 0, 1, plan);
+    add_rounds(std::min(packs, worker * share), std::min(packs, (worker + 1) * share), 0, plan);
     plan.first_rounds.push_back(static_cast<std::int32_t>(plan.rounds.size()));
   }
   const std::int64_t room = limits.shared_bytes / tiling::pack_bytes * pack;
@@ -162,7 +162,7 @@ std::optional<TilePlan> plan_exchange(int threads, const Rules& rules, std::int6
   for (int worker = 0; worker < workers; ++worker) {
     for (int step = 0; step < steps; ++step) {
       const PackRange inbox = inboxes[step][worker];
-      add_rounds(inbox.begin, inbox.end, step, tiling::rounds_ahead, plan);
+      add_rounds(inbox.begin, inbox.end, step, plan);
     }
     plan.first_rounds.push_back(static_cast<std::int32_t>(plan.rounds.size()));
   }
@@ -175,7 +175,7 @@ std::optional<TilePlan> plan_exchange(int threads, const Rules& rules, std::int6
 std::optional<TilePlan> plan_tiles(int threads, const Rules& rules, ValueType type,
                                    const TileLimits& limits, std::int64_t most_runs) {
   const std::int64_t pack = tiling::pack_bytes / value_bytes(type);
-  if (type == ValueType::int64 || rules.to.empty() || !rules.from.empty() ||
+  if (limits.workers == 0 || type == ValueType::int64 || rules.to.empty() || !rules.from.empty() ||
       !rules.weights.empty() ||
       rules.sources / pack >= std::numeric_limits<std::int32_t>::max() / 2) {
     return std::nullopt;

@@ -118,7 +118,8 @@ bool assign_slots(int threads, std::span<const std::int32_t> targets, std::int64
   room = std::min<std::int64_t>(room, tiling::unused);
   if (!SlotTable(targets, pack, plan, 0).count(room)) return false;  // Before memory is spent.
 
-  plan.slots.assign(round_up(std::ssize(targets), pack), tiling::unused);
+  // A GPU copies slots by whole packs of bytes too.
+  plan.slots.assign(round_up(std::ssize(targets), tiling::pack_bytes), tiling::unused);
   std::vector<Share> shares(plan.shape.workers);
   std::atomic<bool> fits = true;
   parallel_for(threads, plan.shape.workers, [&](std::int64_t worker) {

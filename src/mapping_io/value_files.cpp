@@ -49,6 +49,7 @@ class ValueReader {
     };
     const std::vector<std::string>& names = file.names();
     std::vector<std::size_t> columns;
+    columns.reserve(names.size());
     for (const std::string& name : options_.columns) columns.push_back(file.named(name, "--value"));
     for (std::size_t column = 0; column < names.size() && options_.columns.empty(); ++column) {
       // A column without a name is a row number from pandas or R, or a delimiter too many.
@@ -73,6 +74,7 @@ class ValueReader {
   std::vector<std::size_t> match_columns(const NamedCsv& file,
                                          const std::vector<std::size_t>& own) {
     std::vector<std::string> names;
+    names.reserve(own.size());
     for (const std::size_t column : own)
       names.push_back(own.size() > 1 ? file.names()[column] : "value");
     if (inputs_.empty()) {
@@ -88,6 +90,7 @@ class ValueReader {
                       excerpts(names), inputs_[0].second.name(), excerpts(values_.columns)));
     }
     std::vector<std::size_t> columns;
+    columns.reserve(own.size());
     for (const std::string& name : values_.columns) {
       columns.push_back(own[std::ranges::find(names, name) - names.begin()]);
     }

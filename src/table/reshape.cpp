@@ -1,23 +1,15 @@
 #include "table/reshape.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <numeric>
 #include <span>
 
 #include "core/cells.hpp"
 
+#include "core/huge_pages.hpp"
+
 namespace gapless {
 namespace {
-
-/// Touching fresh memory in small pages takes as long as parsing the text that fills it.
-void prefer_huge_pages(void* start, std::size_t bytes) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  if (bytes < 2 * huge_page) return;
-  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(start) % huge_page;
-  ::madvise(static_cast<char*>(start) + skipped, bytes - skipped, MADV_HUGEPAGE);
-}
 
 template <class T>
 Matrix transpose(const DenseMatrix<T>& matrix) {

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::array all_operators = {Operator::sum, Operator::min, Operator::max, Operator::mean,
                                       Operator::count};
-const Random draws(8, 0);
+constexpr Random draws(8, 0);
 
 /// One rule in 50 is empty.
 std::vector<std::int32_t> random_targets(std::int64_t count, std::int32_t targets, double power) {
@@ -108,7 +108,8 @@ TEST_P(Walks, AgreeOnWeightsLevelsAndMixedOperators) {
 
 TEST_P(Walks, AgreeWhereValuesAreExchangedAndBinned) {
   const TileLimits limits = device().mapping().tile_limits();
-  const std::int64_t count = std::int64_t{limits.workers} * 37'000 + 3;  // Five steps of float32.
+  if (limits.workers == 0) GTEST_SKIP() << "this GPU has no bulk copies";
+  const std::int64_t count = std::int64_t{limits.workers} * 33'000 + 3;  // Five steps of float32.
   const std::int32_t targets = limits.workers * 3000;
   for (const auto& [power, op] : {std::pair(1, Operator::mean), std::pair(8, Operator::min)}) {
     const auto to = random_targets(count, targets, power);

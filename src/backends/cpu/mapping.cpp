@@ -5,10 +5,13 @@
 #include <atomic>
 #include <bit>
 
+#include "core/huge_pages.hpp"
+
 namespace gapless {
 namespace {
 
 constexpr std::int64_t grain = 1 << 15;
+constexpr std::ptrdiff_t block = 256;
 
 /// One vector's way along the rules.
 template <class T>
@@ -22,7 +25,7 @@ struct Scatter {
   std::uint8_t* ruled;
   MappingFaults* faults;
 
-  /// Calls `add(rule, row, term)` for a range of the rules.
+  /// Calls `add(row, term)` for a range of the rules.
   template <bool IsPlain, class Add>
   void walk(Fold known_fold, std::int64_t begin, std::int64_t end, Add add) const {
     const RuleList list = rules;
@@ -38,7 +41,7 @@ struct Scatter {
         raise(ruled[row]);
         continue;
       }
-      add(rule, row, folds::term<Sum>(known_fold, value, IsPlain ? 1 : list.terms.weight(rule)));
+      add(row, folds::term<Sum>(known_fold, value, IsPlain ? 1 : list.terms.weight(rule)));
     }
   }
 
@@ -48,28 +51,45 @@ struct Scatter {
     if (shared.load(std::memory_order_relaxed) == 0) shared.store(1, std::memory_order_relaxed);
   }
 
+  /// Whether a block has nothing that `walk` would pass over. It compiles to vector instructions.
+  [[nodiscard]] bool is_clean(const std::int32_t* to, const T* values) const {
+    const auto rows = static_cast<std::uint32_t>(rules.rows);
+    std::int32_t odd = 0;
+#pragma omp simd reduction(| : odd)
+    for (int at = 0; at < block; ++at) {
+      odd |= int{static_cast<std::uint32_t>(to[at]) >= rows} | int{folds::is_hole(values[at])};
+    }
+    return odd == 0;
+  }
+
   template <Fold Kind>
   void add_plain(std::int64_t begin, std::int64_t end, Sum* totals) const {
-    constexpr std::int64_t ahead = 48;
-    constexpr std::size_t cached_bytes = 256 << 10;
-    const std::int64_t middle =
-        rules.rows * sizeof(Sum) > cached_bytes ? std::max(begin, end - ahead) : begin;
-    const auto add = [totals](std::int64_t, std::uint32_t row, Sum term) {
+    constexpr int line = 16;  // Rules, for each line of the input that is asked for early.
+    const auto add = [totals](std::uint32_t row, Sum term) {
       totals[row] = folds::combine(Kind, totals[row], term);
     };
-    const auto last_row = static_cast<std::uint32_t>(rules.rows - 1);
-    walk<true>(
-        Kind, begin, middle, [=, to = rules.to](std::int64_t rule, std::uint32_t row, Sum term) {
-          __builtin_prefetch(totals + std::min<std::uint32_t>(to[rule + ahead], last_row), 1);
-          add(rule, row, term);
-        });
-    walk<true>(Kind, middle, end, add);
+    const T* values = static_cast<const T*>(batch.values) + vector * batch.sources;
+    for (; begin + 3 * block <= end; begin += block) {
+      const std::int32_t* to = rules.to + begin;
+      const T* from = values + begin;
+      if (!is_clean(to, from)) {
+        walk<true>(Kind, begin, begin + block, add);
+        continue;
+      }
+      for (int first = 0; first < block; first += line) {
+        __builtin_prefetch(to + first + 2 * block);
+        __builtin_prefetch(from + first + 2 * block);
+#pragma GCC unroll 8
+        for (int at = first; at < first + line; ++at) add(to[at], folds::term<Sum>(Kind, from[at]));
+      }
+    }
+    walk<true>(Kind, begin, end, add);
   }
 
   void add_share(std::int64_t begin, std::int64_t end, Sum* totals) const {
     std::fill_n(totals, rules.rows, folds::identity<Sum>(fold));
     if (rules.terms.from || rules.terms.weights) {
-      walk<false>(fold, begin, end, [totals, kind = fold](std::int64_t, auto row, Sum term) {
+      walk<false>(fold, begin, end, [totals, kind = fold](std::uint32_t row, Sum term) {
         totals[row] = folds::combine(kind, totals[row], term);
       });
       return;
@@ -112,7 +132,7 @@ struct Scatter {
       std::fill(totals + begin, totals + end, folds::identity<Sum>(fold));
     });
     parallel_ranges(threads, rules.count, grain, [&](std::int64_t begin, std::int64_t end) {
-      walk<false>(fold, begin, end, [&](std::int64_t, std::uint32_t row, Sum term) {
+      walk<false>(fold, begin, end, [&](std::uint32_t row, Sum term) {
         const std::atomic_ref total(totals[row]);
         Sum seen = total.load(std::memory_order_relaxed);
         while (!total.compare_exchange_weak(seen, folds::combine(fold, seen, term),
@@ -166,6 +186,8 @@ void CpuMapping::scatter(const RuleList& rules, const Reduction& reduction, bool
                     : std::min<std::int64_t>(shares, team_threads) * Scatter<T>::padded(rules.rows);
     auto* room =
         reinterpret_cast<Total<T>*>(private_totals_.reserve(teams * team_room * sizeof(Total<T>)));
+    prefer_huge_pages(room, teams * team_room * sizeof(Total<T>));
+    prefer_huge_pages(totals, batch.vectors * rules.rows * sizeof(Total<T>));
     const auto work = [&](std::int64_t team) {
       for (std::int64_t vector = team; vector < batch.vectors; vector += teams) {
         scatter_of(vector).add_shares(team_threads, shares, room + team * team_room,

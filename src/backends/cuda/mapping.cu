@@ -34,16 +34,16 @@ __global__ void gather_rows(SortedRules rules, Reduction reduction) {
   if (is_inside) {
     constexpr int ahead = 4;
     const std::int64_t end = rules.starts[row + 1];
-    for (auto rule = rules.starts[row] + lane; rule < end; rule += ahead * rules.lanes) {
+    std::int64_t rule = rules.starts[row] + lane;
+    for (; rule + (ahead - 1) * rules.lanes < end; rule += ahead * rules.lanes) {
       Total<T> terms[ahead];
-      for (int index = 0; index < ahead; ++index) {
-        terms[index] = rules.term<T>(reduction, vector, min(rule + index * rules.lanes, end - 1));
-      }
-      for (int index = 0; index < ahead; ++index) {
-        if (rule + index * rules.lanes >= end) break;
-        total = folds::combine(reduction.fold, total, terms[index]);
-      }
+      for (int index = 0; index < ahead; ++index)
+        terms[index] = rules.term<T>(reduction, vector, rule + index * rules.lanes);
+      for (const Total<T> term : terms) total = folds::combine(reduction.fold, total, term);
     }
+#pragma unroll 1
+    for (; rule < end; rule += rules.lanes)
+      total = folds::combine(reduction.fold, total, rules.term<T>(reduction, vector, rule));
   }
   for (int distance = rules.lanes / 2; distance > 0; distance /= 2) {
     total = folds::combine(reduction.fold, total, from_lane_above(total, distance));
@@ -78,9 +78,7 @@ class CudaMapping final : public MappingKernels {
               [&]<class T>(T) { gpu_.launch(gather_rows<T>, grid, rules, reduction); });
   }
 
-  [[nodiscard]] TileLimits tile_limits() const override {
-    return {gpu_.multiprocessors(), static_cast<std::int64_t>(gpu_.most_shared_bytes())};
-  }
+  [[nodiscard]] TileLimits tile_limits() const override { return limits_of_tiles(gpu_); }
 
   void fold_tiles(const Tiles& tiles, const Reduction& reduction) override {
     fold_tiles_in_shared_memory(gpu_, tiles, reduction);

@@ -9,6 +9,7 @@ std::shared_ptr<MappingKernels> make_mapping(Gpu& gpu);
 
 void scatter_atomically(Gpu& gpu, const RuleList& rules, const Reduction& reduction,
                         MappingFaults* faults);
+TileLimits limits_of_tiles(const Gpu& gpu);
 void fold_tiles_in_shared_memory(Gpu& gpu, const Tiles& tiles, const Reduction& reduction);
 
 /// Neighbours that are loaded and stored as one, in at most 16 bytes at a time.
@@ -17,17 +18,14 @@ struct alignas(Size * sizeof(T) < 16 ? Size * sizeof(T) : 16) Several {
   T at[Size];
 };
 
-/// `Once` is for data that will not be read again; else it may have been written by another block.
-enum class Reading { once, fresh };
-
-template <Reading How, class Group>
-__device__ Group load_group(const Group* from) {
+/// For data that will not be read again, and should push nothing else out of the caches.
+template <class Group>
+__device__ Group load_once(const Group* from) {
   using Word = std::conditional_t<sizeof(Group) >= 16, uint4,
                                   std::conditional_t<sizeof(Group) == 8, uint2, unsigned>>;
   Several<Word, sizeof(Group) / sizeof(Word)> words;
   for (int index = 0; index < sizeof(Group) / sizeof(Word); ++index) {
-    const Word* word = reinterpret_cast<const Word*>(from) + index;
-    words.at[index] = How == Reading::once ? __ldcs(word) : __ldcg(word);
+    words.at[index] = __ldcs(reinterpret_cast<const Word*>(from) + index);
   }
   Group group;
   memcpy(&group, &words, sizeof group);
@@ -40,7 +38,7 @@ __device__ Several<T, Size> load_several(const T* array, std::int64_t first, std
                                          T beyond) {
   using Group = Several<T, Size>;
   if (first + Size <= count && reinterpret_cast<std::uintptr_t>(array) % alignof(Group) == 0) {
-    return load_group<Reading::once>(reinterpret_cast<const Group*>(array + first));
+    return load_once(reinterpret_cast<const Group*>(array + first));
   }
   Group group;
   for (int index = 0; index < Size; ++index) {
