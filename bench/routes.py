@@ -32,7 +32,8 @@ class City:
 
     def __init__(self, trips: pd.DataFrame) -> None:
         rides = trips[(trips.source != trips.target) & (trips.end >= trips.time)]
-        pairs = ((rides.end - rides.time) / SLOT).groupby([rides.source, rides.target])
+        lengths = pd.to_timedelta(rides.end - rides.time) / SLOT
+        pairs = lengths.groupby([rides.source, rides.target])
         medians = pairs.median()[pairs.size() >= FEWEST_TRIPS].reset_index(name="slots")
         self.slots = np.full((ZONES, ZONES), np.inf)
         self.slots[medians.source, medians.target] = np.ceil(medians.slots - 1e-9).clip(1)

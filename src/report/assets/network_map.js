@@ -77,7 +77,8 @@ class NetworkMap {
 
   widthOf(value) {
     const share = value / (this.sizes.get(this.ranked[0]) || 1);
-    return Math.max(0.5, Math.round(4 * share * this.widest) / 4);
+    const thinnest = this.ranked.length > NetworkMap.MOST_NAMES ? 0.5 : 1.5;
+    return Math.max(thinnest, Math.round(4 * share * this.widest) / 4);
   }
 
   // One path for each width, since thousands of elements would be slow to pan.
