@@ -12,7 +12,8 @@ std::vector<std::int32_t> failed_links(const Network& network,
   for (const std::string& failure : failures) {
     // Ids may hold commas themselves, so the text is compared and never split.
     const auto names = [&](const std::string& first, const char* sign, const std::string& second) {
-      return failure.starts_with(first) && failure == first + sign + second;
+      return failure.starts_with(first) &&
+             failure == std::string(first).append(sign).append(second);
     };
     const std::size_t before = failed.size();
     for (std::int32_t link = 0; link < std::ssize(network.links); ++link) {
