@@ -95,9 +95,9 @@ std::string input_name(const std::string& path) {
 Request without_folders(Request request) {
   Paths& paths = request.paths;
   for (const std::string& other : named({paths.truth, paths.report})) {
-    std::error_code error;
-    if (is_same_file(paths.output, other) ||
-        (fs::is_directory(other, error) && fs::equivalent(paths.output, other, error))) {
+    // A file in each stands for it, however it is spelled and whether or not it exists.
+    if (!paths.output.empty() && !takes_stream(paths.output) &&
+        is_same_file(paths.output + "/.part", other + "/.part")) {
       reject(other + ": is named for two outputs; give each its own path");
     }
   }

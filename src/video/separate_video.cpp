@@ -164,7 +164,7 @@ class VideoJob {
     append(summary_.warnings, source_->warnings());
     if (unfinished_ > 0) {
       summary_.warnings.push_back(words::counted(unfinished_, "frame") +
-                                  " did not reach the tolerance; allow more --iterations");
+                                  " did not reach the duality gap; allow a larger --gap");
     }
   }
 
