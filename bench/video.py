@@ -127,7 +127,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--data", type=Path, help="the folder of the public data")
     parser.add_argument("--device", nargs="+", default=["cpu"])
-    parser.add_argument("--frames", type=int, default=1000)
+    parser.add_argument("--frames", type=int, default=600)
     parser.add_argument("--colour", action="store_true", help="time a 4:2:0 stream as well")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -43,7 +43,7 @@ class FrameSeparator {
   FrameSeparator(FrameSeparator&&) noexcept;
   FrameSeparator& operator=(FrameSeparator&&) noexcept;
 
-  /// From 1 to 64 pictures of the background alone.
+  /// From 1 to 64 pictures of the background alone, repeated as often as they fit in `columns`.
   void use_dictionary(std::span<const Image> backgrounds);
   /// Learns by principal component pursuit from frames in which things may move, such as the first
   /// few hundred. Of many it takes an even sample.

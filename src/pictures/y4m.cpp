@@ -76,7 +76,7 @@ class Y4mReader final : public FrameSource {
     std::string line;
     for (std::uint8_t letter = 0; bytes_.read({&letter, 1}, check) == 1; line += char(letter)) {
       const std::size_t place = line.size();
-      if (place < word.size() ? letter != word[place] : place > longest) reject_line();
+      if (place < word.size() ? char(letter) != word[place] : place > longest) reject_line();
       if (letter == '\n') return line.substr(word.size());
     }
     if (!line.empty()) reject_cut();

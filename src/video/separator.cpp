@@ -93,7 +93,9 @@ class FrameSeparator::State {
     }
     for (const Image& image : images) check_shape(image);
     renewal_ = options_.renew.value_or(learns ? usual_renewal : 0);
-    const int count = learns ? options_.columns : static_cast<int>(images.size());
+    // The fewer the columns, the more the nuclear norm darkens a background. So few are repeated.
+    const int given = static_cast<int>(images.size());
+    const int count = learns ? options_.columns : given * std::max(1, options_.columns / given);
     require_room(context_, *device_, frame_.planes, count, learns || renewal_ > 0);
     learns ? background_.learn(context_, images, count) : background_.adopt(images, count);
     forget_scene();

@@ -126,6 +126,16 @@ def test_the_ground_is_found_under_traffic_that_mostly_hides_it(gapless):
     assert np.median(abs(errors)) < 4
 
 
+def test_one_picture_of_a_mostly_dark_scene_is_dictionary_enough(gapless):
+    scene = texture()
+    scene[:, 14:] //= 12
+    Path("empty.pgm").write_bytes(pgm(scene))
+    frames, truth = filmed([scene] * 5, [20] * 5)
+    masks, _ = masks_of(gapless, frames, "--dictionary empty.pgm")
+    assert f_measure(masks, truth) > 0.97
+    assert abs(read_folder(Path("out/background")).astype(float) - scene)[:, :, :14].mean() < 2
+
+
 def test_black_bars_do_not_hide_the_noise(gapless):
     frames, truth = filmed([texture()] * 40, to_and_fro(40), noise=12)
     bars = ((0, 0), (0, 0), (30, 30))
