@@ -1,8 +1,10 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
+from server import Server
 from tables import nmae
 
 CHOICES = ("method", "period", "rank", "ridge")
@@ -89,3 +91,15 @@ def test_a_gpu_finds_the_same_route(gapless, gpu):
         assert told["device"].startswith(device) and told["value"] > 0
     for ending in ["csv", "tsv"]:
         assert Path(f"cuda.{ending}").read_bytes() == Path(f"cpu.{ending}").read_bytes()
+
+
+def test_a_server_with_two_gpu_workers_gives_each_client_its_own_fill(gapless, gpu):
+    def error_of(client):
+        given, truth, filled = (f"{kind}{client}.npy" for kind in ("given", "truth", "filled"))
+        gapless(f"generate lowrank --noise 0 --seed {client} -o {given} --truth {truth}")
+        told = gapless.json(f"fill {given} --server {server.url} --key-file k{client} -o {filled}")
+        assert told["device"].startswith("cuda:")
+        return nmae(np.load(truth), np.load(given), np.load(filled))
+
+    with Server("--device cuda:0,0") as server, ThreadPoolExecutor(4) as clients:
+        assert max(clients.map(error_of, range(4))) < 1e-3
