@@ -52,7 +52,7 @@ void check_dense(Device& device, const DenseMatrix<T>& given, int count, double 
 TEST_P(Mixing, DenseCellsFollowTheFormulaAndComeBack) {
   const auto reference = open_reference_device();
   for (const auto& [rows, columns, count] :
-       {std::tuple{3, 9, 1}, {64, 1, 4}, {203, 517, 4}, {45, 33, 20}}) {
+       {std::tuple{3, 9, 1}, {64, 1, 4}, {203, 517, 4}, {45, 33, 20}, {77, 300, 11}}) {
     const DenseMatrix<double> whole = normal_matrix(rows, columns, 1);
     for (Device* tested : {&device(), reference.get()}) {
       check_dense(*tested, with_holes<double>(whole, 0.6), count, 1e-14);

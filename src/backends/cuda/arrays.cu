@@ -35,13 +35,7 @@ class GpuArrays final : public ArrayKernels {
   explicit GpuArrays(Gpu& gpu) : gpu_(gpu) {}
 
   void for_each(std::int64_t rows, int columns, const steps::Any& step, double* sum) override {
-    const Grid grid = gpu_.striding(ceil_div(rows * columns, 2));
-    std::visit(
-        [&]<class Step>(const Step& take) {
-          gpu_.launch(take_steps<Step>, grid, take, rows * columns, columns,
-                      gpu_.meeting(grid.blocks), sum);
-        },
-        step);
+    std::visit([&](const auto& chosen) { take(rows, columns, chosen, sum); }, step);
   }
 
   void multiply(const Oriented& left, const Oriented& right, const Array& product) override {
@@ -66,6 +60,19 @@ class GpuArrays final : public ArrayKernels {
   }
 
  private:
+  template <class Step>
+  void take(std::int64_t rows, int columns, const Step& step, double* sum) {
+    const Grid grid = gpu_.striding(ceil_div(rows * columns, 2));
+    gpu_.launch(take_steps<Step>, grid, step, rows * columns, columns, gpu_.meeting(grid.blocks),
+                sum);
+  }
+
+  template <class T>
+  void take(std::int64_t /*rows*/, int /*columns*/, const steps::MaskStrips<T>& step,
+            double* /*sum*/) {
+    mask_strips(gpu_, step);
+  }
+
   Gpu& gpu_;
 };
 

@@ -13,4 +13,7 @@ std::unique_ptr<ArrayKernels> make_arrays(Gpu& gpu);
 void transform(Gpu& gpu, const Hartley& hartley, const Array& from, const Array& to);
 void inverse_roots(Gpu& gpu, const Array& squares, const Array& roots);
 
+template <class T>
+void mask_strips(Gpu& gpu, const steps::MaskStrips<T>& step);
+
 }  // namespace gapless::cuda
