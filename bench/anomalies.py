@@ -4,6 +4,7 @@ events of public data with 20% holes, beside a z-score and a running median."""
 
 import argparse
 import io
+import itertools
 import subprocess
 import tempfile
 import warnings
@@ -63,7 +64,7 @@ def top_runs(misses: NDArray[np.float64]) -> list[Event]:
         scores = series[rows]
         side = np.sign(scores) * (np.abs(scores) > 2)
         edges = np.flatnonzero(np.diff(np.r_[0, side, 0]))
-        for begin, end in zip(edges[:-1], edges[1:], strict=True):
+        for begin, end in itertools.pairwise(edges):
             if side[begin]:
                 score = abs(scores[begin:end].sum()) / np.sqrt(end - begin)
                 runs.append((score, (column, rows[begin], rows[end - 1])))

@@ -16,6 +16,8 @@ struct Outline {
   double rows = 0;
   double columns = 0;
   double known = 0;
+
+  [[nodiscard]] double root_share() const { return std::sqrt(known / rows / columns); }
 };
 
 Outline outline_of(const DenseMatrix<float>& cells) {
@@ -55,24 +57,14 @@ struct Fit {
 
 Fit fit_factors(const Context& context, const Matrix& matrix, const Outline& outline) {
   const auto& cells = std::get<DenseMatrix<float>>(matrix);
-  const double root_share = std::sqrt(outline.known / outline.rows / outline.columns);
-  const auto [shorter, longer] = std::minmax(outline.rows, outline.columns);
-  // A small table that is exactly of low rank needs the full alpha, to be recovered exactly.
-  if (cells.values.size() <= 20'000) {
-    const PursuitOptions exact{.alpha = 1 / (root_share * std::sqrt(longer)), .noise = least_kink};
-    LowRankPart part = pursue(context, exact, matrix);
-    const std::vector<double> misses = misses_of(cells, part);
-    if (2.0 * part.rank() <= shorter && misses[misses.size() * 4 / 5] < 10 * least_kink) {
-      return {std::move(part), exact};
-    }
-  }
   // At this alpha, series that share nothing but chance have no factor, so that none explains its
   // own noise. The kink follows the noise down.
-  PursuitOptions options{.alpha = 1 / (root_share * (std::sqrt(longer) + std::sqrt(shorter))),
-                         .noise = 0.5,
-                         .most_rank = most_factors,
-                         .tolerance = 1e-3,
-                         .most_iterations = 60};
+  PursuitOptions options{
+      .alpha = 1 / (outline.root_share() * (std::sqrt(outline.rows) + std::sqrt(outline.columns))),
+      .noise = 0.5,
+      .most_rank = most_factors,
+      .tolerance = 1e-3,
+      .most_iterations = 60};
   while (true) {
     LowRankPart part = pursue(context, options, matrix);
     const std::vector<double> misses = misses_of(cells, part);
@@ -83,31 +75,57 @@ Fit fit_factors(const Context& context, const Matrix& matrix, const Outline& out
   }
 }
 
+// With the loadings held, the nuclear norm is a ridge on each score, of one over its singular
+// value.
+Factoring factoring_of(Fit fit, double easing) {
+  LowRankPart& part = fit.part;
+  Factoring found{
+      {.loadings = std::move(part.right), .kink = std::max(fit.options.noise, least_kink)},
+      std::move(part.left),
+      part.device};
+  std::vector<float>& scores = found.scores.values;
+  std::vector<double> squares(found.factors.rank());
+  for (std::size_t at = 0; at < scores.size(); ++at) {
+    scores[at] *= static_cast<float>(part.scale);
+    squares[at % squares.size()] += std::pow(scores[at], 2);
+  }
+  for (const double square : squares) {
+    found.factors.ridges.push_back(found.factors.kink /
+                                   (fit.options.alpha.value_or(1) * std::sqrt(square) * easing));
+  }
+  return found;
+}
+
 }  // namespace
+
+std::optional<Factoring> exact_factors(const Context& context, const DenseMatrix<float>& cells,
+                                       bool has_time) {
+  const Outline outline = outline_of(cells);
+  const auto [shorter, longer] = std::minmax(outline.rows, outline.columns);
+  if (shorter < 3) return std::nullopt;
+  const PursuitOptions options{.alpha = 1 / (outline.root_share() * std::sqrt(longer)),
+                               .tolerance = 1e-6,
+                               .most_iterations = 200};
+  LowRankPart part = pursue(context, options, cells);
+  const std::vector<double> misses = misses_of(cells, part);
+  if (part.rank() == 0 || 2.0 * part.rank() > shorter || misses[misses.size() * 4 / 5] > 1e-4)
+    return std::nullopt;
+  Factoring found = factoring_of({std::move(part), options}, 1);
+  learn_limits(found.scores, has_time, found.factors);
+  rein_in(found.factors, found.scores);
+  return found;
+}
 
 Factoring learn_factors(const Context& context, DenseMatrix<float> departures, bool has_time) {
   const Outline outline = outline_of(departures);
   if (std::min(outline.rows, outline.columns) < 2) return {};
   const Matrix matrix(std::move(departures));
-  auto [part, options] = fit_factors(context, matrix, outline);
-  Factoring found{{.loadings = std::move(part.right), .kink = options.noise},
-                  std::move(part.left),
-                  part.device};
-  Factors& factors = found.factors;
-  DenseMatrix<float>& scores = found.scores;
-  std::vector<double> squares(factors.rank());
-  for (std::size_t at = 0; at < scores.values.size(); ++at) {
-    scores.values[at] *= static_cast<float>(part.scale);
-    squares[at % squares.size()] += std::pow(scores.values[at], 2);
-  }
-  // With the loadings held, the nuclear norm is a ridge on each score, of one over its singular
-  // value. Against it, m series can pull a score only sqrt(m) deviations far. So where they are
+  // Against its ridge, m series can pull a score only sqrt(m) deviations far. So where they are
   // few, the ridge is eased and the rows are fitted again.
   const double easing = std::max(1.0, 10 / std::sqrt(outline.known / outline.rows));
-  for (const double square : squares) {
-    factors.ridges.push_back(options.noise /
-                             (options.alpha.value_or(1) * std::sqrt(square) * easing));
-  }
+  Factoring found = factoring_of(fit_factors(context, matrix, outline), easing);
+  Factors& factors = found.factors;
+  DenseMatrix<float>& scores = found.scores;
   if (easing > 1) {
     scores = fit_scores(context, factors, scores.rows, [&](std::int64_t row, RowDepartures& known) {
       for_known_in_row(std::get<DenseMatrix<float>>(matrix), row, [&](auto column, double value) {

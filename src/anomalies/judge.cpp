@@ -89,7 +89,7 @@ void Judge::learn(SeriesNormal& normal) {
   for (std::size_t at = 0; at < median_.size(); ++at) misses[at] -= median_[at];
   const double usual_noise = noise_of(misses, normal);
   normal.noise = usual_noise;
-  if (normal.lowest == 0 && !median_.empty() && !is_mostly_zero(misses)) {
+  if (normal.lowest == 0 && !median_.empty() && usual_noise <= usual_spread(misses)) {
     std::vector<double> expected(misses.size());
     for (std::size_t at = 0; at < misses.size(); ++at) {
       expected[at] = std::max(samples_.values[at] - misses[at], 0.0);
@@ -97,7 +97,7 @@ void Judge::learn(SeriesNormal& normal) {
     normal.noise_growth = growth_of(misses, expected);
     for (std::size_t at = 0; at < misses.size(); ++at)
       misses[at] /= 1 + normal.noise_growth * expected[at];
-    normal.noise = noise_of(misses, normal);
+    normal.noise = std::max(usual_spread(misses), usual_noise / 8);
   }
   if (median_.empty()) return;
   std::vector<double> moves(median_.size());

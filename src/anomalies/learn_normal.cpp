@@ -3,6 +3,7 @@
 #include "anomalies/factors.hpp"
 #include "anomalies/habit.hpp"
 #include "anomalies/setup.hpp"
+#include "anomalies/statistics.hpp"
 #include "core/parallel.hpp"
 #include "scale/budget.hpp"
 #include "survey/known_cells.hpp"
@@ -27,6 +28,38 @@ DenseMatrix<float> departures_of(const Context& context, const Table& table, con
   };
   parallel_ranges(thread_count(context), known.rows(), known.rows_per_task(), fill_rows);
   return departures;
+}
+
+void adopt(Factoring found, Setup& setup) {
+  setup.model.factors = std::move(found.factors);
+  setup.rows.scores = std::move(found.scores);
+  setup.device = std::move(found.device);
+}
+
+/// Centres and habits are only estimates, and would spoil a table that is exactly of low rank. In
+/// a large one that does not show, so only small ones are tried as they stand.
+bool adopt_exact_factors(const Context& context, const Table& table, Setup& setup) {
+  const std::int64_t columns = column_count(table.values);
+  if (row_count(table.values) * columns > 20'000) return false;
+  Setup bare = setup;
+  auto series = bare.model.series.begin();
+  for (Samples& samples : samples_of(table, 0, columns)) {
+    SeriesNormal& normal = *series++;
+    if (!normal.exists()) continue;
+    normal = {.centre = 0, .lowest = normal.lowest, .spread = usual_spread(samples.values)};
+    // Series that hardly vary would pass for rank 1, noise and all.
+    const double centre = median(samples.values);
+    for (double& value : samples.values) value -= centre;
+    if (is_mostly_zero(samples.values) || usual_spread(samples.values) <= normal.spread / 20)
+      return false;
+  }
+  std::optional<Factoring> found =
+      exact_factors(context, departures_of(context, table, bare), table.time.has_value());
+  if (!found) return false;
+  setup = std::move(bare);
+  setup.model.period = 0;
+  adopt(std::move(*found), setup);
+  return true;
 }
 
 }  // namespace
@@ -58,13 +91,10 @@ Setup learn_normal(const Context& context, const Table& table, const Profile& pr
   if (is_too_sparse) {
     setup.warnings.emplace_back(
         "under 2% of the cells are known, so each column is judged on its own");
-    return setup;
+  } else if (!adopt_exact_factors(context, table, setup)) {
+    adopt(learn_factors(context, departures_of(context, table, setup), table.time.has_value()),
+          setup);
   }
-  Factoring found =
-      learn_factors(context, departures_of(context, table, setup), table.time.has_value());
-  setup.model.factors = std::move(found.factors);
-  setup.rows.scores = std::move(found.scores);
-  setup.device = std::move(found.device);
   return setup;
 }
 

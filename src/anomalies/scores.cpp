@@ -54,6 +54,16 @@ std::vector<double> jolts_of(const std::vector<double>& column) {
   if (std::ssize(column) < jolt_window) return std::vector(column.size(), 0.0);
   std::vector<double> jolts = running_median(column, jolt_window);
   std::ranges::transform(column, jolts, jolts.begin(), std::minus());
+  // Near an end the median lags behind a curve, so the next few rows inward get a say.
+  const std::int64_t last = std::ssize(column) - 1;
+  for (std::int64_t depth = 0; depth < jolt_window / 2; ++depth) {
+    for (const auto& [row, first] :
+         {std::pair{depth, depth + 1}, {last - depth, last - depth - 5}}) {
+      const double jolt =
+          column[row] - median({column.begin() + first, column.begin() + first + 5});
+      if (std::abs(jolt) < std::abs(jolts[row])) jolts[row] = jolt;
+    }
+  }
   return jolts;
 }
 

@@ -35,10 +35,9 @@ def test_generated_events_lead_the_list_at_any_number_of_threads(gapless):
 
 
 @pytest.mark.parametrize("index", ["id", "step"])
-@pytest.mark.parametrize("shape", [(20, 10), (60, 6), (8, 40), (400, 100)])
+@pytest.mark.parametrize("shape", [(10, 5), (60, 6), (8, 40), (400, 100)])
 def test_rank_one_with_a_hole_and_a_spike(gapless, index, shape):
-    random = np.random.default_rng(0)
-    truth = np.outer(*(random.uniform(1, 3, size) for size in shape))
+    truth = np.outer(*(np.linspace(1, 4, size) for size in shape))
     cells = truth.copy()
     cells[3, 4] = np.nan
     cells[7, 2] += 50

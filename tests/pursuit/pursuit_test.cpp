@@ -79,7 +79,9 @@ TEST_P(Pursuit, RecoversTallWideAndSquareMatrices) {
 TEST_P(Pursuit, FillsTheHoleAndFlagsOnlyTheSpikeAtAnyScale) {
   for (const double unit : {1e-200, 1.0, 1e200}) {
     Dense clean{20, 10, {}};
-    for (int at = 0; at < 200; ++at) clean.values.push_back((at / 10 + 5) * (at % 10 + 5));
+    for (int row = 5; row < 25; ++row) {
+      for (int column = 5; column < 15; ++column) clean.values.push_back(row * column);
+    }
     Dense matrix = clean;
     matrix(3, 4) = hole<>;
     matrix(7, 2) += 500;
@@ -106,6 +108,7 @@ TEST_P(Pursuit, LearnsADictionaryFromFramesThatLieOneAfterAnother) {
     lengths[at % pixels] = std::hypot(lengths[at % pixels], clean.values[at]);
   }
   std::vector<double> sizes;
+  sizes.reserve(pixels);
   for (const float value : dictionary.values) sizes.push_back(part.scale * std::abs(value));
   EXPECT_LT(relative_error(sizes, lengths), 0.01);
 }

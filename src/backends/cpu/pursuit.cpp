@@ -61,8 +61,8 @@ StepSquares<float> advance_tile(const PursuitStep step, std::int64_t top, int ro
 
 }  // namespace
 
-void CpuPursuit::count_magnitudes(const StridedCells& given, std::uint64_t* counts) {
-  const StridedCells cells = given.row_stride < given.column_stride ? given.transposed() : given;
+void CpuPursuit::count_magnitudes(const StridedCells& cells, std::uint64_t* counts) {
+  if (cells.row_stride < cells.column_stride) return count_magnitudes(cells.transposed(), counts);
   const auto parts =
       engine_.map_ranges(cells.rows, ceil_div(cells.rows, 64), [&](auto begin, auto end) {
         std::array<std::uint64_t, Magnitudes::bins> part{};
