@@ -161,7 +161,8 @@ DemandFile read_tntp_demand(const Context& context, const Input& input,
       const bool is_origin = lower_case(words[at]) == "origin";
       if (at + 1 == words.size() || (!is_origin && !origin)) {
         input.reject(words[at].data(),
-                     "trips are written as \"Origin 1\", and then \"2 : 100;\" for each target");
+                     "trips are written as \"Origin 1\", and then \"2 : 100;\" for each target; is "
+                     "this a file of trips?");
       }
       if (is_origin) {
         origin = zone(words[at + 1]);

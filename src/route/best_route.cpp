@@ -6,8 +6,8 @@
 #include <cmath>
 #include <limits>
 
-#include "backends/open_device.hpp"
 #include "core/require.hpp"
+#include "mapping/device_mapping.hpp"
 #include "route/importance.hpp"
 #include "route/longest_path.hpp"
 #include "route/timed_demand.hpp"
@@ -45,7 +45,10 @@ std::int64_t batch_size(const Context& context, const RouteOptions& options, con
   require_memory("this route, with a weight for each link in each slot,",
                  held + least * bytes_per_item, budget);
   const std::int64_t room = context.memory > 0 ? std::min(context.memory, budget) : budget;
-  return std::clamp<std::int64_t>((room - held) / bytes_per_item, least, 1 << 22);
+  // Each batch ends in a pass over all weights, so it should have as many terms.
+  const std::int64_t weights = options.horizon * std::ssize(network.links);
+  return std::clamp<std::int64_t>((room - held) / bytes_per_item, least,
+                                  std::clamp<std::int64_t>(weights, 1 << 22, 1 << 26));
 }
 
 std::vector<std::string> warnings_of(const RouteOptions& options, const Network& network,
@@ -97,11 +100,7 @@ RouteResult best_route(const Context& context, const RouteOptions& options, cons
   const TripNodes nodes_of(trips, ids);
   const std::vector<PlacedTrip> placed = place_trips(options, trips, nodes_of, result.fates);
   std::vector<TimedPair> pairs = timed_pairs(trips, placed);
-  // A search takes about as long over a link as this much arithmetic does.
-  constexpr double operations_per_link = 200;
-  const auto origins = static_cast<double>(std::min(pairs.size(), network.nodes.size()));
-  const auto device =
-      open_device(context, operations_per_link * origins * std::ssize(network.links));
+  const auto device = open_for_mapping(context);
   result.device = device->name();
   result.importance = link_importance(context, *device, slots, {options.counts_once, batch}, pairs);
   settle_fates(placed, pairs, options.horizon, result.fates);

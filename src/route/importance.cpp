@@ -17,7 +17,10 @@ namespace {
 class Sums {
  public:
   Sums(const Context& context, Device& device, std::int64_t batch, std::vector<double>& totals)
-      : context_(context), device_(device), batch_(batch), totals_(totals) {}
+      : context_(context), device_(device), batch_(batch), totals_(totals) {
+    targets_.reserve(batch);
+    values_.reserve(batch);
+  }
 
   void add(std::int64_t target, double value) {
     targets_.push_back(static_cast<std::int32_t>(target));
@@ -28,9 +31,9 @@ class Sums {
   void flush() {
     if (values_.empty()) return;
     const Rules rules{std::ssize(values_), static_cast<std::int32_t>(totals_.size()), targets_};
-    std::vector<double> sums(totals_.size());
-    map_values_on(context_, device_, rules, Vectors<double>{values_, sums}, false);
-    std::ranges::transform(totals_, sums, totals_.begin(), std::plus());
+    sums_.resize(totals_.size());
+    map_values_on(context_, device_, rules, Vectors<double>{values_, sums_}, false);
+    std::ranges::transform(totals_, sums_, totals_.begin(), std::plus());
     targets_.clear();
     values_.clear();
   }
@@ -42,6 +45,7 @@ class Sums {
   std::vector<double>& totals_;
   std::vector<std::int32_t> targets_;
   std::vector<double> values_;
+  std::vector<double> sums_;
 };
 
 /// Walks back from the target over the links that lose no time. `distance` is that of each node
@@ -130,7 +134,7 @@ DenseMatrix<double> link_importance(const Context& context, Device& device,
   silent.progress = nullptr;
   Sums sums(silent, device, settings.batch, importance.values);
   PairMapper mapper(context, slots, settings, sums);
-  const std::size_t most_origins = 1 + settings.batch / slots.network.nodes.size();
+  const std::size_t most_origins = 1 + settings.batch / 4 / slots.network.nodes.size();
   for (std::size_t begin = 0, end = 0; begin < pairs.size(); begin = end) {
     report_progress(context, "weighing links", static_cast<double>(begin) / std::ssize(pairs));
     std::vector<std::int32_t> origins;
