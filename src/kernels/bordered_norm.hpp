@@ -11,7 +11,9 @@
 // The code is run by a `Crew`: one thread on a CPU, or all threads of a block on a GPU.
 //   each(count, task)               calls task(index) once for each index
 //   sums(count, terms, term, sums)  sets sums[index] to the sum of term(index, 0 ... terms - 1)
-// Both end in a barrier. Every member of the crew holds its own copy of all other variables.
+//   total(count, term)              returns the sum of term(0 ... count - 1) to every member
+// The first two end in a barrier. Every member of the crew holds its own copy of all other
+// variables.
 #pragma once
 
 #include <cmath>
@@ -153,10 +155,9 @@ class Slopes {
   template <class Crew>
   GAPLESS_BY_CREW double find(Crew& crew, double across) const {
     const double t_square = (across * unit_) * (across * unit_);
-    double at_zero = 1;
-    for (int place = 0; place < rank_; ++place) {
-      at_zero += memory_.squares[place] * memory_.inverse_squares[place];
-    }
+    const double at_zero = 1 + crew.total(rank_, [&](int place) {
+      return memory_.squares[place] * memory_.inverse_squares[place];
+    });
     crew.each(nodes, [&](int node) {
       double at_node = 1;
       double fall = 0;  // (at_zero - at_node) / w^2
@@ -166,8 +167,11 @@ class Slopes {
         fall += term * memory_.inverse_squares[place];
       }
       const double w_square = memory_.node_squares[node];
-      memory_.weights[node] = memory_.node_weights[node] / (w_square * at_node + t_square);
-      table_[rank_ * nodes + node] = w_square * fall / (w_square * at_zero + t_square);
+      const double here = w_square * at_node + t_square;
+      const double there = w_square * at_zero + t_square;
+      const double inverse = 1 / (here * there);
+      memory_.weights[node] = memory_.node_weights[node] * there * inverse;
+      table_[rank_ * nodes + node] = w_square * fall * here * inverse;
     });
     crew.sums(
         rank_ + 1, nodes,

@@ -9,6 +9,13 @@ struct LoneCrew {
     for (int index = 0; index < count; ++index) task(index);
   }
 
+  template <class Term>
+  static double total(int count, Term term) {
+    double sum = 0;
+    for (int index = 0; index < count; ++index) sum += term(index);
+    return sum;
+  }
+
   /// The terms come in fours, which are summed side by side.
   template <class Term>
   static void sums(int count, int terms, Term term, double* sums) {

@@ -46,6 +46,9 @@ struct Columns {
 /// The most columns that `gram` and `combine` take: two dictionaries and a vector.
 constexpr int most_combined_columns = 2 * most_dictionary_columns + 1;
 
+/// A GPU reads columns in fours, and so up to three past the end of a slab.
+constexpr int basis_margin = 3 * Columns<float>::slab_rows;
+
 struct AdmmSettings {
   double alpha;  ///< 0 for the default.
   double rho;    ///< 0 to follow the data.
@@ -57,7 +60,7 @@ struct AdmmSettings {
 /// Every pointer is to the device's memory.
 template <class T>
 struct RobustBatch {
-  Columns<const T> basis;  ///< Orthonormal, and slabbed.
+  Columns<const T> basis;  ///< Orthonormal and slabbed, with `basis_margin` zeros after it.
   const double* singular_values;
   const T* values;
   T* clean;

@@ -90,6 +90,10 @@ class Admm {
   static constexpr double least_stiffness = 0.1;
   static constexpr double most_stiffness = sizeof(T) == sizeof(float) ? 1e3 : 1e5;
 
+  [[nodiscard]] GAPLESS_BY_CREW double squares_of(const double* places) const {
+    return crew_.total(rank_, [&](int place) { return places[place] * places[place]; });
+  }
+
   GAPLESS_BY_CREW void set_rho(double rho) {
     rho_ = rho;
     limit_ = static_cast<T>(at_most(alpha_ / rho, std::numeric_limits<T>::max()));
@@ -102,10 +106,7 @@ class Admm {
     crew_.pass(Rule{settings.is_warm}, memory_.coefficients, memory_.measured);
     const double known = at_least(totals[Rule::known], 1);
     size_ = totals[Rule::value_squares] > 0 ? std::sqrt(totals[Rule::value_squares]) : 1;
-    double unexplained = totals[Rule::spread];
-    for (int place = 0; place < rank_; ++place) {
-      unexplained -= totals[Rule::terms + place] * totals[Rule::terms + place];
-    }
+    const double unexplained = totals[Rule::spread] - squares_of(totals + Rule::terms);
     const double typical = std::sqrt(at_least(unexplained, 1e-6 * size_ * size_) / known);
     alpha_ = settings.alpha > 0 ? settings.alpha : default_alpha(known);
     set_rho(settings.rho > 0 ? settings.rho * unit
@@ -116,10 +117,11 @@ class Admm {
   /// minimising the quadratic above f. Sets the coefficients, and returns `Advance::kept`.
   GAPLESS_BY_CREW T shrink(const Slopes<T>& slopes) {
     const double* difference = memory_.advanced + Advance<T>::terms;
-    double square = across_ * across_ + memory_.advanced[Advance<T>::added_squares];
-    for (int place = 0; place < rank_; ++place) {
-      square -= difference[place] * (2 * memory_.along[place] + difference[place]);
-    }
+    const double square =
+        across_ * across_ + memory_.advanced[Advance<T>::added_squares] -
+        crew_.total(rank_, [&](int place) {
+          return difference[place] * (2 * memory_.along[place] + difference[place]);
+        });
     const double target_across = std::sqrt(at_least(square, 0));
     const double pull = rho_ * target_across - slopes.find(crew_, across_);
     const T kept =
@@ -140,9 +142,7 @@ class Admm {
   [[nodiscard]] GAPLESS_BY_CREW T balancing_rescale() const {
     const double slack = memory_.advanced[Advance<T>::slack_motion];
     const double clean = memory_.advanced[Advance<T>::clean_motion];
-    double squares = across_ * across_;
-    for (int place = 0; place < rank_; ++place)
-      squares += memory_.along[place] * memory_.along[place];
+    const double squares = across_ * across_ + squares_of(memory_.along);
     const double stiffness = rho_ * at_least(std::sqrt(squares), 1e-6 * size_);
     if (stiffness > most_stiffness) return 2;
     const double rounding = 4 * std::numeric_limits<T>::epsilon() * size_;
@@ -164,8 +164,7 @@ class Admm {
       memory_.bounds.along[place] = memory_.coefficients[place] + rest[place];
       memory_.bounds.dual_along[place] = rest[rank_ + place];
     });
-    double square = totals[Rule::rest_squares];
-    for (int place = 0; place < rank_; ++place) square -= rest[place] * rest[place];
+    const double square = totals[Rule::rest_squares] - squares_of(rest);
     const Optimality now =
         bounds_of(crew_, memory_.bounds, rank_,
                   {std::sqrt(at_least(square, 0)), alpha_ * totals[Rule::sparse_size],

@@ -30,8 +30,12 @@ template <class V>
 template <class V, class T>
 [[gnu::always_inline]] constexpr V slack_of(V value, V state, T limit) {
   const V excess = unless_hole(value, value - state);
+#ifdef __CUDA_ARCH__
+  return fmax(fmin(excess, limit), -limit);
+#else
   const V below = excess < limit ? excess : V{} + limit;
   return below > -limit ? below : V{} - limit;
+#endif
 }
 
 /// Exactly the value, where that is within the limit.

@@ -85,11 +85,11 @@ void DeviceDictionary<T>::prepare(const T* columns, int count, double unit) {
     }
   }
   const std::int64_t slab = std::int64_t{Columns<T>::slab_rows} * rank;
-  if (basis_.size() < from.slabs() * slab) {
+  if (basis_.size() < from.slabs() * slab + basis_margin) {
     basis_ = {};
-    basis_ = Buffer<T>(*device_, from.slabs() * slab);
+    basis_ = Buffer<T>(*device_, from.slabs() * slab + basis_margin);
   }
-  device_->zero(basis_.data() + (from.slabs() - 1) * slab, slab * sizeof(T));
+  device_->zero(basis_.data() + (from.slabs() - 1) * slab, (slab + basis_margin) * sizeof(T));
   kernels.combine(from, weights, Columns<T>::slabbed(basis_.data(), length_, rank));
   singular_values_on_device_.upload(singular_values_);
 }

@@ -103,13 +103,15 @@ __global__ __launch_bounds__(crew_threads, 1) void separate_batch(RobustBatch<T>
   T* held = reinterpret_cast<T*>(table + robust::Slopes<T>::table_size(basis.count));
   const BlockRows<T> rows{
       .first = first_slab * slab_rows,
-      .count = std::min(end_slab * slab_rows, basis.length) - first_slab * slab_rows,
+      .count =
+          static_cast<int>(std::min(end_slab * slab_rows, basis.length) - first_slab * slab_rows),
       .basis = basis.data + first_slab * basis.slab_stride,
       .held = held,
       .held_slabs =
           static_cast<int>(std::min<std::int64_t>(end_slab - first_slab, teams.most_held_slabs)),
       .rank = basis.count};
-  const int words = rows.held_slabs * basis.slab_stride * sizeof(T) / sizeof(uint4);
+  const int cells = basis.count > 0 ? rows.held_slabs * basis.slab_stride + basis_margin : 0;
+  const int words = cells * sizeof(T) / sizeof(uint4);
 #pragma unroll 8
   for (int word = threadIdx.x; word < words; word += crew_threads) {
     reinterpret_cast<uint4*>(held)[word] = __ldg(reinterpret_cast<const uint4*>(rows.basis) + word);
@@ -155,12 +157,13 @@ class CudaRobust final : public RobustKernelsFor<T> {
     const int blocks = team_blocks(batch);
     const std::int64_t count = std::min<std::int64_t>(batch.count, gpu_.multiprocessors() / blocks);
     if (count == 0) return;
-    const std::int64_t table_bytes =
-        robust::Slopes<T>::table_size(batch.basis.count) * sizeof(double);
+    const std::int64_t other_bytes =
+        robust::Slopes<T>::table_size(batch.basis.count) * sizeof(double) +
+        basis_margin * sizeof(T);
     const std::int64_t slab_bytes = std::max<std::int64_t>(batch.basis.slab_stride * sizeof(T), 1);
     const std::int64_t room = gpu_.most_shared_bytes() - sizeof(CrewMemory<T>);
     const std::int64_t held_slabs =
-        std::min(ceil_div(batch.basis.slabs(), blocks), (room - table_bytes) / slab_bytes);
+        std::min(ceil_div(batch.basis.slabs(), blocks), (room - other_bytes) / slab_bytes);
     const std::int64_t parts = count * blocks * 2 * robust::most_totals;
     auto* scratch = gpu_.scratch<double>(parts + count);
     const Teams teams{blocks, static_cast<int>(held_slabs), scratch,
@@ -172,7 +175,7 @@ class CudaRobust final : public RobustKernelsFor<T> {
     together.val.cooperative = blocks > 1;
     const cudaLaunchConfig_t config{dim3(count * blocks),
                                     dim3(crew_threads),
-                                    static_cast<std::size_t>(table_bytes + held_slabs * slab_bytes),
+                                    static_cast<std::size_t>(other_bytes + held_slabs * slab_bytes),
                                     gpu_.stream(),
                                     &together,
                                     1};

@@ -2,7 +2,7 @@
 // blocks. They exchange only the totals of each pass, and each takes the small steps for itself.
 #pragma once
 
-#include "backends/cuda/gpu.cuh"
+#include "backends/cuda/reduce.cuh"
 #include "kernels/robust_admm.hpp"
 
 namespace gapless::cuda {
@@ -22,7 +22,7 @@ struct TeamPlace {
 template <class T>
 struct BlockRows {
   std::int64_t first;  ///< The start of a slab.
-  std::int64_t count;
+  int count;
   const T* basis;
   const T* held;
   int held_slabs;
@@ -40,12 +40,24 @@ class BlockCrew {
   __device__ void turn_to(const T* values, T* states) {
     values_ = values + rows_.first;
     states_ = states + rows_.first;
+    const auto addresses =
+        reinterpret_cast<std::uintptr_t>(values_) | reinterpret_cast<std::uintptr_t>(states_);
+    last_whole_run_ = addresses % sizeof(Run) == 0 ? rows_.count - run : -1;
   }
 
   template <class Task>
   __device__ static void each(int count, Task task) {
+#pragma unroll 1
     for (int index = threadIdx.x; index < count; index += crew_threads) task(index);
     __syncthreads();
+  }
+
+  /// Of up to two terms for each lane.
+  template <class Term>
+  __device__ static double total(int count, Term term) {
+    const int lane = threadIdx.x % warp_size;
+    return across_warp((lane < count ? term(lane) : 0) +
+                       (lane + warp_size < count ? term(lane + warp_size) : 0));
   }
 
   /// Each sum is taken by as many neighbouring lanes as the block can spare.
@@ -90,28 +102,30 @@ class BlockCrew {
     const int warp_rows = lanes * run;
     const int stride = crew_warps * warp_rows;
     const int in_warp = (lane & (lanes - 1)) * run;
-    Run next_values = load(values_, warp * warp_rows + in_warp, NAN);
-    Run next_states = load(states_, warp * warp_rows + in_warp, 0);
+    Run next_values;
+    Run next_states;
+    load(warp * warp_rows + in_warp, next_values, next_states);
     Run basis[width] = {};
-    for (std::int64_t first = warp * warp_rows; first < rows_.count; first += stride) {
-      const std::int64_t row = first + in_warp;
-      const Run values = next_values;
-      Run states = next_states;
-      next_values = load(values_, row + stride, NAN);
-      next_states = load(states_, row + stride, 0);
-      const std::int64_t slab = static_cast<std::uint64_t>(first) / slab_rows;
+    for (int first = warp * warp_rows; first < rows_.count; first += stride) {
+      const int row = first + in_warp;
+      const int slab = static_cast<unsigned>(first) / slab_rows;
       const T* cells = (slab < rows_.held_slabs ? rows_.held : rows_.basis) +
-                       (slab * rows_.rank + first_column) * slab_rows + (row & (slab_rows - 1));
+                       ((slab * rows_.rank + first_column) * slab_rows + (row & (slab_rows - 1)));
+      // Past the last column, the coefficients are 0 and the products are dropped.
 #pragma unroll
       for (int column = 0; column < width; ++column) {
-        if (column < columns)
+        if (column / 4 * 4 < columns)
           basis[column] = reinterpret_cast<const Run&>(cells[column * slab_rows]);
       }
+      const Run values = next_values;
+      Run states = next_states;
+      if (first + stride < rows_.count) load(row + stride, next_values, next_states);
       robust::Entry<T> entries[run] = {};
 #pragma unroll
       for (int cell = 0; cell < width * run; ++cell) {
         entries[cell % run].explained += own[cell / run] * basis[cell / run].at[cell % run];
       }
+#pragma unroll 1
       for (int distance = lanes; distance < warp_size; distance *= 2) {
 #pragma unroll
         for (auto& entry : entries) {
@@ -162,23 +176,22 @@ class BlockCrew {
     T at[run];
   };
 
-  __device__ bool is_whole(const T* line, std::int64_t row) const {
-    return row + run <= rows_.count && reinterpret_cast<std::uintptr_t>(line) % sizeof(Run) == 0;
-  }
-
-  __device__ Run load(const T* line, std::int64_t row, T past_end) const {
-    if (is_whole(line, row)) return *reinterpret_cast<const Run*>(line + row);
-    Run loaded;
+  __device__ void load(int row, Run& values, Run& states) const {
+    if (row <= last_whole_run_) {
+      values = reinterpret_cast<const Run&>(values_[row]);
+      states = reinterpret_cast<const Run&>(states_[row]);
+      return;
+    }
 #pragma unroll
     for (int at = 0; at < run; ++at) {
-      loaded.at[at] = row + at < rows_.count ? line[row + at] : past_end;
+      values.at[at] = row + at < rows_.count ? values_[row + at] : NAN;
+      states.at[at] = row + at < rows_.count ? states_[row + at] : 0;
     }
-    return loaded;
   }
 
-  __device__ void store(const Run& states, std::int64_t row) const {
-    if (is_whole(states_, row)) {
-      *reinterpret_cast<Run*>(states_ + row) = states;
+  __device__ void store(const Run& states, int row) const {
+    if (row <= last_whole_run_) {
+      reinterpret_cast<Run&>(states_[row]) = states;
       return;
     }
 #pragma unroll
@@ -252,6 +265,7 @@ class BlockCrew {
   WarpTotals& warp_totals_;
   const T* values_ = nullptr;
   T* states_ = nullptr;
+  int last_whole_run_ = -1;  ///< The last row from which both can be moved 16 bytes at once.
   unsigned meetings_ = 0;
 };
 
