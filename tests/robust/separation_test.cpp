@@ -156,6 +156,12 @@ TEST_P(Separating, AGuessChangesTheWayButNotTheEnd) {
   EXPECT_LT(warm.optimality[0].iterations, cold.optimality[0].iterations);
 }
 
+TEST_P(Separating, GivesTheSameBytesInEachRun) {
+  const auto problem = planted<float>(2500, 18, 2, 0.1);
+  const SeparationOptions few{.most_iterations = 9};
+  EXPECT_EQ(solve(device(), problem, few).clean, solve(device(), problem, few).clean);
+}
+
 TEST_P(Separating, EndsWhereTheSlackOrTheCleanPartIsPinned) {
   // With few known entries, far larger than the dictionary, the problem is nearly a linear program.
   auto problem = planted<float>(60, 3, 200, 0.7);

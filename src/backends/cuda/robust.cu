@@ -77,14 +77,13 @@ __global__ void combine_columns(Columns<const T> from, const double* weights, Co
 struct Teams {
   int blocks;  ///< Of each team.
   int most_held_slabs;
-  double* parts;
-  unsigned* arrivals;
+  Note* notes;
 };
 
 template <class T>
 struct CrewMemory {
   robust::AdmmMemory<T> admm;
-  typename BlockCrew<T>::WarpTotals warp_totals;
+  TeamMember::WarpTotals warp_totals;
 };
 
 /// All iterations of all vectors. Each team takes its vectors in turn.
@@ -118,9 +117,7 @@ __global__ __launch_bounds__(crew_threads, 1) void separate_batch(RobustBatch<T>
   }
 
   BlockCrew<T> crew(
-      rows,
-      {teams.blocks, member, teams.parts + team * 2 * teams.blocks * robust::most_totals,
-       teams.arrivals + team},
+      rows, {teams.blocks, member, teams.notes + team * 2 * teams.blocks * robust::most_totals},
       memory.warp_totals);
   for (std::int64_t index = team; index < batch.count; index += gridDim.x / teams.blocks) {
     crew.turn_to(batch.values + index * basis.length, batch.clean + index * basis.length);
@@ -164,11 +161,9 @@ class CudaRobust final : public RobustKernelsFor<T> {
     const std::int64_t room = gpu_.most_shared_bytes() - sizeof(CrewMemory<T>);
     const std::int64_t held_slabs =
         std::min(ceil_div(batch.basis.slabs(), blocks), (room - other_bytes) / slab_bytes);
-    const std::int64_t parts = count * blocks * 2 * robust::most_totals;
-    auto* scratch = gpu_.scratch<double>(parts + count);
-    const Teams teams{blocks, static_cast<int>(held_slabs), scratch,
-                      reinterpret_cast<unsigned*>(scratch + parts)};
-    if (blocks > 1) gpu_.zero(teams.arrivals, count * sizeof(unsigned));
+    const std::int64_t notes = count * blocks * 2 * robust::most_totals;
+    const Teams teams{blocks, static_cast<int>(held_slabs), gpu_.scratch<Note>(notes)};
+    if (blocks > 1) gpu_.zero(teams.notes, notes * sizeof(Note));
 
     // The blocks of a team wait for each other, so all must run at once.
     cudaLaunchAttribute together{.id = cudaLaunchAttributeCooperative};
@@ -192,16 +187,16 @@ class CudaRobust final : public RobustKernelsFor<T> {
             staging_threads, columns.count * staged_stride * sizeof(double)};
   }
 
-  /// A meeting takes as long as a pass over a block's shared memory, so only a larger basis is
-  /// shared out: over the idle multiprocessors, and over enough of them to hold it.
+  /// A vector is shared out over the multiprocessors that would idle, and over enough of them to
+  /// hold most of the basis.
   [[nodiscard]] int team_blocks(const RobustBatch<T>& batch) const {
     const std::int64_t bytes = batch.basis.length * std::max(batch.basis.count, 8) * sizeof(T);
-    const auto holding = bytes / static_cast<std::int64_t>(gpu_.most_shared_bytes() * 3 / 4);
-    if (holding <= 1) return 1;
-    const std::int64_t teams =
+    const auto holding = std::max<std::int64_t>(bytes / (gpu_.most_shared_bytes() * 3 / 4), 1);
+    const auto teams =
         std::max<std::int64_t>(std::min(batch.count, gpu_.multiprocessors() / holding), 1);
-    return static_cast<int>(
-        std::min({gpu_.multiprocessors() / teams, 4 * holding, batch.basis.slabs()}));
+    const std::int64_t turns =
+        ceil_div(batch.basis.length, BlockCrew<T>::rows_at_once(batch.basis.count));
+    return static_cast<int>(std::min(gpu_.multiprocessors() / teams, turns));
   }
 
   Gpu& gpu_;

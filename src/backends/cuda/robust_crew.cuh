@@ -1,22 +1,9 @@
-// The crew of kernels/robust_admm.hpp on a GPU: one block. A long vector is shared by a team of
-// blocks. They exchange only the totals of each pass, and each takes the small steps for itself.
+// A block's pass over its rows of a vector, which completes the crew of robust_team.cuh.
 #pragma once
 
-#include "backends/cuda/reduce.cuh"
-#include "kernels/robust_admm.hpp"
+#include "backends/cuda/robust_team.cuh"
 
 namespace gapless::cuda {
-
-constexpr int crew_threads = 256;
-constexpr int crew_warps = crew_threads / warp_size;
-
-/// Where the blocks of a team meet.
-struct TeamPlace {
-  int blocks;
-  int member;
-  double* parts;  ///< Two rounds of each block's totals: one is written while the last is read.
-  unsigned* arrivals;
-};
 
 /// A block's rows of the basis. The first are held in shared memory.
 template <class T>
@@ -30,12 +17,13 @@ struct BlockRows {
 };
 
 template <class T>
-class BlockCrew {
+class BlockCrew : public TeamMember {
  public:
-  using WarpTotals = double[crew_warps][robust::most_totals];
+  /// How many rows the block takes at a time.
+  static constexpr int rows_at_once(int rank) { return crew_warps * run << lane_bits_for(rank); }
 
   __device__ BlockCrew(const BlockRows<T>& rows, const TeamPlace& team, WarpTotals& warp_totals)
-      : rows_(rows), team_(team), warp_totals_(warp_totals) {}
+      : TeamMember(team, warp_totals), rows_(rows) {}
 
   __device__ void turn_to(const T* values, T* states) {
     values_ = values + rows_.first;
@@ -45,47 +33,13 @@ class BlockCrew {
     last_whole_run_ = addresses % sizeof(Run) == 0 ? rows_.count - run : -1;
   }
 
-  template <class Task>
-  __device__ static void each(int count, Task task) {
-#pragma unroll 1
-    for (int index = threadIdx.x; index < count; index += crew_threads) task(index);
-    __syncthreads();
-  }
-
-  /// Of up to two terms for each lane.
-  template <class Term>
-  __device__ static double total(int count, Term term) {
-    const int lane = threadIdx.x % warp_size;
-    return across_warp((lane < count ? term(lane) : 0) +
-                       (lane + warp_size < count ? term(lane + warp_size) : 0));
-  }
-
-  /// Each sum is taken by as many neighbouring lanes as the block can spare.
-  template <class Term>
-  __device__ static void sums(int count, int terms, Term term, double* sums) {
-    const int lane_bits = count <= 8 ? 5 : __clz(count - 1) - 24;
-    const int lanes = 1 << lane_bits;
-    const int index = threadIdx.x >> lane_bits;
-    const int lane = threadIdx.x & (lanes - 1);
-    double sum = 0;
-    if (index < count) {
-#pragma unroll 4
-      for (int at = lane; at < terms; at += lanes) sum += term(index, at);
-    }
-    for (int distance = lanes / 2; distance > 0; distance /= 2) {
-      sum += __shfl_xor_sync(whole_warp, sum, distance);
-    }
-    if (index < count && lane == 0) sums[index] = sum;
-    __syncthreads();
-  }
-
   /// A thread takes 16 bytes of each of 16 columns at a time. Where there are more columns, two or
   /// four groups of lanes share the same rows.
   template <class Rule>
   __device__ void pass(const Rule& rule, const T* coefficients, double* totals) {
     // Only the bounds need their terms to more digits than the entries have.
     using Total = std::conditional_t<Rule::weights == 2, double, T>;
-    const int lane_bits = rows_.rank <= width ? 5 : rows_.rank <= 2 * width ? 4 : 3;
+    const int lane_bits = lane_bits_for(rows_.rank);
     const int lanes = 1 << lane_bits;
     const int lane = threadIdx.x % warp_size;
     const int warp = threadIdx.x / warp_size;
@@ -100,7 +54,7 @@ class BlockCrew {
     T products[2][width] = {};
     Total terms[robust::most_terms] = {};
     const int warp_rows = lanes * run;
-    const int stride = crew_warps * warp_rows;
+    const int stride = rows_at_once(rows_.rank);
     const int in_warp = (lane & (lanes - 1)) * run;
     Run next_values;
     Run next_states;
@@ -151,7 +105,7 @@ class BlockCrew {
       if (Rule::writes && first_column == 0) store(states, row);
     }
     if constexpr (Rule::weights > 0) {
-      double* of_warp = warp_totals_[warp];
+      double* of_warp = totals_of(warp);
 #pragma unroll
       for (int term = 0; term < Rule::terms; ++term) {
         const Total total = across(terms[term], 1, lanes);
@@ -175,6 +129,10 @@ class BlockCrew {
   struct alignas(16) Run {
     T at[run];
   };
+
+  static constexpr int lane_bits_for(int rank) {
+    return rank <= width ? 5 : rank <= 2 * width ? 4 : 3;
+  }
 
   __device__ void load(int row, Run& values, Run& states) const {
     if (row <= last_whole_run_) {
@@ -235,38 +193,10 @@ class BlockCrew {
     }
   }
 
-  __device__ void gather(int count, double* totals) {
-    double* parts = team_.parts + meetings_ % 2 * team_.blocks * robust::most_totals;
-    each(count, [&](int index) {
-      double total = 0;
-#pragma unroll
-      for (int warp = 0; warp < crew_warps; ++warp) total += warp_totals_[warp][index];
-      (team_.blocks == 1 ? totals[index] : parts[index * team_.blocks + team_.member]) = total;
-    });
-    if (team_.blocks == 1) return;
-    ++meetings_;
-    if (threadIdx.x == 0) {
-      const unsigned all = meetings_ * team_.blocks;
-      __threadfence();
-      atomicAdd(team_.arrivals, 1);
-      while (static_cast<int>(*static_cast<volatile unsigned*>(team_.arrivals) - all) < 0) {
-      }
-      __threadfence();
-    }
-    __syncthreads();
-    sums(
-        count, team_.blocks,
-        [&](int index, int member) { return __ldcg(parts + index * team_.blocks + member); },
-        totals);
-  }
-
   BlockRows<T> rows_;
-  TeamPlace team_;
-  WarpTotals& warp_totals_;
   const T* values_ = nullptr;
   T* states_ = nullptr;
   int last_whole_run_ = -1;  ///< The last row from which both can be moved 16 bytes at once.
-  unsigned meetings_ = 0;
 };
 
 }  // namespace gapless::cuda
