@@ -45,9 +45,15 @@ struct PathGraph {
   double typical_cost = 1;  ///< Above 0.
 };
 
+/// The distances that remain from an arc's tail and head.
+struct Ends {
+  double tail;
+  double head;
+};
+
 /// The next hops towards one destination: all arcs that begin a cheapest path. In a knot those
 /// would form cycles, so there traffic takes the fewest hops to a node where it can leave.
-template <class Count>
+template <class Count, int Stride = 1>
 struct NextHops {
   static constexpr Count no_exit = std::numeric_limits<Count>::max();
 
@@ -57,17 +63,21 @@ struct NextHops {
   /// For knotted nodes alone: the least `hops` for which `exits_in` holds, or else `no_exit`.
   Count* hops_to_exit;
 
-  [[nodiscard]] constexpr bool is_passable(std::int32_t node) const {
-    return graph.is_through[node] != 0 || node == destination;
+  [[nodiscard]] constexpr Count& hops_from(std::int64_t node) const {
+    return hops_to_exit[node * Stride];
   }
 
-  [[nodiscard]] constexpr bool is_cheapest(const Arc& arc) const {
-    const double best = distances[arc.tail];
-    return is_passable(arc.head) && arc.cost + distances[arc.head] - best <= tie_share * best;
+  [[nodiscard]] constexpr Ends ends_of(const Arc& arc) const {
+    return {distances[std::int64_t{arc.tail} * Stride], distances[std::int64_t{arc.head} * Stride]};
   }
 
-  [[nodiscard]] constexpr bool is_in_knot(const Arc& arc) const {
-    return arc.cost <= negligible_share(graph.nodes) * distances[arc.tail] &&
+  [[nodiscard]] constexpr bool is_cheapest(const Arc& arc, Ends ends) const {
+    return (graph.is_through[arc.head] != 0 || arc.head == destination) &&
+           arc.cost + ends.head - ends.tail <= tie_share * ends.tail;
+  }
+
+  [[nodiscard]] constexpr bool is_in_knot(const Arc& arc, Ends ends) const {
+    return arc.cost <= negligible_share(graph.nodes) * ends.tail &&
            graph.knot_of[arc.tail] == graph.knot_of[arc.head];
   }
 
@@ -76,31 +86,34 @@ struct NextHops {
     if (node == destination) return true;
     for (auto index = graph.arc_starts[node]; index < graph.arc_starts[node + 1]; ++index) {
       const Arc arc = graph.arcs[index];
-      if (!is_cheapest(arc)) continue;
-      if (!is_in_knot(arc) || (hops > 0 && hops_to_exit[arc.head] < static_cast<Count>(hops))) {
-        return true;
-      }
+      const Ends ends = ends_of(arc);
+      if (!is_cheapest(arc, ends)) continue;
+      if (!is_in_knot(arc, ends) || hops_from(arc.head) < static_cast<Count>(hops)) return true;
     }
     return false;
   }
 
+  [[nodiscard]] constexpr bool contains(const Arc& arc, Ends ends) const {
+    if (is_in_knot(arc, ends) && hops_from(arc.head) >= hops_from(arc.tail)) return false;
+    return is_cheapest(arc, ends);
+  }
+
   [[nodiscard]] constexpr bool contains(const Arc& arc) const {
-    if (is_in_knot(arc) && hops_to_exit[arc.head] >= hops_to_exit[arc.tail]) return false;
-    return is_cheapest(arc);
+    return contains(arc, ends_of(arc));
   }
 
   /// Fills `hops_to_exit` on one thread.
   void untie_knots() const {
     for (int index = 0; index < graph.knotted_count; ++index) {
-      hops_to_exit[graph.knotted[index]] = no_exit;
+      hops_from(graph.knotted[index]) = no_exit;
     }
     bool has_grown = true;
     for (int hops = 0; has_grown; ++hops) {
       has_grown = false;
       for (int index = 0; index < graph.knotted_count; ++index) {
         const std::int32_t node = graph.knotted[index];
-        if (hops_to_exit[node] != no_exit || !exits_in(node, hops)) continue;
-        hops_to_exit[node] = static_cast<Count>(hops);
+        if (hops_from(node) != no_exit || !exits_in(node, hops)) continue;
+        hops_from(node) = static_cast<Count>(hops);
         has_grown = true;
       }
     }

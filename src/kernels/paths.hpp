@@ -32,6 +32,9 @@ struct Crews {
   int bundle = 1;  ///< A crew is faster if each run of so many destinations lies close together.
 };
 
+/// Fewer bundles than this are spread too widely to be of use.
+constexpr int least_bundles = 8;
+
 class PathKernels {
  public:
   virtual ~PathKernels() = default;

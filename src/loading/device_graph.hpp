@@ -24,8 +24,7 @@ class DeviceGraph {
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] const PathGraph& view() const { return view_; }
-  /// Its arcs and inlets in host memory.
-  [[nodiscard]] PathGraph on_host() const;
+
   /// The link that each arc stands for.
   [[nodiscard]] const std::vector<std::int32_t>& links() const { return links_; }
   [[nodiscard]] std::int64_t device_bytes() const;
@@ -45,6 +44,7 @@ class DeviceGraph {
     }
   };
 
+  [[nodiscard]] PathGraph on_host() const;
   void publish_costs();
 
   Device& device_;

@@ -2,6 +2,7 @@
 #include "loading/knots.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace gapless {
 namespace {
@@ -37,6 +38,11 @@ std::vector<std::int32_t> by_finish(const PathGraph& graph, double limit) {
 Knots find_knots(const PathGraph& graph, double limit) {
   constexpr std::int32_t none = -1;
   Knots knots{std::vector<std::int32_t>(graph.nodes, none), {}};
+  if (std::none_of(graph.arcs, graph.arcs + graph.arc_count,
+                   [&](const Arc& arc) { return arc.cost <= limit; })) {
+    std::iota(knots.knot_of.begin(), knots.knot_of.end(), 0);
+    return knots;
+  }
   std::vector<std::int32_t>& members = knots.knotted;
   for (const std::int32_t root : by_finish(graph, limit)) {
     if (knots.knot_of[root] != none) continue;

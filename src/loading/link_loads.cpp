@@ -50,7 +50,7 @@ class Scenario {
 
  private:
   Arrivals split() {
-    Loader loader(context_, graph_, demand_, demand_.steps());
+    Loader loader(context_, network_, graph_, demand_, demand_.steps());
     for (std::int64_t first = 0; first < demand_.steps(); first += loader.most_steps()) {
       const auto count = std::min<std::int64_t>(loader.most_steps(), demand_.steps() - first);
       const StepRange steps{first, static_cast<int>(count)};
@@ -66,7 +66,7 @@ class Scenario {
   }
 
   Arrivals balance(const LoadOptions& options) {
-    Loader loader(context_, graph_, demand_, 1);
+    Loader loader(context_, network_, graph_, demand_, 1);
     Convergence& convergence = result_.convergence.emplace();
     for (std::int64_t step = 0; step < demand_.steps(); ++step) {
       const Equilibrium found = find_equilibrium(options, network_, graph_, loader, step,

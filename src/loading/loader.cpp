@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "loading/nearness.hpp"
-
 namespace gapless {
 namespace {
 
@@ -18,13 +16,15 @@ Pieces trips_of(const JoinedDemand& demand) {
 
 }  // namespace
 
-Loader::Loader(const Context& context, const DeviceGraph& graph, const JoinedDemand& demand,
-               std::int64_t steps)
+Loader::Loader(const Context& context, const Network& network, const DeviceGraph& graph,
+               const JoinedDemand& demand, std::int64_t steps)
     : graph_(graph),
       demand_(demand),
       room_(plan_paths(context, graph, std::max<std::int64_t>(steps, 1), trips_of(demand))),
       arrivals_{std::vector<double>(demand.destinations()),
                 std::vector<std::uint8_t>(demand.destinations())} {
+  if (room_.bundle > 1 && demand.destinations() >= least_bundles * room_.bundle)
+    nearness_.emplace(context, network, demand);
   // A batch also ends while the wait for it is short, so that progress shows and a stop is heard.
   constexpr std::int64_t arcs_per_crew = 1 << 22;
   const std::int64_t work = std::int64_t{graph.view().arc_count} * (1 + room_.steps / 8) + 1;
@@ -61,21 +61,17 @@ void Loader::stage(std::size_t batch, StepRange steps, bool is_repeat) {
   std::vector<double> totals(count);
   demand_.gather(first, steps, inbound, gathered_, totals);
   staged_.clear();
-  std::vector<std::int32_t> nodes;
+
   std::int64_t trips = 0;
   for (std::int32_t index = 0; index < count; ++index) {
     if (inbound[index].count == 0) continue;
     if (!is_repeat) arrivals_.demand[first + index] += totals[index];
     staged_.push_back(first + index);
-    nodes.push_back(inbound[index].destination);
+
     trips = inbound[index].first + inbound[index].count;
   }
   if (staged_.empty()) return;
-  if (room_.bundle > 1) {
-    std::vector<std::int32_t> order = order_by_nearness(graph_.on_host(), nodes, room_.bundle);
-    for (std::int32_t& place : order) place = staged_[place];
-    staged_ = order;
-  }
+  if (nearness_) nearness_->sort(staged_, room_.bundle);
   std::vector<Inbound> ordered(staged_.size());
   std::ranges::transform(staged_, ordered.begin(),
                          [&](int destination) { return inbound[destination - first]; });

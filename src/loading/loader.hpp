@@ -9,6 +9,7 @@
 #include "gapless/context.hpp"
 #include "loading/device_graph.hpp"
 #include "loading/joined_demand.hpp"
+#include "loading/nearness.hpp"
 #include "loading/room.hpp"
 #include "shards/pages.hpp"
 
@@ -24,8 +25,8 @@ struct Arrivals {
 class Loader {
  public:
   /// `steps` is the most that are worth loading at once. All arguments must outlive it.
-  Loader(const Context& context, const DeviceGraph& graph, const JoinedDemand& demand,
-         std::int64_t steps);
+  Loader(const Context& context, const Network& network, const DeviceGraph& graph,
+         const JoinedDemand& demand, std::int64_t steps);
 
   [[nodiscard]] int most_steps() const { return room_.steps; }
   [[nodiscard]] const Arrivals& arrivals() const { return arrivals_; }
@@ -41,6 +42,7 @@ class Loader {
   const DeviceGraph& graph_;
   const JoinedDemand& demand_;
   PathRoom room_;
+  std::optional<Nearness> nearness_;
   std::vector<std::int32_t> batch_starts_{0};
   std::optional<StepRange> last_steps_;
   Arrivals arrivals_;

@@ -1,92 +1,83 @@
-// Cuts the network in two again and again, each time across its longest extent: by the order in
-// which a breadth-first search from one end of a region meets its nodes.
 #include "loading/nearness.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
+#include "backends/open_device.hpp"
 #include "core/arithmetic.hpp"
+#include "loading/distances.hpp"
 
 namespace gapless {
 namespace {
 
-class Bisection {
- public:
-  Bisection(const PathGraph& graph, std::span<const std::int32_t> nodes, int bundle)
-      : graph_(graph),
-        bundle_(bundle),
-        place_of_(graph.nodes, unwanted),
-        is_open_(graph.nodes),
-        met_(graph.nodes + 1) {
-    for (std::int32_t place = 0; place < std::ssize(nodes); ++place)
-      place_of_[nodes[place]] = place;
-  }
-
-  /// `wanted` of the region's nodes have a place.
-  void cut(std::span<std::int32_t> region, std::int64_t wanted) {
-    if (wanted <= bundle_) {
-      for (const std::int32_t node : region) {
-        if (place_of_[node] != unwanted) order.push_back(place_of_[node]);
-      }
-      return;
-    }
-    search(region);
-    std::ranges::reverse(region);
-    search(region);
-    const std::int64_t first_wanted = ceil_div(wanted, bundle_) / 2 * bundle_;
-    std::size_t size = 0;
-    for (std::int64_t found = 0; found < first_wanted; ++size) {
-      found += place_of_[region[size]] != unwanted ? 1 : 0;
-    }
-    cut(region.first(size), first_wanted);
-    cut(region.subspan(size), wanted - first_wanted);
-  }
-
-  std::vector<std::int32_t> order;
-
- private:
-  static constexpr std::int32_t unwanted = -1;
-
-  /// Sorts a region by hops from its first node, along arcs in either direction.
-  void search(std::span<std::int32_t> region) {
-    for (const std::int32_t node : region) is_open_[node] = 1;
-    std::size_t count = 0;
-    const auto meet = [&](std::int32_t node) {
-      met_[count] = node;
-      count += is_open_[node];
-      is_open_[node] = 0;
-    };
-    std::size_t taken = 0;
-    for (const std::int32_t start : region) {
-      for (meet(start); taken < count; ++taken) {
-        const std::int32_t node = met_[taken];
-        for (auto arc = graph_.arc_starts[node]; arc < graph_.arc_starts[node + 1]; ++arc) {
-          meet(graph_.arcs[arc].head);
-        }
-        for (auto arc = graph_.inlet_starts[node]; arc < graph_.inlet_starts[node + 1]; ++arc) {
-          meet(graph_.inlets[arc].tail);
-        }
-      }
-    }
-    std::copy_n(met_.begin(), count, region.begin());
-  }
-
-  const PathGraph& graph_;
-  int bundle_;
-  std::vector<std::int32_t> place_of_;
-  std::vector<std::int32_t> is_open_;
-  std::vector<std::int32_t> met_;
-};
+constexpr int landmark_unit = 8;
 
 }  // namespace
 
-std::vector<std::int32_t> order_by_nearness(const PathGraph& graph,
-                                            std::span<const std::int32_t> nodes, int bundle) {
-  std::vector<std::int32_t> all(graph.nodes);
-  std::iota(all.begin(), all.end(), 0);
-  Bisection bisection(graph, nodes, bundle);
-  bisection.cut(all, std::ssize(nodes));
-  return std::move(bisection.order);
+Nearness::Nearness(const Context& context, const Network& network, const JoinedDemand& demand) {
+  const std::int64_t count = demand.destinations();
+  const auto node_of = [&](std::int64_t destination) {
+    return demand.node_of(demand.zone_of(static_cast<std::int32_t>(destination)));
+  };
+  // Each costs a search, which must stay a small part of the work.
+  std::vector<std::int32_t> landmarks(landmark_unit * std::clamp<std::int64_t>(count / 256, 1, 4));
+  places_ = {count, std::ssize(landmarks), std::vector<float>(count * landmarks.size())};
+  for (std::int64_t mark = 0; mark < places_.columns; ++mark) {
+    // Where a link starts: from a destination there may be no way on.
+    const std::int64_t link = (2 * mark + 1) * std::ssize(network.links) / (2 * places_.columns);
+    landmarks[mark] = network.links.empty() ? 0 : network.links[link].source;
+  }
+  const Context on_cpu{
+      .device = DeviceKind::cpu, .threads = context.threads, .should_stop = context.should_stop};
+  const DenseMatrix<double> distances =
+      distances_from(on_cpu, *open_device(on_cpu, 0), network, landmarks);
+
+  double longest = std::numeric_limits<double>::min();
+  for (const double distance : distances.values) {
+    if (distance != no_path) longest = std::max(longest, distance);
+  }
+  constexpr double out_of_reach = 2;
+  for (std::int64_t destination = 0; destination < count; ++destination) {
+    for (std::int64_t mark = 0; mark < places_.columns; ++mark) {
+      const double share = distances(mark, node_of(destination)) / longest;
+      places_(destination, mark) = static_cast<float>(std::min(share, out_of_reach));
+    }
+  }
+}
+
+float Nearness::squared_gap(std::int32_t left, std::int32_t right) const {
+  std::array<float, landmark_unit> sums{};
+  for (std::int64_t first = 0; first < places_.columns; first += landmark_unit) {
+#pragma GCC unroll 8
+    for (int mark = 0; mark < landmark_unit; ++mark) {
+      const float gap = places_(left, first + mark) - places_(right, first + mark);
+      sums[mark] += gap * gap;
+    }
+  }
+  return std::reduce(sums.begin(), sums.end());
+}
+
+std::int32_t Nearness::farthest(std::span<const std::int32_t> among, std::int32_t from) const {
+  std::pair<float, std::int32_t> best{0, from};
+  for (const std::int32_t other : among) best = std::max(best, {squared_gap(from, other), other});
+  return best.second;
+}
+
+/// Cuts them in two across their longest extent, and each half again.
+void Nearness::sort(std::span<std::int32_t> destinations, int bundle) const {
+  const std::int64_t half = ceil_div(std::ssize(destinations), bundle) / 2 * bundle;
+  if (half == 0) return;
+  const std::int32_t start = farthest(destinations, destinations[0]);
+  const std::int32_t end = farthest(destinations, start);
+  std::vector<std::pair<float, std::int32_t>> along;
+  for (const std::int32_t own : destinations) {
+    along.emplace_back(squared_gap(own, start) - squared_gap(own, end), own);
+  }
+  std::nth_element(along.begin(), along.begin() + half, along.end());
+  std::ranges::transform(along, destinations.begin(), [](const auto& one) { return one.second; });
+  sort(destinations.first(half), bundle);
+  sort(destinations.subspan(half), bundle);
 }
 
 }  // namespace gapless

@@ -4,13 +4,27 @@
 #include <span>
 #include <vector>
 
-#include "kernels/path_graph.hpp"
+#include "gapless/context.hpp"
+#include "gapless/matrix.hpp"
+#include "gapless/network.hpp"
+#include "loading/joined_demand.hpp"
 
 namespace gapless {
 
-/// Places in `nodes`, in an order in which each run of `bundle` lies close together. No node comes
-/// twice, and the graph lies in host memory.
-std::vector<std::int32_t> order_by_nearness(const PathGraph& graph,
-                                            std::span<const std::int32_t> nodes, int bundle);
+/// Which of a demand's destinations lie close together, as their distances from a few landmarks
+/// tell. Unlike a count of hops, that tells a motorway from the street beside it.
+class Nearness {
+ public:
+  Nearness(const Context& context, const Network& network, const JoinedDemand& demand);
+
+  /// Orders them so that each run of `bundle` lies close together.
+  void sort(std::span<std::int32_t> destinations, int bundle) const;
+
+ private:
+  [[nodiscard]] float squared_gap(std::int32_t left, std::int32_t right) const;
+  [[nodiscard]] std::int32_t farthest(std::span<const std::int32_t> among, std::int32_t from) const;
+
+  DenseMatrix<float> places_;  ///< A row for each destination.
+};
 
 }  // namespace gapless

@@ -37,6 +37,9 @@ class Paths : public OnBackEnd {
   }
 };
 
+/// Enough destinations for the loops that differ between instruction sets.
+class BundledPaths : public Paths {};
+
 /// By Floyd and Warshall.
 DenseMatrix<double> all_distances(const Network& network) {
   const std::int64_t nodes = std::ssize(network.nodes);
@@ -136,12 +139,17 @@ TEST_P(Paths, LoadAsTheReferenceDoes) {
 
 TEST_P(Paths, LoadMoreDestinationsThanThereAreCrews) {
   Dice dice(1);
-  const Network network = random_network(dice, 1500, 4500, {0, 1, 2, 3, 4, 5});
-  expect_as_reference(network, random_demand(dice, network, 1500, 4000, 1));
+  Network network = random_network(dice, 1200, 3600, {0, 1, 2, 3, 4, 5});
+  for (int spoke = 1; spoke < 50; ++spoke) {
+    network.links.push_back({0, spoke, 1});
+    network.links.push_back({spoke + 50, 0, 1});
+  }
+  expect_as_reference(network, random_demand(dice, network, 1200, 6000, 1));
+  expect_as_reference(network, random_demand(dice, network, 1200, 1200, 1));
 }
 
-TEST_P(Paths, LoadGridsWithManyTies) {
-  constexpr int side = 14;
+TEST_P(BundledPaths, LoadGridsWithManyTies) {
+  const int side = device().is_host() ? 14 : 35;
   Dice dice(7);
   for (const std::vector<double>& costs : {std::vector{0.1}, {0, 0.1, 0.2, 0.3}, {1, 2, 1e20}}) {
     Network network = network_of(side * side, {});
@@ -156,16 +164,21 @@ TEST_P(Paths, LoadGridsWithManyTies) {
   }
 }
 
-TEST_P(Paths, LoadDestinationsThatLookCloserThanTheyAre) {
-  // Every node is next to a hub that is not worth the way, and a long ring runs one way round.
-  constexpr int nodes = 400;
+TEST_P(Paths, LoadDestinationsThatNoOneOrderSuits) {
+  // They lie beyond either end of a long road, and those at one end set the order of its nodes.
+  constexpr int targets = 128;
+  constexpr int nodes = 450;
   Dice dice(8);
-  Network network = network_of(nodes + 1, {});
-  for (int node = 0; node < nodes; ++node) {
-    network.links.push_back({node * 37 % nodes, (node + 1) * 37 % nodes, 1});
-    network.links.push_back({nodes, node, 1e4});
+  Network network = network_of(nodes, {});
+  for (int node = targets + 1; node < nodes; ++node) {
+    network.links.push_back({node, node - 1, 1});
+    network.links.push_back({node - 1, node, 1});
   }
-  expect_as_reference(network, random_demand(dice, network, nodes, 1000, 1));
+  for (int target = 0; target < targets; ++target) {
+    network.links.push_back(
+        {target % 3 == 0 ? targets : nodes - 1, target, target % 3 == 0 ? 1 : 1e4});
+  }
+  expect_as_reference(network, random_demand(dice, network, targets, 40'000, 1));
 }
 
 TEST_P(Paths, LoadNetworksBeyondSharedMemory) {
@@ -235,7 +248,8 @@ TEST_P(Paths, LeaveNoTripACheaperWayAtEquilibrium) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(BackEnds, Paths, all_back_ends(), back_end_name);
+INSTANTIATE_TEST_SUITE_P(BackEnds, Paths, ::testing::Values("baseline", "cuda"), back_end_name);
+INSTANTIATE_TEST_SUITE_P(BackEnds, BundledPaths, all_back_ends(), back_end_name);
 
 }  // namespace
 }  // namespace gapless::testing

@@ -39,7 +39,7 @@ unsigned at_most(Vector left, Vector right, int part) {
 
 /// `inside` for the lanes of `part` that are in `set`, and `outside` for the others.
 Vector choose(unsigned set, int part, Vector inside, Vector outside = Vector{}) {
-#if defined(__AVX512F__)
+#if defined(__AVX512F__) && !defined(__clang__)
   return __builtin_ia32_blendmpd_512_mask(outside, inside, set >> part * lanes);
 #else
   Flags bits;

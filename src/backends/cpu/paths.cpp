@@ -116,9 +116,10 @@ class CpuPaths final : public PathKernels {
   explicit CpuPaths(const Engine& engine) : engine_(engine) {}
 
   [[nodiscard]] Crews crews_for(const PathGraph& graph, int steps) const override {
-    constexpr int most = 128;
     const std::int64_t nodes = graph.nodes;
     const std::int64_t arcs = graph.arc_count;
+    // Enough to balance many threads, but fewer where their sums would take much memory.
+    const int most = arcs * steps < 1 << 18 ? 128 : 32;
     const std::int64_t bytes = 36 * nodes + 24 * arcs + 8 * (nodes + arcs) * steps;
     if (!can_bundle(graph, steps)) return {most, bytes};
     return {most, bytes + PathBundle::bytes_per_node * nodes + 24 * arcs, bundle_size};
@@ -136,8 +137,7 @@ class CpuPaths final : public PathKernels {
   void load(const PathGraph& graph, const TripBatch& trips, int crews, double* loads,
             std::uint8_t* is_cut_off) override {
     const std::int64_t size = std::int64_t{graph.arc_count} * trips.steps;
-    // A few destinations lie too far apart for bundles, and would leave threads idle.
-    constexpr int least_bundles = 8;
+
     const bool is_bundled =
         can_bundle(graph, trips.steps) && trips.destinations >= least_bundles * bundle_size;
     const int at_once = is_bundled ? bundle_size : 1;

@@ -3,8 +3,7 @@
 // adds up what its neighbours send it in the order of its inlets, so no float is added atomically.
 #pragma once
 
-#include "backends/cuda/gpu.cuh"
-#include "kernels/paths.hpp"
+#include "backends/cuda/path_tools.cuh"
 
 namespace gapless::cuda {
 
@@ -149,12 +148,6 @@ class Crew {
     __device__ void end() { number = (number + 1) % 6; }
   };
 
-  template <class Record>
-  static __device__ Record fetch(const Record* record) {
-    const int4 words = __ldg(reinterpret_cast<const int4*>(record));
-    return {__hiloint2double(words.y, words.x), words.z, words.w};
-  }
-
   static __device__ unsigned bit_of(unsigned index) { return 1U << index % warp_size; }
   static __device__ double peek(const volatile double* distance) { return *distance; }
 
@@ -209,26 +202,6 @@ class Crew {
       if (is_taken(inlet.arc)) sum += traffic[inlet.tail * steps];
     }
     return sum;
-  }
-
-  __device__ void untie_knots(const NextHops<Index>& hops) const {
-    constexpr Index no_exit = NextHops<Index>::no_exit;
-    for (int index = threadIdx.x; index < graph_.knotted_count; index += blockDim.x) {
-      hops.hops_to_exit[graph_.knotted[index]] = no_exit;
-    }
-    bool has_grown = true;
-    for (int length = 0; has_grown; ++length) {
-      has_grown = false;
-      for (int first = 0; first < graph_.knotted_count; first += blockDim.x) {
-        __syncthreads();
-        const int index = first + threadIdx.x;
-        const int node = index < graph_.knotted_count ? graph_.knotted[index] : -1;
-        const bool exits =
-            node >= 0 && hops.hops_to_exit[node] == no_exit && hops.exits_in(node, length);
-        has_grown |= __syncthreads_or(exits) != 0;
-        if (exits) hops.hops_to_exit[node] = length;
-      }
-    }
   }
 
   const PathGraph& graph_;

@@ -3,6 +3,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "backends/cuda/path_bundle.cuh"
 #include "backends/cuda/path_crew.cuh"
 
 namespace gapless::cuda {
@@ -69,8 +70,12 @@ class CudaPaths final : public PathKernels {
 
   [[nodiscard]] Crews crews_for(const PathGraph& graph, int steps) const override {
     const Quarters quarters = quarters_for(graph, steps);
-    return {quarters.crews_each * gpu_.multiprocessors(),
-            quarters.spilled_bytes + std::int64_t{8} * graph.arc_count * steps};
+    const int count = quarters.crews_each * gpu_.multiprocessors();
+    const std::int64_t sums = std::int64_t{8} * graph.arc_count * steps;
+    if (!can_bundle(graph, steps)) return {count, quarters.spilled_bytes + sums};
+    // A bundle takes the place of all crews on its multiprocessor.
+    const std::int64_t part = ceil_div(BundleMemory(graph).global_bytes, quarters.crews_each);
+    return {count, std::max(quarters.spilled_bytes, part) + sums, warp_size};
   }
 
   void find_distances(const PathGraph& graph, const std::int32_t* destinations, int count,
@@ -86,16 +91,28 @@ class CudaPaths final : public PathKernels {
             std::uint8_t* is_cut_off) override {
     const Quarters quarters = quarters_for(graph, trips.steps);
     const std::int64_t size = std::int64_t{graph.arc_count} * trips.steps;
-    const Buffer<std::byte> spill(gpu_, crews * quarters.spilled_bytes);
+    // Fewer destinations are served as soon one by one.
+    constexpr int enough_bundles = 4 * least_bundles;
+    const auto bundles = static_cast<int>(ceil_div(trips.destinations, warp_size));
+    const bool is_bundled =
+        can_bundle(graph, trips.steps) && bundles >= enough_bundles && crews >= quarters.crews_each;
+    if (is_bundled) crews = std::min(bundles, crews / quarters.crews_each);
     Buffer<double> sums(gpu_, crews * size);
     sums.zero();
-    gpu_.launch(quarters.is_shared() ? load_all<std::uint16_t> : load_all<std::uint32_t>,
-                {crews, crew_threads, quarters.shared_bytes}, graph, trips, spill.data(),
-                sums.data(), is_cut_off);
+    if (is_bundled) {
+      load_in_bundles(gpu_, graph, trips, crews, sums.data(), is_cut_off);
+    } else {
+      const Buffer<std::byte> spill(gpu_, crews * quarters.spilled_bytes);
+      gpu_.launch(quarters.is_shared() ? load_all<std::uint16_t> : load_all<std::uint32_t>,
+                  {crews, crew_threads, quarters.shared_bytes}, graph, trips, spill.data(),
+                  sums.data(), is_cut_off);
+    }
     gpu_.launch(add_crews, gpu_.striding(size, 64), sums.data(), crews, size, loads);
   }
 
  private:
+  static constexpr std::int64_t reserved_bytes = 1024;  ///< Of shared memory, for each block.
+
   /// Where crews work, and how many do so on each multiprocessor.
   struct Quarters {
     int crews_each;
@@ -107,7 +124,7 @@ class CudaPaths final : public PathKernels {
 
   [[nodiscard]] Quarters quarters_for(const PathGraph& graph, int steps) const {
     constexpr std::int64_t most_crews = 4;
-    constexpr std::int64_t reserved_bytes = 1024;
+
     const std::int64_t bytes = CrewLayout(graph, steps, sizeof(std::uint16_t)).bytes;
     const auto fitting =
         static_cast<std::int64_t>(gpu_.most_shared_bytes()) / (bytes + reserved_bytes);
@@ -115,6 +132,11 @@ class CudaPaths final : public PathKernels {
       return {static_cast<int>(std::min(fitting, most_crews)), static_cast<std::size_t>(bytes), 0};
     }
     return {most_crews, 0, CrewLayout(graph, steps, sizeof(std::uint32_t)).bytes};
+  }
+
+  [[nodiscard]] bool can_bundle(const PathGraph& graph, int steps) const {
+    return steps == 1 &&
+           BundleMemory(graph).shared_bytes + reserved_bytes <= gpu_.most_shared_bytes();
   }
 
   Gpu& gpu_;
