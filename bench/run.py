@@ -12,6 +12,7 @@ from typing import Any
 
 import dense_completion
 import hashed_sgd
+import link_loads
 import read_csv
 import scatter_sums
 import separation
@@ -27,6 +28,8 @@ WORKLOADS = {
     "mapping-cpu": scatter_sums.run_on_cpu,
     "separate-gpu": separation.run_on_gpu,
     "separate-cpu": separation.run_on_cpu,
+    "loads-gpu": link_loads.run_on_gpu,
+    "loads-cpu": link_loads.run_on_cpu,
     "read-csv": read_csv.run,
 }
 COLUMNS = ["Workload", "Baseline", "Its time", "Gapless", "Ratio", "Check", "Notes"]
