@@ -54,6 +54,26 @@ __global__ void __launch_bounds__(crew_threads, 4)
   }
 }
 
+__global__ void __launch_bounds__(Bundle::threads)
+    load_bundles(const __grid_constant__ PathGraph graph, TripBatch trips, double* rows,
+                 double* sums, std::uint8_t* is_cut_off) {
+  await_turn();
+  extern __shared__ uint4 shared[];
+  const std::int64_t block = blockIdx.x;
+  for (auto first = block * warp_size; first < trips.destinations; first += gridDim.x * warp_size) {
+    const auto own = first + Bundle::lane();
+    const bool has_work = own < trips.destinations;
+    if (has_work && Bundle::warp() == 0) is_cut_off[own] = 0;
+    Bundle bundle(graph, has_work ? trips.inbound[own] : Inbound{.destination = -1},
+                  rows + block * Bundle::row_values(graph), reinterpret_cast<unsigned*>(shared));
+    bundle.search();
+    bundle.mark_next_hops();
+    if (bundle.send(trips)) is_cut_off[own] = 1;
+    bundle.add_loads(sums + block * graph.arc_count);
+    __syncthreads();
+  }
+}
+
 __global__ void add_crews(const double* sums, int crews, std::int64_t size, double* loads) {
   await_turn();
   for (auto cell = thread_in_grid(); cell < size; cell += threads_in_grid()) {
@@ -74,7 +94,7 @@ class CudaPaths final : public PathKernels {
     const std::int64_t sums = std::int64_t{8} * graph.arc_count * steps;
     if (!can_bundle(graph, steps)) return {count, quarters.spilled_bytes + sums};
     // A bundle takes the place of all crews on its multiprocessor.
-    const std::int64_t part = ceil_div(BundleMemory(graph).global_bytes, quarters.crews_each);
+    const std::int64_t part = ceil_div(8 * Bundle::row_values(graph), quarters.crews_each);
     return {count, std::max(quarters.spilled_bytes, part) + sums, warp_size};
   }
 
@@ -100,7 +120,9 @@ class CudaPaths final : public PathKernels {
     Buffer<double> sums(gpu_, crews * size);
     sums.zero();
     if (is_bundled) {
-      load_in_bundles(gpu_, graph, trips, crews, sums.data(), is_cut_off);
+      const Buffer<double> rows(gpu_, crews * Bundle::row_values(graph));
+      gpu_.launch(load_bundles, {crews, Bundle::threads, Bundle::shared_bytes(graph)}, graph, trips,
+                  rows.data(), sums.data(), is_cut_off);
     } else {
       const Buffer<std::byte> spill(gpu_, crews * quarters.spilled_bytes);
       gpu_.launch(quarters.is_shared() ? load_all<std::uint16_t> : load_all<std::uint32_t>,
@@ -135,8 +157,7 @@ class CudaPaths final : public PathKernels {
   }
 
   [[nodiscard]] bool can_bundle(const PathGraph& graph, int steps) const {
-    return steps == 1 &&
-           BundleMemory(graph).shared_bytes + reserved_bytes <= gpu_.most_shared_bytes();
+    return steps == 1 && Bundle::shared_bytes(graph) + reserved_bytes <= gpu_.most_shared_bytes();
   }
 
   Gpu& gpu_;
