@@ -8,7 +8,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <chrono>
 #include <numeric>
 
 #include "backends/open_device.hpp"
@@ -20,23 +19,13 @@
 #include "loading/link_loads.hpp"
 #include "loading/nearness.hpp"
 #include "program.hpp"
+#include "seconds_of.hpp"
 
 namespace gapless {
 namespace {
 
 /// Chicago's published flows have this many minutes for each mile.
 constexpr double distance_weight = 0.04;
-
-template <class Work>
-std::vector<double> seconds_of(int runs, Work work) {
-  std::vector<double> seconds(runs);
-  for (double& taken : seconds) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    taken = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  }
-  return seconds;
-}
 
 /// Node i sends node j an amount of 1 + (i + 3j) mod 7.
 Demand all_pairs(const Network& network) {
