@@ -71,12 +71,10 @@ class Street:
 
 
 def measure_speed(street: Street, options: argparse.Namespace) -> None:
-    rows = []
-    for is_grey in (True, False) if options.colour else (True,):
-        size = f"--columns {WIDTH} --rows {HEIGHT} --frames {options.frames}"
-        street.generate(size + " --grey" * is_grey)
-        rows += [street.stream(device, is_grey) for device in options.device]
-    print_table(rows)
+    is_grey = not options.colour
+    size = f"--columns {WIDTH} --rows {HEIGHT} --frames {options.frames}"
+    street.generate(size + " --grey" * is_grey)
+    print_table([street.stream(device, is_grey) for device in options.device])
 
 
 def measure_masks(street: Street, options: argparse.Namespace) -> None:
@@ -127,8 +125,8 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--data", type=Path, help="the folder of the public data")
     parser.add_argument("--device", nargs="+", default=["cpu"])
-    parser.add_argument("--frames", type=int, default=600)
-    parser.add_argument("--colour", action="store_true", help="time a 4:2:0 stream as well")
+    parser.add_argument("--frames", type=int, default=500)
+    parser.add_argument("--colour", action="store_true", help="time a 4:2:0 stream")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         measures[options.measure](Street(options, Path(folder)), options)

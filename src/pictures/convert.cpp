@@ -58,14 +58,18 @@ Range covered(int sample, int shift, int new_size, int old_size) {
 
 Colour mean_levels(const Image& image, const Planes& planes, Range across, Range down) {
   Colour levels{};
-  const float share = 1.0F / ((across.end - across.begin) * (down.end - down.begin));
+  const int count = (across.end - across.begin) * (down.end - down.begin);
   for (int index = 0; index < planes.count; ++index) {
     const Plane& plane = planes.of[index];
+    if (count == 1) {
+      levels[index] = image.samples[plane.of_pixel(across.begin, down.begin)] - plane.black;
+      continue;
+    }
     std::int64_t sum = 0;
     for (int y = down.begin; y < down.end; ++y) {
       for (int x = across.begin; x < across.end; ++x) sum += image.samples[plane.of_pixel(x, y)];
     }
-    levels[index] = sum * share - plane.black;
+    levels[index] = static_cast<float>(sum) / count - plane.black;
   }
   return levels;
 }
@@ -80,8 +84,10 @@ Image converted(const Image& image, const ImageShape& shape) {
   if (image.shape == shape) return image;
   const Planes from(image.shape);
   const Planes to(shape);
-  const Coding old_coding(image.shape);
-  const Coding new_coding(shape);
+  const auto recoded = [&](const Colour& levels) {
+    return Coding(shape).encode(Coding(image.shape).decode(levels));
+  };
+  const Colour of_level[] = {recoded({1, 0, 0}), recoded({0, 1, 0}), recoded({0, 0, 1})};
   Image result = blank_image(shape);
   // Planes of one size are filled together.
   for (int first = 0, end = 0; first < to.count; first = end) {
@@ -94,11 +100,12 @@ Image converted(const Image& image, const ImageShape& shape) {
     for (int row = 0; row < lead.height; ++row) {
       const Range down = covered(row, lead.shift_y, to.height, from.height);
       for (int column = 0; column < lead.width; ++column) {
-        const Colour levels =
-            new_coding.encode(old_coding.decode(mean_levels(image, from, across[column], down)));
+        const Colour old = mean_levels(image, from, across[column], down);
         for (int index = first; index < end; ++index) {
           const Plane& plane = to.of[index];
-          result.samples[plane.at(column, row)] = to_sample(levels[index] + plane.black);
+          const float level = old[0] * of_level[0][index] + old[1] * of_level[1][index] +
+                              old[2] * of_level[2][index];
+          result.samples[plane.at(column, row)] = to_sample(level + plane.black);
         }
       }
     }
