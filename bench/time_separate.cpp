@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <chrono>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -16,6 +15,7 @@
 #include "gapless/error.hpp"
 #include "program.hpp"
 #include "robust/device_dictionary.hpp"
+#include "seconds_of.hpp"
 
 namespace gapless {
 namespace {
@@ -27,17 +27,6 @@ std::vector<float> read_floats(const std::string& path) {
   std::ifstream(path, std::ios::binary)
       .read(reinterpret_cast<char*>(floats.data()), std::ssize(floats) * sizeof(float));
   return floats;
-}
-
-template <class Work>
-std::vector<double> seconds_of(Work work) {
-  std::vector<double> seconds(runs);
-  for (double& taken : seconds) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    taken = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  }
-  return seconds;
 }
 
 }  // namespace
@@ -57,9 +46,9 @@ void run(const std::vector<std::string>& arguments) {
 
   DeviceDictionary<float> dictionary(*device, length);
   const auto preparing = seconds_of(
-      [&] { dictionary.prepare(columns.data(), static_cast<int>(columns.size() / length)); });
+      runs, [&] { dictionary.prepare(columns.data(), static_cast<int>(columns.size() / length)); });
   std::vector<Optimality> results;
-  const auto solving = seconds_of([&] {
+  const auto solving = seconds_of(runs, [&] {
     results = dictionary.separate(context, options,
                                   {values.data(), clean.data(), values.size() / length});
   });
