@@ -69,12 +69,13 @@ class FindAnomalies final : public Command {
     Paths& paths = request.paths;
     results.word("-o,--output", "FILE", paths.output,
                  "The events, by falling score (default: stdout)");
-    results.word("--normal", "FILE", paths.cells, "The expected value of every cell");
+    results.word("--normal", "FILE", normal_, "The expected value of every cell");
     results.word("--save", "FILE", paths.saved_model, "The normal and the threshold, for --model");
     results.word("--report", "FILE.html", paths.report, "One page with pictures, for a browser");
   }
 
   [[nodiscard]] std::vector<std::string> other_inputs() const override { return {model_}; }
+  [[nodiscard]] std::vector<std::string> other_outputs() const override { return {normal_}; }
   [[nodiscard]] bool defaults_to_stdout(const Request& request) const override {
     return !request.json && request.paths.saved_model.empty();
   }
@@ -84,14 +85,14 @@ class FindAnomalies final : public Command {
     const Paths& paths = request.paths;
     require_device(context);
     if (!model_.empty()) options_.model = load_normal_model(context, model_);
-    options_.with_normal = !paths.cells.empty();
+    options_.with_normal = !normal_.empty();
     const TableFile file(context, paths.table, request.read);
     Anomalies found =
         about_file(paths.table, [&] { return find_anomalies(context, options_, file.table()); });
 
     Outcome outcome = outcome_of(request, file, found);
     if (!paths.output.empty()) write_events(file, found.events, paths.output, outputs);
-    if (found.normal) write_part(context, file, std::move(*found.normal), paths.cells, outputs);
+    if (found.normal) write_part(context, file, std::move(*found.normal), normal_, outputs);
     if (!paths.saved_model.empty()) save_model(found.model, paths.saved_model, outputs);
     if (!paths.report.empty()) {
       ReportOptions page = report_options(request, file, outcome.warnings);
@@ -104,6 +105,7 @@ class FindAnomalies final : public Command {
  private:
   AnomalyOptions options_;
   std::string model_;
+  std::string normal_;
 };
 
 }  // namespace

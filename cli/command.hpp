@@ -18,6 +18,8 @@ class Command {
   virtual void declare(Parser& parser, Request& request) = 0;
   /// Files that it reads besides those in `Paths`. No output may replace them.
   [[nodiscard]] virtual std::vector<std::string> other_inputs() const { return {}; }
+  /// Tables that it writes besides those in `Paths`. They are checked and told as those are.
+  [[nodiscard]] virtual std::vector<std::string> other_outputs() const { return {}; }
   /// Whether its table goes to standard output if -o is absent.
   [[nodiscard]] virtual bool defaults_to_stdout(const Request& /*request*/) const { return false; }
   /// Whether -o and --truth take frames, and so may name folders.

@@ -46,6 +46,7 @@ Outcome run_with_progress(Command& command, Request request, Outputs& outputs) {
 
 void carry_out(Command& command, Request request, bool is_first) {
   Paths& paths = request.paths;
+  paths.others = command.other_outputs();
   if (paths.output.empty() && command.defaults_to_stdout(request)) paths.output = "-";
   check_paths(command.writes_frames(request) ? without_folders(request) : request,
               command.other_inputs());

@@ -78,10 +78,18 @@ std::vector<std::string> named(std::vector<std::string> paths) {
   return paths;
 }
 
+std::vector<std::string> table_paths(const Paths& paths) {
+  std::vector<std::string> tables = {paths.output, paths.cells, paths.truth};
+  tables.insert(tables.end(), paths.others.begin(), paths.others.end());
+  return tables;
+}
+
 }  // namespace
 
 std::vector<std::string> output_paths(const Paths& paths) {
-  return named({paths.output, paths.cells, paths.saved_model, paths.report, paths.truth});
+  std::vector<std::string> all = table_paths(paths);
+  all.insert(all.end(), {paths.saved_model, paths.report});
+  return named(std::move(all));
 }
 
 bool writes_to_stdout(const Paths& paths) {
@@ -109,8 +117,7 @@ Request without_folders(Request request) {
 
 void check_paths(const Request& request, std::vector<std::string> other_inputs) {
   const Paths& paths = request.paths;
-  for (const std::string& table : {paths.output, paths.cells, paths.truth})
-    check_table_ending(table);
+  std::ranges::for_each(table_paths(paths), check_table_ending);
   other_inputs.insert(other_inputs.end(), {paths.table, paths.wanted});
   const std::vector<std::string> inputs = named(std::move(other_inputs));
   std::vector<std::string> outputs = output_paths(paths);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "gapless/files.hpp"
 #include "gapless/fill.hpp"
@@ -16,6 +17,7 @@ struct Paths {
   std::string saved_model;
   std::string report;
   std::string truth;
+  std::vector<std::string> others;  ///< What `Command::other_outputs` gave.
 };
 
 /// The options that several commands share.

@@ -119,14 +119,16 @@ class Route final : public Command {
     Section results(parser, "Results");
     Paths& paths = request.paths;
     results.word("-o,--output", "FILE", paths.output, "The route (default: stdout)");
-    results.word("--importance", "FILE", paths.cells, "The weight of each link in each slot");
-    results.word("--demand", "FILE", paths.truth,
-                 "The trips that were used, summed by slot and pair");
+    results.word("--importance", "FILE", importance_, "The weight of each link in each slot");
+    results.word("--demand", "FILE", demand_, "The trips that were used, summed by slot and pair");
     results.word("--report", "FILE.html", paths.report, "One page with the route drawn");
   }
 
   [[nodiscard]] std::vector<std::string> other_inputs() const override {
     return {flags_.links, flags_.nodes};
+  }
+  [[nodiscard]] std::vector<std::string> other_outputs() const override {
+    return {importance_, demand_};
   }
   [[nodiscard]] bool defaults_to_stdout(const Request& request) const override {
     return !request.json && output_paths(request.paths).empty();
@@ -160,7 +162,7 @@ class Route final : public Command {
     outcome.warnings = joined(outcome.warnings, result.warnings);
 
     write_route(context, network, options_, result, file.spelling,
-                {paths.output, paths.cells, paths.truth}, outputs);
+                {paths.output, importance_, demand_}, outputs);
     if (!paths.report.empty()) {
       write_report(context, {title_of(paths.table), outcome.warnings}, network, options_, result,
                    file.spelling, paths.report, outputs);
@@ -185,6 +187,8 @@ class Route final : public Command {
   TimeFlags times_;
   RouteOptions options_;
   int fewest_trips_ = 1;
+  std::string importance_;
+  std::string demand_;
 };
 
 }  // namespace

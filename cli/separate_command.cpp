@@ -36,6 +36,10 @@ class Separate final : public Command {
 
   [[nodiscard]] std::vector<std::string> other_inputs() const override { return {dictionary_}; }
 
+  [[nodiscard]] std::vector<std::string> other_outputs() const override {
+    return {numbers_.sparse};
+  }
+
   [[nodiscard]] bool defaults_to_stdout(const Request& request) const override {
     return !request.json && request.paths.report.empty();
   }
@@ -46,7 +50,7 @@ class Separate final : public Command {
 
   Outcome run(const Request& request, Outputs& outputs) override {
     if (!is_table(request)) {
-      refuse_number_flags(request, numbers_);
+      refuse_number_flags(numbers_);
       return separate_frames(request, dictionary_, video_, outputs);
     }
     if (!frame_flag_.empty()) {

@@ -73,7 +73,7 @@ Outcome outcome_of(const Request& request, const TableFile& file, const Separate
 
 void add_number_flags(Parser& parser, Request& request, NumberFlags& flags) {
   Section tables(parser, "Tables");
-  tables.word("--sparse", "FILE", request.paths.cells, "The rest: the table less its clean part");
+  tables.word("--sparse", "FILE", flags.sparse, "The rest: the table less its clean part");
   tables.number<int>("--iterations", flags.iterations,
                      "The most to take (default: 5000, or 500 without a dictionary)");
   tables.number<double>("--rho", flags.rho, "The penalty of ADMM (default: from the data)");
@@ -82,10 +82,10 @@ void add_number_flags(Parser& parser, Request& request, NumberFlags& flags) {
   add_reading(parser, request.read);
 }
 
-void refuse_number_flags(const Request& request, const NumberFlags& flags) {
-  require(request.paths.cells.empty() && !flags.iterations && !flags.rho && !flags.solver &&
-              !flags.precision,
-          "--sparse, --iterations, --rho, --solver and --precision are for tables, not frames");
+void refuse_number_flags(const NumberFlags& flags) {
+  require(
+      flags.sparse.empty() && !flags.iterations && !flags.rho && !flags.solver && !flags.precision,
+      "--sparse, --iterations, --rho, --solver and --precision are for tables, not frames");
 }
 
 Outcome separate_numbers(const Request& request, const std::string& dictionary,
@@ -123,9 +123,9 @@ Outcome separate_numbers(const Request& request, const std::string& dictionary,
     write_separation_report(report_options(request, file, outcome.warnings), file.table(),
                             result.clean, paths.report, outputs);
   }
-  if (!paths.cells.empty()) {
+  if (!flags.sparse.empty()) {
     write_part(context, file, sparse_part(file.table().values, std::move(result.clean)),
-               paths.cells, outputs);
+               flags.sparse, outputs);
   }
   return outcome;
 }

@@ -11,6 +11,7 @@ namespace gapless::cli {
 
 /// The options of `separate` that only tables take.
 struct NumberFlags {
+  std::string sparse;
   std::optional<int> iterations;
   // These need a dictionary.
   std::optional<double> rho;
@@ -18,11 +19,10 @@ struct NumberFlags {
   std::optional<Precision> precision;
 };
 
-/// Declares --sparse as well, which is the request's `Paths::cells`.
 void add_number_flags(Parser& parser, Request& request, NumberFlags& flags);
 
 /// Throws if an option is given that only tables take.
-void refuse_number_flags(const Request& request, const NumberFlags& flags);
+void refuse_number_flags(const NumberFlags& flags);
 
 /// Without a dictionary, the table is split as a whole. `options` has the alpha and the gap.
 Outcome separate_numbers(const Request& request, const std::string& dictionary,
