@@ -68,7 +68,7 @@ void tell_route(const Network& network, const RouteOptions& options, const Route
   Json nodes;
   Json times;
   std::string text = options.from;
-  for (const Stop& stop : result.stops) {
+  for (const RouteStop& stop : result.stops) {
     nodes.push_back(network.nodes[stop.node].id);
     times.push_back(spelling(options.start + stop.slot * options.slot));
     if (!stop.link || text.ends_with("...")) continue;

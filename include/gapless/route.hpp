@@ -55,7 +55,7 @@ enum class TripFate : std::uint8_t {
 };
 
 /// A place where the driver is at the beginning of a slot.
-struct Stop {
+struct RouteStop {
   std::int32_t slot = 0;
   std::int32_t node = 0;
   std::optional<std::int32_t> link;  ///< The one that is taken next; none for waiting.
@@ -64,7 +64,7 @@ struct Stop {
 
 struct RouteResult {
   double value = 0;                ///< The sum of the stops' weights.
-  std::vector<Stop> stops;         ///< From slot 0 to the horizon.
+  std::vector<RouteStop> stops;    ///< From slot 0 to the horizon.
   Demand demand;                   ///< The trips that were used, sparse, with a row for each slot.
   DenseMatrix<double> importance;  ///< A row for each slot, and a column for each link.
   std::vector<TripFate> fates;     ///< One for each trip.

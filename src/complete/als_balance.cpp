@@ -10,7 +10,7 @@ namespace gapless {
 namespace {
 
 // Columns whose scales differ by more can hardly be in the same units.
-constexpr double vast_difference = 100;
+constexpr double vast_scale_ratio = 100;
 constexpr int most_rounds = 3;
 constexpr std::int64_t least_hidden_per_line = 8;
 // Errors that differ by less are mostly chance.
@@ -21,7 +21,7 @@ constexpr double most_contrast = 30;
 bool differ_vastly(const std::vector<double>& scales) {
   const double most = std::ranges::max(scales);
   return std::ranges::any_of(
-      scales, [&](double scale) { return scale > 0 && most > vast_difference * scale; });
+      scales, [&](double scale) { return scale > 0 && most > vast_scale_ratio * scale; });
 }
 
 /// The sizes of the errors as the solver sees them, for each row or each column.

@@ -18,7 +18,7 @@ constexpr int patient_rank = 16;
 constexpr int dear_rank = 64;
 // Beyond this many known cells a fit at a low rank is bound by memory, and no cheaper than one at
 // a few times that rank.
-constexpr double many_cells = 1 << 24;
+constexpr double cells_for_leaps = 1 << 24;
 
 /// The standard deviation of the values, once they are scaled to lie between 0 and 1.
 double spread_in_range(const Moments& values) {
@@ -66,7 +66,7 @@ AlsSearch::AlsSearch(const AlsSetup& setup, const FillOptions& options)
       std::clamp(2 * known / (rows + columns), 1.0, 1.0 * std::min(options.max_rank, full_rank_)));
   if (method_ == Method::nmf || method_ == Method::svt)
     highest_rank_ = std::min(highest_rank_, dear_rank);
-  rank_growth_ = is_fast || known > many_cells ? 4 : 2;
+  rank_growth_ = is_fast || known > cells_for_leaps ? 4 : 2;
   // The largest singular value of pure noise on these cells: a ridge that erases such noise.
   noise_ridge_ = std::sqrt(known / rows) + std::sqrt(known / columns);
   if (!options.offsets) varying_share_ = varying_share(setup.job.profile.all);

@@ -20,7 +20,7 @@ namespace gapless {
 namespace {
 
 // Known cells, over all trials, beyond which only `als` searches for a rank.
-constexpr std::int64_t many_cells = 250'000;
+constexpr std::int64_t many_trial_cells = 250'000;
 // The others then take its rank, up to this.
 constexpr int quick_rank = 16;
 // Beyond these, even one fit by a slow method takes longer than all the others together.
@@ -178,7 +178,7 @@ Comparison compare(const Context& context, const FillOptions& options, const Tab
 
   // Held throughout, so that the start of a GPU is not charged to the first method.
   const std::unique_ptr<Device> started = open_device(context, 0);
-  const bool is_large = job.profile.all.count() * std::ssize(trials) > many_cells;
+  const bool is_large = job.profile.all.count() * std::ssize(trials) > many_trial_cells;
   std::optional<int> rank;
   for (const Method method : suitable_methods(job, shared, comparison.warnings)) {
     FillOptions own = options_for(method, shared);

@@ -20,7 +20,7 @@
 namespace gapless {
 namespace {
 
-constexpr std::size_t block_bytes = std::size_t{1} << 20;
+constexpr std::size_t read_bytes = std::size_t{1} << 20;
 constexpr std::string_view gzip_magic = "\x1f\x8b";
 
 // One touch can map a huge page.
@@ -79,7 +79,7 @@ void Input::load(const Context& context, const std::string& path) {
   const bool is_whole_file = S_ISREG(status.st_mode) && ::lseek(file.number(), 0, SEEK_CUR) == 0;
   if (is_whole_file && map(context, file.number(), status.st_size)) return;
   Arriving all(context);
-  std::string block(block_bytes, '\0');
+  std::string block(read_bytes, '\0');
   while (const ssize_t count = ::read(file.number(), block.data(), block.size())) {
     if (count > 0) {
       all.append({block.data(), static_cast<std::size_t>(count)});
@@ -97,9 +97,9 @@ void Input::unpack(const Context& context) {
   const std::unique_ptr<z_stream, decltype(&inflateEnd)> release(&stream, inflateEnd);
 
   Arriving all(context);
-  std::string block(block_bytes, '\0');
+  std::string block(read_bytes, '\0');
   for (std::string_view rest = bytes_;;) {
-    const std::size_t offered = std::min(rest.size(), block_bytes);
+    const std::size_t offered = std::min(rest.size(), read_bytes);
     stream.next_in = reinterpret_cast<const Bytef*>(rest.data());
     stream.avail_in = offered;
     stream.next_out = reinterpret_cast<Bytef*>(block.data());
@@ -172,7 +172,7 @@ std::int64_t Input::line_of(const char* place) const {
   const char newline = bytes_.find('\n') == std::string_view::npos ? '\r' : '\n';
   std::int64_t line = 1;
   for (std::string_view rest(bytes_.data(), place); !rest.empty();) {
-    const std::string_view part = rest.substr(0, block_bytes);
+    const std::string_view part = rest.substr(0, read_bytes);
     line += std::ranges::count(part, newline);
     let_go(part);
     rest.remove_prefix(part.size());

@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 8> phase_names{
 // With these no size overflows, and no stream runs out.
 constexpr std::int64_t most_rows = (std::int64_t{1} << 31) - 1;
 constexpr int highest_rank = 4096;
-constexpr std::int64_t longest_message = std::int64_t{1} << 32;
+constexpr std::int64_t most_numbers = std::int64_t{1} << 32;
 
 struct Malformed : std::exception {};
 
@@ -83,7 +83,7 @@ std::string text_of(const Welcome& welcome) {
   return Json{{"key", crypto::to_hex(welcome.key)},
               {"clock", welcome.clock},
               {"max_rank", std::min(welcome.limits.rank, highest_rank)},
-              {"max_numbers", std::min(welcome.limits.message_size, longest_message)},
+              {"max_numbers", std::min(welcome.limits.message_size, most_numbers)},
               {"idle_seconds", welcome.idle_seconds}}
       .dump();
 }
@@ -93,7 +93,7 @@ Welcome read_welcome(std::string_view text) {
     return Welcome{block_in(json.at("key")),
                    clock_in(json),
                    {number_in(json.at("max_rank"), 0, highest_rank),
-                    number_in<std::int64_t>(json.at("max_numbers"), 0, longest_message)},
+                    number_in<std::int64_t>(json.at("max_numbers"), 0, most_numbers)},
                    number_in(json.at("idle_seconds"), 0.0, 1e18)};
   });
 }

@@ -133,7 +133,7 @@ void write_route(const Context& context, const Network& network, const RouteOpti
   if (!paths.route.empty()) {
     write_lines(context, paths.route, outputs, "time,node,weight", std::ssize(result.stops),
                 [&](std::int64_t at, std::string& text) {
-                  const Stop& stop = result.stops[at];
+                  const RouteStop& stop = result.stops[at];
                   text += times[stop.slot] + field(network.nodes[stop.node].id);
                   add_number(text, stop.weight);
                 });

@@ -54,7 +54,7 @@ class ImageFiles final : public FrameSource {
     ahead_.push_back(first.get_future());
   }
 
-  std::optional<Frame> next(const std::function<void()>& check) override {
+  std::optional<SourceFrame> next(const std::function<void()>& check) override {
     const std::vector<std::string>& files = facts_.files;
     check();
     while (ahead_.size() < std::min(most_ahead_, files.size() - taken_)) {
@@ -66,7 +66,7 @@ class ImageFiles final : public FrameSource {
     ahead_.pop_front();
     if (decoded.was_deeper) warn_of_depth(file);
     if (decoded.image.shape != facts_.shape) decoded.image = like_the_first(decoded.image, file);
-    return Frame{std::move(decoded.image), stem_of(file), 1.0 * taken_ / files.size()};
+    return SourceFrame{std::move(decoded.image), stem_of(file), 1.0 * taken_ / files.size()};
   }
 
  private:

@@ -10,7 +10,7 @@
 
 namespace gapless {
 
-struct Frame {
+struct SourceFrame {
   Image image;
   std::string stem;       ///< For the files that are made of it.
   double share_read = 0;  ///< Of its source, if the end of that is known.
@@ -32,7 +32,7 @@ class FrameSource {
   virtual ~FrameSource() = default;
 
   /// Nothing after the last. While it waits it calls `check`, which may throw.
-  virtual std::optional<Frame> next(const std::function<void()>& check) = 0;
+  virtual std::optional<SourceFrame> next(const std::function<void()>& check) = 0;
 
   [[nodiscard]] const SourceFacts& facts() const { return facts_; }
   /// Complete once the last frame has been read.

@@ -12,8 +12,8 @@
 namespace gapless {
 namespace {
 
-struct Reading {
-  ~Reading() { jpeg_destroy_decompress(&jpeg); }
+struct JpegReading {
+  ~JpegReading() { jpeg_destroy_decompress(&jpeg); }
 
   jpeg_decompress_struct jpeg{};
   jpeg_error_mgr errors{};
@@ -22,7 +22,7 @@ struct Reading {
 };
 
 [[noreturn]] void give_up(j_common_ptr jpeg) {
-  auto& reading = *static_cast<Reading*>(jpeg->client_data);
+  auto& reading = *static_cast<JpegReading*>(jpeg->client_data);
   jpeg->err->format_message(jpeg, reading.message);
   std::longjmp(reading.escape, 1);
 }
@@ -37,7 +37,7 @@ void judge_message(j_common_ptr jpeg, int level) {
   if (!is_harmless) give_up(jpeg);
 }
 
-bool read_into(Reading& reading, std::string_view bytes, Image& image) {
+bool read_into(JpegReading& reading, std::string_view bytes, Image& image) {
   if (setjmp(reading.escape) != 0) return false;
   jpeg_decompress_struct& jpeg = reading.jpeg;
   jpeg_create_decompress(&jpeg);
@@ -61,7 +61,7 @@ bool read_into(Reading& reading, std::string_view bytes, Image& image) {
 }  // namespace
 
 Decoded decode_jpeg(std::string_view bytes) {
-  Reading reading;
+  JpegReading reading;
   reading.jpeg.err = jpeg_std_error(&reading.errors);
   reading.jpeg.client_data = &reading;
   reading.errors.error_exit = give_up;

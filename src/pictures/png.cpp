@@ -31,8 +31,8 @@ void append_bytes(png_structp png, png_bytep bytes, std::size_t count) {
   static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<char*>(bytes), count);
 }
 
-struct Reading {
-  ~Reading() { png_destroy_read_struct(&png, &info, nullptr); }
+struct PngReading {
+  ~PngReading() { png_destroy_read_struct(&png, &info, nullptr); }
 
   std::string error;
   png_structp png =
@@ -93,7 +93,7 @@ bool write_from(png_structp png, png_infop info, const Image& image) {
 }  // namespace
 
 Decoded decode_png(std::string_view bytes) {
-  Reading reading;
+  PngReading reading;
   if (reading.info == nullptr) throw std::bad_alloc();
   png_set_read_fn(reading.png, &bytes, take_bytes);
   Decoded decoded;

@@ -46,12 +46,12 @@ class Y4mReader final : public FrameSource {
     if (bits_ > 8) warn_of_depth(name);
   }
 
-  std::optional<Frame> next(const Check& check) override {
+  std::optional<SourceFrame> next(const Check& check) override {
     try {
       ++number_;
       if (!take_line("FRAME", check)) return std::nullopt;
       Image image = take_planes(check);
-      return Frame{std::move(image), fmt::format("{:06}", number_), bytes_.share_read()};
+      return SourceFrame{std::move(image), fmt::format("{:06}", number_), bytes_.share_read()};
     } catch (const Error& error) {
       if (error.kind() == ErrorKind::interrupted) throw;
       throw Error(error.kind(),

@@ -88,10 +88,10 @@ Html spread_section(const Audit& audit, const Naming& names) {
 }
 
 Html exposed_section(const Audit& audit, const Naming& names) {
-  constexpr std::size_t most_listed = 7;
+  constexpr std::size_t most_listed_columns = 7;
   std::vector<DataRow> rows;
   for (const Exposure& exposure :
-       std::span(audit.columns).first(std::min(most_listed, audit.columns.size()))) {
+       std::span(audit.columns).first(std::min(most_listed_columns, audit.columns.size()))) {
     rows.push_back({{names(exposure.column), spelled(exposure.correlation),
                      spelled(exposure.upload_correlation), words::percent(exposure.weight_error)}});
   }

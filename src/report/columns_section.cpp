@@ -19,7 +19,7 @@ constexpr std::int64_t most_bins = most_steps / 2;
 constexpr std::int64_t most_columns = 60;
 constexpr std::int64_t fewest_columns = 3;
 // These two bound the size of the page and the time to make it.
-constexpr std::int64_t most_points = 150'000;
+constexpr std::int64_t most_column_points = 150'000;
 constexpr std::int64_t most_cells_read = 20'000'000;
 
 /// All columns that hold anything; or of too many, some from the most filled to the least.
@@ -60,7 +60,8 @@ Html columns_section(const Context& context, const ReportOptions& options, const
   const Table& table = fills.table;
   const std::int64_t rows = std::max<std::int64_t>(1, row_count(table.values));
   const Bins steps(row_count(table.values), rows > most_steps ? most_bins : most_steps);
-  const std::int64_t room = table.time ? most_points / std::min(rows, most_steps) : most_columns;
+  const std::int64_t room =
+      table.time ? most_column_points / std::min(rows, most_steps) : most_columns;
   const std::vector<std::int64_t> columns = choose_columns(
       fills, std::clamp(std::min(room, most_cells_read / rows), fewest_columns, most_columns));
   if (columns.empty()) return {};

@@ -18,9 +18,9 @@ using SlotName = std::function<std::string(std::int64_t)>;
 
 Html route_headlines(const Network& network, const RouteOptions& options, const RouteResult& result,
                      const SlotName& time_of) {
-  const auto moves =
-      std::ranges::count_if(result.stops, [](const Stop& stop) { return stop.link.has_value(); });
-  const Stop& last = result.stops.back();
+  const auto moves = std::ranges::count_if(
+      result.stops, [](const RouteStop& stop) { return stop.link.has_value(); });
+  const RouteStop& last = result.stops.back();
   return headlines(
       {{"Value", words::figure(result.value),
         options.seeks_pickups ? "of the trips that begin where it is"
@@ -37,7 +37,7 @@ NetworkMap map_of(const RouteResult& result, const std::vector<double>& totals) 
   for (const std::int32_t link : largest(totals, totals.size())) all.add(link, totals[link]);
   NetworkMap map{"The route"};
   std::map<std::int32_t, double> gains;
-  for (const Stop& stop : result.stops) {
+  for (const RouteStop& stop : result.stops) {
     map.focus.push_back(stop.node);
     if (stop.link) gains[*stop.link] += stop.weight;
   }
@@ -69,7 +69,7 @@ Html time_section(const Network& network, const RouteResult& result,
     return trace;
   };
   Trace gained = blank({.name = "the route gains", .tone = Tone::filled});
-  for (const Stop& stop : result.stops) {
+  for (const RouteStop& stop : result.stops) {
     if (stop.slot < importance.rows) gained.points[stop.slot / bins.length()].value += stop.weight;
   }
   LineChart chart{.name = "Importance over time",
@@ -93,8 +93,8 @@ Html time_section(const Network& network, const RouteResult& result,
 
 Html steps_section(const Network& network, const RouteResult& result, const SlotName& time_of) {
   constexpr std::size_t most_rows = 200;
-  std::vector<Stop> steps;
-  for (const Stop& stop : std::span(result.stops).first(result.stops.size() - 1)) {
+  std::vector<RouteStop> steps;
+  for (const RouteStop& stop : std::span(result.stops).first(result.stops.size() - 1)) {
     if (!stop.link && !steps.empty() && !steps.back().link) {
       steps.back().weight += stop.weight;
     } else {
@@ -102,10 +102,10 @@ Html steps_section(const Network& network, const RouteResult& result, const Slot
     }
   }
   steps.resize(std::min(most_rows, steps.size()));
-  const double best = std::ranges::max(steps, {}, &Stop::weight).weight;
+  const double best = std::ranges::max(steps, {}, &RouteStop::weight).weight;
   std::vector<DataRow> rows;
   rows.reserve(steps.size());
-  for (const Stop& step : steps) {
+  for (const RouteStop& step : steps) {
     rows.push_back(
         {{step.link ? link_name(network, *step.link) : "wait at " + network.nodes[step.node].id,
           time_of(step.slot), with_bar(words::figure(step.weight), step.weight / best)}});

@@ -15,7 +15,7 @@ namespace report {
 namespace {
 
 constexpr std::int64_t most_views = 24;
-constexpr std::int64_t most_points = 600;
+constexpr std::int64_t most_share_points = 600;
 
 /// Sums of sizes over a column's known cells.
 struct Sizes {
@@ -75,7 +75,7 @@ void write_separation_report(const ReportOptions& options, const Table& table, c
 
   const Naming row_names{table.row_labels, options.first_number};
   const Naming column_names{table.column_labels, options.first_number};
-  const Bins bins(rows, most_points);
+  const Bins bins(rows, most_share_points);
   LineChart chart{
       .name = "Given and clean values",
       .across = table.time ? bins.time_axis(*table.time, row_names) : bins.axis("rows", row_names),

@@ -115,7 +115,7 @@ RouteResult best_route(const Context& context, const RouteOptions& options, cons
       !result.stops.empty(),
       fmt::format("no route leads from {} to {} within the horizon; give a longer --horizon",
                   excerpt(options.from), excerpt(options.to.value_or(""))));
-  for (const Stop& stop : result.stops) result.value += stop.weight;
+  for (const RouteStop& stop : result.stops) result.value += stop.weight;
   result.warnings = warnings_of(options, network, result);
   return result;
 }

@@ -10,8 +10,9 @@
 
 namespace gapless {
 
-std::vector<Stop> longest_path(const Context& context, const SlotNetwork& slots, const Gains& gains,
-                               std::int32_t from, std::optional<std::int32_t> to) {
+std::vector<RouteStop> longest_path(const Context& context, const SlotNetwork& slots,
+                                    const Gains& gains, std::int32_t from,
+                                    std::optional<std::int32_t> to) {
   constexpr double impossible = -std::numeric_limits<double>::infinity();
   constexpr std::int64_t nodes_per_task = 4096;
   const std::int64_t nodes = std::ssize(slots.network.nodes);
@@ -21,7 +22,7 @@ std::vector<Stop> longest_path(const Context& context, const SlotNetwork& slots,
   if (to) values(slots.horizon, *to) = 0;
 
   const auto decide = [&](std::int32_t slot, std::int32_t node) {
-    Stop stop{slot, node, std::nullopt, gains.are_at_nodes ? gains.values(slot, node) : 0};
+    RouteStop stop{slot, node, std::nullopt, gains.are_at_nodes ? gains.values(slot, node) : 0};
     double best = stop.weight + values(slot + 1, node);
     for (const std::int32_t link : slots.leaving[node]) {
       if (slots.slots_of(link) > slots.horizon - slot) continue;
@@ -43,12 +44,12 @@ std::vector<Stop> longest_path(const Context& context, const SlotNetwork& slots,
   }
   if (values(0, from) == impossible) return {};
 
-  std::vector<Stop> stops = {{0, from}};
+  std::vector<RouteStop> stops = {{0, from}};
   while (stops.back().slot < slots.horizon) {
-    const Stop stop = stops.back() = decide(stops.back().slot, stops.back().node);
-    stops.push_back(stop.link
-                        ? Stop{stop.slot + slots.slots_of(*stop.link), links[*stop.link].target}
-                        : Stop{stop.slot + 1, stop.node});
+    const RouteStop stop = stops.back() = decide(stops.back().slot, stops.back().node);
+    stops.push_back(
+        stop.link ? RouteStop{stop.slot + slots.slots_of(*stop.link), links[*stop.link].target}
+                  : RouteStop{stop.slot + 1, stop.node});
   }
   return stops;
 }

@@ -15,7 +15,8 @@ struct Gains {
 
 /// The stops from `from` in slot 0 to the horizon that gain the most. None if `to` cannot be
 /// reached in time.
-std::vector<Stop> longest_path(const Context& context, const SlotNetwork& slots, const Gains& gains,
-                               std::int32_t from, std::optional<std::int32_t> to);
+std::vector<RouteStop> longest_path(const Context& context, const SlotNetwork& slots,
+                                    const Gains& gains, std::int32_t from,
+                                    std::optional<std::int32_t> to);
 
 }  // namespace gapless

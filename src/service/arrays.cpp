@@ -21,7 +21,7 @@ void require(bool holds, const std::string& message) {
   if (!holds) throw http::Refusal(400, message);
 }
 
-std::string spelled(std::uint32_t checksum) {
+std::string in_hex(std::uint32_t checksum) {
   return fmt::format("{:08x}", checksum);
 }
 
@@ -59,7 +59,7 @@ void ArrayBody::add(std::span<const Cell> cells) {
 http::Headers ArrayBody::headers() const {
   std::uint32_t checksum = 0;
   for (const crypto::Bytes piece : pieces_) checksum = crc32_after(checksum, piece);
-  return {{"Content-Type", "application/octet-stream"}, {checksum_header, spelled(checksum)}};
+  return {{"Content-Type", "application/octet-stream"}, {checksum_header, in_hex(checksum)}};
 }
 
 void ArrayReader::read(std::span<std::byte> bytes) {
@@ -166,7 +166,7 @@ std::vector<Cell> ArrayReader::cells() {
 void ArrayReader::finish() const {
   require(!has_more(), "the body goes on after its last array");
   const std::optional<std::string> stated = message_.header(checksum_header);
-  require(!stated || lower_case(*stated) == spelled(checksum_),
+  require(!stated || lower_case(*stated) == in_hex(checksum_),
           "the body does not match its checksum, so it was altered on its way; send it again");
 }
 

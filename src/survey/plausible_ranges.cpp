@@ -14,7 +14,7 @@ namespace {
 constexpr double plausible_widths = 100;
 constexpr std::int64_t sampled_per_series = 200;
 constexpr std::int64_t fewest_sampled = 20;
-constexpr std::int64_t fewest_to_tell = 5;
+constexpr std::int64_t fewest_for_a_range = 5;
 
 /// One row from each of some equal stretches, at random so that no period is met in one phase.
 std::vector<std::int64_t> sampled_rows(const Profile& profile) {
@@ -48,7 +48,7 @@ void take_thin_columns_whole(const KnownCells& known, const Profile& profile, st
 
 void describe(std::vector<double>& values, double& centre, double& reach) {
   const std::int64_t count = std::ssize(values);
-  if (count < fewest_to_tell) return;
+  if (count < fewest_for_a_range) return;
   const auto ranked = [&](std::int64_t rank) {
     std::nth_element(values.begin(), values.begin() + rank, values.end());
     return values[rank];

@@ -40,7 +40,7 @@ float quantile(std::vector<float>& values, double share) {
   return *place;
 }
 
-void Noise::observe(std::span<const Probe> probes, bool is_typical) {
+void SensorNoise::observe(std::span<const Probe> probes, bool is_typical) {
   const float own = threshold_of(probes);
   if (is_typical) recent_.push_back(own);
   if (recent_.size() > remembered_frames) recent_.pop_front();

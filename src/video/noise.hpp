@@ -12,7 +12,7 @@ namespace gapless {
 /// Of values that are not empty; it reorders them.
 float quantile(std::vector<float>& values, double share);
 
-class Noise {
+class SensorNoise {
  public:
   /// `is_typical` is false for a frame that is its own dictionary, and so shows no noise.
   void observe(std::span<const frame_steps::Probe> probes, bool is_typical);

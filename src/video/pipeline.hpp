@@ -21,8 +21,8 @@ class ReadAhead {
   }
 
   /// Nothing after the last. An error of the source comes in the place of its frame.
-  std::optional<Frame> next(const std::function<void()>& check) {
-    std::optional<Frame> frame = frames_.pop(check);
+  std::optional<SourceFrame> next(const std::function<void()>& check) {
+    std::optional<SourceFrame> frame = frames_.pop(check);
     if (!frame && thread_.valid()) thread_.get();
     return frame;
   }
@@ -32,7 +32,7 @@ class ReadAhead {
     const auto check = [this] {
       if (is_abandoned_) throw Error(ErrorKind::interrupted, "interrupted");
     };
-    while (std::optional<Frame> frame = source.next(check)) {
+    while (std::optional<SourceFrame> frame = source.next(check)) {
       if (!frames_.push(std::move(*frame), check)) return;
     }
     frames_.close();
@@ -42,7 +42,7 @@ class ReadAhead {
   }
 
   std::atomic<bool> is_abandoned_ = false;
-  Channel<Frame> frames_{2};
+  Channel<SourceFrame> frames_{2};
   std::future<void> thread_;  // Last, so that it ends before the rest goes.
 };
 

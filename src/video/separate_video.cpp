@@ -86,7 +86,7 @@ class VideoJob {
                                   ": is grey, so all colour in the frames is foreground");
     }
     EvenSample<Image> pictures(most_dictionary_columns);
-    while (const std::optional<Frame> frame = source->next(check_)) {
+    while (const std::optional<SourceFrame> frame = source->next(check_)) {
       pictures.offer([&] { return converted(frame->image, shape); });
     }
     if (pictures.offered() == 0) reject_image(given.name + ": holds no frame; make it again");
@@ -102,12 +102,12 @@ class VideoJob {
 
   void separate_all() {
     ReadAhead reader(*source_);
-    std::optional<Frame> frame = reader.next(check_);
+    std::optional<SourceFrame> frame = reader.next(check_);
     if (!frame) reject_image(facts_.name + ": holds no frame; make it again");
     start_ = Clock::now();
     const bool is_live = is_stream_ && ending_of(paths_.output) != ".y4m";
     if (paths_.dictionary.empty() && !is_live) {
-      std::vector<Frame> held;
+      std::vector<SourceFrame> held;
       std::vector<Image> images;
       for (; frame && std::ssize(held) < preview_length(context_, facts_.shape);
            frame = reader.next(check_)) {
@@ -124,7 +124,7 @@ class VideoJob {
     for (; frame; frame = reader.next(check_)) separate(std::move(*frame));
   }
 
-  void separate(Frame frame) {
+  void separate(SourceFrame frame) {
     SeparatedFrame result = separator_.separate(frame.image);
     count(result);
     if (!paths_.report.empty()) page_.add(frame, result);

@@ -189,7 +189,7 @@ class FrameSeparator::State {
   Motion motion_;
   Background background_;
   Buffer<std::uint8_t> foreground_;
-  Noise noise_;
+  SensorNoise noise_;
   CutWatch cuts_;
   std::optional<EvenSample<Image>> seen_;  ///< The scene so far, until its last lesson.
   int renewal_ = 0;

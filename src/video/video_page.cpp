@@ -19,7 +19,7 @@ namespace {
 
 using namespace report;
 
-VideoPage::Example example_of(const Frame& frame, const SeparatedFrame& result) {
+VideoPage::Example example_of(const SourceFrame& frame, const SeparatedFrame& result) {
   constexpr int longest_side = 320;
   ImageShape shape = displayed(frame.image.shape);
   const auto shrink = ceil_div(std::max(shape.width, shape.height), longest_side);
@@ -69,7 +69,7 @@ Html share_section(const std::vector<VideoPage::Stretch>& stretches) {
 
 }  // namespace
 
-void VideoPage::add(const Frame& frame, const SeparatedFrame& result) {
+void VideoPage::add(const SourceFrame& frame, const SeparatedFrame& result) {
   examples_.offer([&] { return example_of(frame, result); });
   // Only a clear gain counts, so that a slow rise does not cost a picture for each frame.
   if (result.share > 1.2 * busiest_share_) {

@@ -12,7 +12,7 @@ namespace gapless {
 /// The report on a video, gathered frame by frame in memory that does not grow.
 class VideoPage {
  public:
-  void add(const Frame& frame, const SeparatedFrame& result);
+  void add(const SourceFrame& frame, const SeparatedFrame& result);
   void write(const std::string& source, const VideoSummary& summary, const std::string& path,
              Outputs& outputs) const;
 

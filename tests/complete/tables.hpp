@@ -128,4 +128,6 @@ std::optional<ErrorKind> failure_of(const Work& work) {
   return std::nullopt;
 }
 
+inline const FillOptions fast{.effort = Effort::fast};
+
 }  // namespace gapless::testing

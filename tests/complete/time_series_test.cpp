@@ -7,8 +7,6 @@
 namespace gapless::testing {
 namespace {
 
-const FillOptions fast{.effort = Effort::fast};
-
 class Cycles : public ::testing::Test {
  protected:
   const Dense truth = cycles(480, 8, 24);

@@ -7,8 +7,6 @@
 namespace gapless::testing {
 namespace {
 
-const FillOptions fast{.effort = Effort::fast};
-
 Table table_of(const Dense& cells, bool has_time, double first_step = 0) {
   return has_time ? in_time(cells, first_step) : Table{cells};
 }

@@ -9,12 +9,6 @@ namespace {
 
 constexpr std::array steps{AlsStep::exact, AlsStep::iterative};
 
-template <class T>
-LowRankFit fit_on(Device& device, const DenseMatrix<double>& whole, double known,
-                  const AlsSettings& settings) {
-  return Completion<T>({}, device, with_holes<T>(whole, known)).fit(settings);
-}
-
 using CompletionTest = OnBackEnd;
 
 TEST_P(CompletionTest, RecoversRankTenFromHalfOfAMillionCellsToThirteenDigits) {

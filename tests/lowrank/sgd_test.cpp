@@ -8,12 +8,6 @@ namespace {
 
 constexpr AlsStep stochastic = AlsStep::stochastic;
 
-template <class T = float>
-LowRankFit fit_on(Device& device, const DenseMatrix<double>& whole, double known,
-                  const AlsSettings& settings) {
-  return Completion<T>({}, device, with_holes<T>(whole, known)).fit(settings);
-}
-
 /// Over the rows that have at least `least` known cells, and the columns that have any.
 double error_on_known_lines(const Factors& factors, const DenseMatrix<double>& truth,
                             const SparseMatrix& cells, int least) {

@@ -35,4 +35,10 @@ inline double error_of(const Factors& factors, const DenseMatrix<double>& truth)
   return relative_error(product_of(factors).values, truth.values);
 }
 
+template <class T = float>
+LowRankFit fit_on(Device& device, const DenseMatrix<double>& whole, double known,
+                  const AlsSettings& settings) {
+  return Completion<T>({}, device, with_holes<T>(whole, known)).fit(settings);
+}
+
 }  // namespace gapless::testing
