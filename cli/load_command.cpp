@@ -178,8 +178,9 @@ class Load final : public Command {
     const std::int64_t steps = result.assignment.loads.rows;
     Outcome outcome{
         read_lines(request, file.format,
-                   counted(steps, "step") + " x " + counted(std::ssize(demand.pairs), "pair")) +
-            network_line(input_name(flags_.links) + ", " + links.format, network),
+                   counted(steps, "step") + " x " + counted(std::ssize(demand.pairs), "pair") +
+                       with_column("value", file.value_column)) +
+            network_line(input_name(flags_.links) + ", " + links.format, links),
         {{"format", file.format},
          {"steps", steps},
          {"pairs", demand.pairs.size()},

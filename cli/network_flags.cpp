@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "paths.hpp"
 
 namespace gapless::cli {
@@ -47,21 +49,39 @@ NetworkFile read_links(const Context& context, const NetworkFlags& flags,
   return file;
 }
 
-std::string network_line(const std::string& origin, const Network& network) {
-  return line("Network",
-              fmt::format("{}: {}, {}", origin, words::counted(std::ssize(network.nodes), "node"),
-                          words::counted(std::ssize(network.links), "link")));
+std::string network_line(const std::string& origin, const NetworkFile& file) {
+  return line("Network", fmt::format("{}: {}, {}{}", origin,
+                                     words::counted(std::ssize(file.network.nodes), "node"),
+                                     words::counted(std::ssize(file.network.links), "link"),
+                                     with_column("cost", file.cost)));
+}
+
+std::string with_column(const std::string& role, const std::string& name) {
+  return name.empty() || name == role
+             ? ""
+             : fmt::format(", with {}s from \"{:.40}\"", role, words::printable(name));
+}
+
+std::string locate_lines(const std::string& path, const std::vector<std::int64_t>& lines) {
+  constexpr std::int64_t most_shown = 5;
+  const std::int64_t count = std::ssize(lines);
+  std::string text = input_name(path) + (count == 1 ? ", line " : ", lines ");
+  for (std::int64_t at = 0; at < std::min(count, most_shown); ++at) {
+    if (at > 0) text += at + 1 == count ? " and " : ", ";
+    text += std::to_string(lines[at]);
+  }
+  return count > most_shown ? text + " and " + words::grouped(count - most_shown) + " more" : text;
 }
 
 void tell_unknown(const std::string& path, const std::vector<UnknownZone>& zones,
                   Outcome& outcome) {
   constexpr std::size_t most_warnings = 10;
   Json& listed = outcome.json["unknown_zones"] = Json::array();
-  for (const auto& [id, first_line] : zones) {
-    listed.push_back({{"zone", id}, {"line", first_line}});
+  for (const auto& [id, lines] : zones) {
+    listed.push_back({{"zone", id}, {"lines", lines}});
     if (listed.size() > most_warnings) continue;
-    outcome.warnings.push_back(fmt::format("{}, line {}: the network has no node \"{:.40}\"",
-                                           input_name(path), first_line, words::printable(id)));
+    outcome.warnings.push_back(fmt::format("{}: the network has no node \"{:.40}\"",
+                                           locate_lines(path, lines), words::printable(id)));
   }
   if (zones.size() > most_warnings) {
     outcome.warnings.back() +=

@@ -25,11 +25,17 @@ NetworkFile read_links(const Context& context, const NetworkFlags& flags,
                        const std::vector<std::string>& zones);
 
 /// The summary's line about it.
-std::string network_line(const std::string& origin, const Network& network);
+std::string network_line(const std::string& origin, const NetworkFile& file);
+
+/// Such as `, with values from "mbps"`; empty where the name says as much.
+std::string with_column(const std::string& role, const std::string& name);
+
+/// Such as "trips.csv, lines 3, 7 and 9", or with "and 20 more".
+std::string locate_lines(const std::string& path, const std::vector<std::int64_t>& lines);
 
 struct UnknownZone {
   std::string id;
-  std::int64_t line = 0;  ///< The first that names it.
+  std::vector<std::int64_t> lines;  ///< All that name it.
 };
 
 /// Lists them as `unknown_zones`, and warns of the first few.

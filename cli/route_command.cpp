@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "command.hpp"
@@ -18,7 +19,7 @@ void tell_trips(const std::string& path, const TripFile& file, const RouteResult
   struct Kind {
     TripFate fate;
     const char* name;
-    const char* fault;  ///< Null if nothing is amiss.
+    const char* fault;  ///< Null if nothing is amiss, or if `tell_unknown` tells it.
   };
   constexpr auto kinds = std::to_array<Kind>(
       {{TripFate::used, "used", nullptr},
@@ -26,20 +27,24 @@ void tell_trips(const std::string& path, const TripFile& file, const RouteResult
        {TripFate::late, "late", nullptr},
        {TripFate::intrazonal, "intrazonal", nullptr},
        {TripFate::unreachable, "unreachable", "no path leads to the trip's target"},
-       {TripFate::unknown, "unknown", "the trip names an unknown zone"},
+       {TripFate::unknown, "unknown", nullptr},
        {TripFate::no_value, "no_value", "the trip's value is empty or negative"}});
   std::string text;
   outcome.json["trips"] = result.fates.size();
   for (const auto& [fate, name, fault] : kinds) {
     const std::int64_t count = std::ranges::count(result.fates, fate);
     outcome.json[name] = count;
-    if (count == 0) continue;
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", words::grouped(count), name);
+    if (count > 0)
+      text += fmt::format("{}{} {}", text.empty() ? "" : ", ", words::grouped(count), name);
     if (!fault) continue;
-    const auto first = std::ranges::find(result.fates, fate) - result.fates.begin();
-    outcome.warnings.push_back(fmt::format("{}, line {}: {}; {} left out for this",
-                                           input_name(path), file.lines[first], fault,
-                                           count == 1 ? "it is" : counted(count, "trip") + " are"));
+    std::vector<std::int64_t> lines;
+    for (std::size_t trip = 0; trip < file.lines.size(); ++trip) {
+      if (result.fates[trip] == fate) lines.push_back(file.lines[trip]);
+    }
+    outcome.json[std::string(name) + "_lines"] = lines;
+    if (count == 0) continue;
+    outcome.warnings.push_back(
+        fmt::format("{}: {}, so it is left out", locate_lines(path, lines), fault));
   }
   std::ranges::replace(text, '_', ' ');
   outcome.text += line("Trips", text);
@@ -47,17 +52,19 @@ void tell_trips(const std::string& path, const TripFile& file, const RouteResult
 
 std::vector<UnknownZone> unknown_zones(const TripFile& file, const Network& network,
                                        const RouteResult& result) {
-  std::set<std::string_view> seen;
-  for (const Node& node : network.nodes) seen.insert(node.id);
-  std::vector<UnknownZone> zones;
+  std::set<std::string_view> known;
+  for (const Node& node : network.nodes) known.insert(node.id);
+  std::map<std::int32_t, std::vector<std::int64_t>> lines;
   for (std::size_t trip = 0; trip < file.lines.size(); ++trip) {
     if (result.fates[trip] != TripFate::unknown) continue;
     const auto [source, target] = file.trips.list[trip].zones;
-    for (const std::int32_t zone : {source, target}) {
-      const std::string& id = file.trips.zones[zone];
-      if (seen.insert(id).second) zones.push_back({id, file.lines[trip]});
+    for (const std::int32_t zone : std::set{source, target}) {
+      if (!known.contains(file.trips.zones[zone])) lines[zone].push_back(file.lines[trip]);
     }
   }
+  std::vector<UnknownZone> zones;
+  zones.reserve(lines.size());
+  for (auto& [zone, own] : lines) zones.push_back({file.trips.zones[zone], std::move(own)});
   return zones;
 }
 
@@ -76,9 +83,11 @@ void tell_route(const Network& network, const RouteOptions& options, const Route
     text += text.size() > longest_text ? " ..." : " -> " + next;
   }
   outcome.json.update({{"nodes", nodes}, {"times", times}, {"device", result.device}});
-  outcome.text += line("Route", text) +
-                  line("Value", fmt::format("{} in {}, on {}", words::figure(result.value),
-                                            counted(options.horizon, "slot"), result.device));
+  const std::string length = spelling.is_clock() ? " of " + words::duration(options.slot) : "";
+  outcome.text +=
+      line("Route", text) +
+      line("Value", fmt::format("{} in {}{}, on {}", words::figure(result.value),
+                                counted(options.horizon, "slot"), length, result.device));
 }
 
 class Route final : public Command {
@@ -147,9 +156,10 @@ class Route final : public Command {
     const auto [first, last] = std::ranges::minmax(file.trips.list, {}, &Trip::time);
     Outcome outcome{
         read_lines(request, counted(std::ssize(file.lines), "trip"),
-                   "from " + file.spelling(first.time) + " to " + file.spelling(last.time)) +
-            network_line(flags_.links.empty() ? "from the trips" : input_name(flags_.links),
-                         network),
+                   "from " + file.spelling(first.time) + " to " + file.spelling(last.time) +
+                       (file.value_column.empty() ? ", each with a value of 1"
+                                                  : with_column("value", file.value_column))) +
+            network_line(flags_.links.empty() ? "from the trips" : input_name(flags_.links), links),
         {{"slots", options_.horizon}, {"links", network.links.size()}},
         joined(file.warnings, links.warnings)};
     if (!file.spelling.is_clock() && times_.slot && times_.slot->is_seconds) {

@@ -32,6 +32,7 @@ struct NetworkReadOptions {
 struct NetworkFile {
   Network network;
   std::string format;  ///< Such as "TNTP".
+  std::string cost;    ///< The column or attribute that gave the costs, if one did.
   std::vector<std::string> warnings;
 };
 
@@ -57,7 +58,8 @@ struct ColumnNames {
 struct DemandFile {
   Demand demand;
   std::string format;
-  std::vector<std::int64_t> zone_lines;  ///< The first line that names each zone.
+  std::string value_column;                           ///< Of a long file.
+  std::vector<std::vector<std::int64_t>> zone_lines;  ///< For each zone, the lines that name it.
   std::vector<std::string> warnings;
 };
 
@@ -84,6 +86,7 @@ class TimeSpelling {
 struct TripFile {
   Trips trips;
   TimeSpelling spelling;
+  std::string value_column;         ///< Empty if each trip counts 1.
   std::vector<std::int64_t> lines;  ///< One for each trip.
   std::vector<std::string> warnings;
 };

@@ -27,6 +27,20 @@ std::optional<std::size_t> place_of(const std::vector<std::string>& names,
   return found - names.begin();
 }
 
+/// These would fail later, for a cause that helps nobody.
+Input unless_foreign(Input input, const std::string& header) {
+  const auto refuse_if = [&](bool is_it, std::string_view format) {
+    if (!is_it) return;
+    input.reject(fmt::format("is {}; give a CSV file with the header {}", format, header));
+  };
+  const std::string_view text = trim(input.bytes().substr(0, 256));
+  refuse_if(text.starts_with("<?xml"), "XML");
+  refuse_if(text.starts_with('{') && trim(text.substr(1)).starts_with('"'), "JSON");
+  refuse_if(text.starts_with("\x93NUMPY") || text.starts_with("%%MatrixMarket"),
+            "an array without labels");
+  return input;
+}
+
 }  // namespace
 
 std::string_view NamedCsv::Line::id(std::size_t column) const {
@@ -56,7 +70,7 @@ double NamedCsv::Line::number(std::size_t column) const {
 }
 
 NamedCsv::NamedCsv(Input input, std::string header)
-    : csv_(std::move(input)), header_(std::move(header)) {
+    : csv_(unless_foreign(std::move(input), header)), header_(std::move(header)) {
   csv_.skip_empty_rows();
 }
 
@@ -87,9 +101,10 @@ std::size_t NamedCsv::require(std::optional<std::size_t> column, std::string_vie
                               std::string_view option) const {
   if (column) return *column;
   input().reject(csv_.first_record().data(),
-                 fmt::format("has no column {} among {}; start the file with the header {}{}{}",
-                             excerpt(role), excerpts(names()), header_,
-                             option.empty() ? "" : ", or name the column with ", option));
+                 fmt::format("has no column {} among {}; {}start the file with the header {}{}{}",
+                             excerpt(role), excerpts(names()),
+                             names().size() == 1 ? "put commas between the columns, and " : "",
+                             header_, option.empty() ? "" : ", or name the column with ", option));
 }
 
 void NamedCsv::for_each_line(const Context& context, const Visit& visit) const {

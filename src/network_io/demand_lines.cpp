@@ -18,6 +18,34 @@ ZonePair unpacked(std::int64_t pair) {
   return {static_cast<std::int32_t>(pair >> 32), static_cast<std::int32_t>(pair)};
 }
 
+/// Whether most times follow the one before far sooner than the average does.
+bool come_in_bursts(const std::vector<double>& times) {
+  std::vector<double> gaps(times.size());
+  std::adjacent_difference(times.begin(), times.end(), gaps.begin());
+  const double mean = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
+  const auto brief =
+      std::count_if(gaps.begin() + 1, gaps.end(), [&](double gap) { return 3 * gap < mean; });
+  return 2 * brief >= std::ssize(gaps);
+}
+
+/// A list of counts leaves out its zeros. But where most cells have a line, or each poll is spread
+/// over several times, the absent ones are rather holes.
+std::optional<std::string> doubt_about(const SparseMatrix& cells,
+                                       const std::optional<TimeAxis>& time) {
+  const std::int64_t present = std::ssize(cells.values);
+  const std::int64_t absent = cells.rows * cells.columns - present;
+  if (!time || absent == 0) return std::nullopt;
+  if (absent < present) {
+    return fmt::format(
+        "some pairs have no line at some times ({} in all), and carry nothing then; if those are "
+        "holes, `gapless fill` fills them",
+        absent);
+  }
+  if (!come_in_bursts(time->times)) return std::nullopt;
+  return "the times are uneven, and each is a step that holds only some of the pairs; if they are "
+         "polls, `gapless fill --step` puts them on one grid";
+}
+
 }  // namespace
 
 LineCounter::LineCounter(const Input& input)
@@ -37,7 +65,10 @@ void reject_negative_demand(const Input& input, const char* place, double value)
 
 std::int32_t DemandLines::zone(std::string_view id, const char* place) {
   const std::int32_t number = zones_.add(id);
-  if (number == std::ssize(file_.zone_lines)) file_.zone_lines.push_back(line_of_(place));
+  file_.zone_lines.resize(zones_.size());
+  std::vector<std::int64_t>& lines = file_.zone_lines[number];
+  const std::int64_t line = line_of_(place);
+  if (lines.empty() || lines.back() != line) lines.push_back(line);
   return number;
 }
 
@@ -101,6 +132,10 @@ DemandFile DemandLines::finish(Table table, std::span<const std::int64_t> row_of
   if (repeats_ > 0) {
     file_.warnings.back() += fmt::format(
         "; repeats ({} in all) are added up, unless --duplicates says otherwise", repeats_);
+  }
+
+  if (const auto doubt = doubt_about(cells, table.time)) {
+    file_.warnings.push_back(input_.name() + ": " + *doubt);
   }
 
   table.values = std::move(cells);

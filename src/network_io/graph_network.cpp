@@ -103,6 +103,7 @@ NetworkFile network_of(const Input& input, const Graph& graph, const NetworkRead
                                         {"cost", "weight", "metric", "travel_time", "length"});
   const std::string capacity =
       attribute_of(input, graph.edges, options.capacity, "--capacity", {"capacity"});
+  file.cost = cost;
   if (cost.empty()) file.warnings.push_back(no_costs(input));
   for (const GraphEdge& edge : graph.edges) {
     const std::optional<double> own_cost = cost.empty() ? 1 : number_of(input, edge, cost);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
+#include "core/require.hpp"
 #include "io/batches.hpp"
 #include "io/column_names.hpp"
 #include "io/time_column.hpp"
@@ -55,6 +57,8 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<
   LabelIndex zones;
   std::vector<std::size_t> columns;
   std::vector<std::string> others;
+  std::vector<std::string> repeats;
+  std::set<std::pair<std::string_view, std::string_view>> seen;
   for (std::size_t column = 0; column < csv.names().size(); ++column) {
     const std::string& name = csv.names()[column];
     if (column == time || name.empty()) continue;
@@ -62,6 +66,7 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<
       const auto [source, target] = ends_of(input, header, name);
       file.demand.pairs.push_back({zones.add(source), zones.add(target)});
       columns.push_back(column);
+      if (!seen.emplace(source, target).second) repeats.push_back(name);
     } else {
       others.push_back(name);
     }
@@ -70,8 +75,12 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<
     file.warnings.push_back(fmt::format("{}: columns that are not named as A->B are no demand: {}",
                                         input.name(), excerpts(others)));
   }
+  if (!repeats.empty()) {
+    file.warnings.push_back(fmt::format("{}: columns that repeat a pair are added up: {}",
+                                        input.name(), excerpts(repeats)));
+  }
   file.demand.zones = zones.labels();
-  file.zone_lines.assign(zones.size(), input.line_of(header));
+  file.zone_lines.assign(zones.size(), {input.line_of(header)});
 
   const std::vector<CsvChunk> chunks = csv.csv().chunks(context, true);
   DenseMatrix<double> cells{chunks.back().first_record + chunks.back().records,
@@ -139,9 +148,11 @@ std::size_t value_column(const NamedCsv& csv, const std::string& name, const Lon
                          csv.find({"value", "demand", "trips", "flow", "volume", "traffic"}));
   std::vector<std::size_t> rest;
   for (std::size_t at = 0; at < csv.names().size(); ++at) {
+    if (names_label(csv.names()[at]) || names_time(csv.names()[at])) continue;
     const std::string other = plain_name(csv.names()[at]);
     const bool is_taken = at == taken.time || at == taken.source || at == taken.target;
-    if (!is_taken && !other.empty() && !other.ends_with("status")) rest.push_back(at);
+    if (!is_taken && !is_one_of(other, {"", "end"}) && !other.ends_with("status"))
+      rest.push_back(at);
   }
   if (!column && rest.size() == 1) column = rest.front();
   return csv.require(column, "value", "--value");
@@ -176,6 +187,7 @@ DemandFile read_long(const Context& context, const NamedCsv& csv, const LongColu
   }
   DemandFile file = lines.finish(std::move(reading.table), rows, duplicates);
   file.format = "long CSV";
+  file.value_column = csv.names()[value];
   return file;
 }
 
@@ -192,14 +204,26 @@ std::optional<std::size_t> column_of_pairs(const NamedCsv& csv) {
 DemandFile read_demand(const Context& context, const std::string& path, const ColumnNames& columns,
                        std::optional<Duplicates> duplicates) {
   const Input input(context, path);
-  if (looks_like_tntp(input.bytes())) return read_tntp_demand(context, input, duplicates);
+  const auto refuse_if = [&](bool is_given, const char* cause) {
+    require_option(!is_given, input.name() + ": " + cause);
+  };
+  const bool names_columns = !(columns.source + columns.target + columns.value).empty();
+  if (looks_like_tntp(input.bytes())) {
+    refuse_if(names_columns || !columns.time.empty(),
+              "is TNTP, which has no columns; leave out --time, --source, --target and --value");
+    return read_tntp_demand(context, input, duplicates);
+  }
   const NamedCsv csv(input, "[time,]source,target,value or time,A->B,B->A");
   const auto time = named_or(csv, columns.time, "--time", csv.find(names_time));
   auto source = named_or(csv, columns.source, "--source", csv.find(names_source));
   auto target = named_or(csv, columns.target, "--target", csv.find(names_target));
-  if (!source || !target) {
-    if (csv.find(has_arrow)) return read_wide(context, csv, time);
-    if (is_matrix(csv)) return read_matrix(context, csv, duplicates);
+  if ((!source || !target) && csv.find(has_arrow)) {
+    refuse_if(names_columns || duplicates,
+              "has a column for each pair; leave out --source, --target, --value and --duplicates");
+    return read_wide(context, csv, time);
+  }
+  if ((!source || !target) && !names_columns && columns.time.empty() && is_matrix(csv)) {
+    return read_matrix(context, csv, duplicates);
   }
   if (!source && !target) source = target = column_of_pairs(csv);
   const LongColumns found{time, csv.require(source, "source", "--source"),

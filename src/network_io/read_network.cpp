@@ -33,6 +33,7 @@ NetworkFile read_csv_network(const Context& context, const Input& input,
   const auto beta = csv.find({"beta", "power"});
 
   NetworkFile file{.format = "CSV"};
+  if (cost) file.cost = csv.names()[*cost];
   if (!cost) file.warnings.push_back(no_costs(input));
   LabelIndex ids;
   const auto node = [&](std::string_view id) {

@@ -33,17 +33,27 @@ TripColumns find_columns(const NamedCsv& csv, const ColumnNames& names) {
     const auto found = csv.find(usual) ? csv.find(usual) : csv.find(test);
     return csv.require(named_or(csv, name, "--" + role, found), role, "--" + role);
   };
-  return {
+  TripColumns found{
       required(names.time, "time",
                {"time", "start", "starttime", "startedat", "departure", "pickupdatetime",
                 "lpeppickupdatetime", "tpeppickupdatetime"},
                names_time),
       required(names.source, "source", {"source", "pulocationid", "startstationid"}, names_source),
-      required(names.target, "target", {"target", "dolocationid", "endstationid"}, names_target),
-      named_or(csv, names.value, "--value", csv.find({"value", "weight"})),
+      required(names.target, "target", {"target", "dolocationid", "endstationid"}, names_target)};
+  // "end" may as well hold the target.
+  const auto unless_taken = [&](NamedCsv::Names usual) {
+    const auto column = csv.find(usual);
+    const bool is_taken = column == found.time || column == found.source || column == found.target;
+    return is_taken ? std::nullopt : column;
+  };
+  found.value = named_or(
+      csv, names.value, "--value",
+      unless_taken({"value", "weight", "demand", "trips", "count", "passengers", "customers"}));
+  found.end =
       named_or(csv, names.end, "--end",
-               csv.find({"end", "endtime", "endedat", "stoptime", "arrival", "dropoffdatetime",
-                         "lpepdropoffdatetime", "tpepdropoffdatetime"}))};
+               unless_taken({"end", "endtime", "endedat", "stoptime", "arrival", "dropoffdatetime",
+                             "lpepdropoffdatetime", "tpepdropoffdatetime"}));
+  return found;
 }
 
 /// A time that is spelled as most are.
@@ -82,6 +92,12 @@ void warn_of_stray_times(const Input& input, TripFile& file) {
                   std::ranges::count_if(trips, is_stray)));
 }
 
+std::optional<int> offset_of(std::string_view time) {
+  const auto stamp = parse_timestamp(time);
+  if (!stamp || stamp->style.zone.empty()) return std::nullopt;
+  return stamp->style.zone_seconds;
+}
+
 }  // namespace
 
 TimeSpelling::TimeSpelling(std::string example) : example_(std::move(example)) {}
@@ -109,8 +125,10 @@ TripFile read_trips(const Context& context, const std::string& path, const Colum
   const TimeNotation notation = notation_of(example);
   const ValueParser holes({});
   TripFile file{.spelling = TimeSpelling(example)};
+  if (found.value) file.value_column = csv.names()[*found.value];
   LabelIndex zones;
   LineCounter line_of(csv.input());
+  std::optional<int> only_offset = offset_of(example);
   csv.for_each_line(context, [&](const NamedCsv::Line& line) {
     const auto time = [&](std::size_t column, bool may_lack) {
       const std::string_view text = line.field(column);
@@ -127,6 +145,12 @@ TripFile read_trips(const Context& context, const std::string& path, const Colum
                                found.value ? line.number_or_hole(*found.value) : 1,
                                found.end ? time(*found.end, true) : hole<>});
     file.lines.push_back(line_of(line.place()));
+    if (!only_offset || only_offset == offset_of(line.field(found.time))) return;
+    only_offset.reset();
+    file.warnings.push_back(
+        csv.input().locate(line.place()) +
+        ": the offset from UTC changes, which --period does not follow; to count trips by the "
+        "local clock, write times without offsets");
   });
   file.trips.zones = zones.labels();
   if (notation.is_clock()) warn_of_stray_times(csv.input(), file);

@@ -153,9 +153,11 @@ Html busiest_section(const Network& network, const LinkFigures& figures, bool ha
                  data_table(titles, rows));
 }
 
-Html change_section(const Network& network, const LinkFigures& figures, bool has_steps) {
+Html change_section(const Network& network, const LinkFigures& figures, const LinkLayer& failed,
+                    bool has_steps) {
   std::vector<double> sizes = figures.change;
   for (double& size : sizes) size = std::abs(size);
+  for (const std::int32_t link : failed.links) sizes[link] = 0;
   std::vector<DataRow> rows;
   for (const std::int32_t link : largest(sizes, most_listed)) {
     const double change = figures.change[link];
@@ -164,8 +166,10 @@ Html change_section(const Network& network, const LinkFigures& figures, bool has
           words::figure(figures.mean[link]), (change > 0 ? "+" : "") + words::figure(change)}});
   }
   if (rows.empty()) return {};
-  return section("The largest changes", has_steps ? "Of the mean load." : "",
-                 data_table({"Link", "Before", "After", "Change"}, rows));
+  return section(
+      "The largest changes",
+      has_steps ? "Of the mean load, on the links that remain." : "On the links that remain.",
+      data_table({"Link", "Before", "After", "Change"}, rows));
 }
 
 Html unreachable_section(const Demand& demand, const Assignment& loaded) {
@@ -205,7 +209,7 @@ void write_report(const Context& context, const ReportOptions& page, const Netwo
                                     "The network", "A link's width shows its traffic.") +
                     time_section(network, demand.table, result, figures) +
                     side_by_side(busiest_section(network, figures, has_steps) +
-                                 change_section(network, figures, has_steps) +
+                                 change_section(network, figures, failed, has_steps) +
                                  unreachable_section(demand, loaded));
   write_page({page.title, subtitle, body}, path, outputs);
 }

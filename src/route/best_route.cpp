@@ -62,8 +62,17 @@ std::vector<std::string> warnings_of(const RouteOptions& options, const Network&
         "most links take under a quarter of a slot, and each counts as a whole one; give a shorter "
         "--slot, or the unit of their costs with --cost-unit");
   }
+  const auto endless = std::ranges::count_if(network.links, [&](const Link& link) {
+    return travel_time(link, options) > options.slot * options.horizon;
+  });
+  if (2 * endless > std::ssize(network.links)) {
+    warnings.emplace_back(
+        "most links take longer than the whole route; give a longer --horizon, or the unit of "
+        "their costs with --cost-unit");
+  }
   if (result.value > 0) return warnings;
-  if (std::ranges::count(result.fates, TripFate::used) == 0) {
+  const auto some_are = [&](TripFate fate) { return std::ranges::count(result.fates, fate) > 0; };
+  if (!some_are(TripFate::used) && (some_are(TripFate::outside) || some_are(TripFate::late))) {
     warnings.emplace_back(
         options.period ? "no trip begins and ends within the horizon; give a longer --horizon"
                        : "no trip begins and ends within the horizon; check --start and --horizon, "

@@ -32,13 +32,23 @@ class Sums {
     if (values_.empty()) return;
     const Rules rules{std::ssize(values_), static_cast<std::int32_t>(totals_.size()), targets_};
     sums_.resize(totals_.size());
-    map_values_on(context_, device_, rules, Vectors<double>{values_, sums_}, false);
+    map_values_on(context_, device_, rules, Vectors<double>{values_, sums_},
+                  !device_.is_host() && adds_exactly());
     std::ranges::transform(totals_, sums_, totals_.begin(), std::plus());
     targets_.clear();
     values_.clear();
   }
 
  private:
+  /// Counts give the same sums in any order, so a GPU can take them as they come, with atomics.
+  /// Sorting them first would take longer than all else.
+  [[nodiscard]] bool adds_exactly() const {
+    const double largest = 0x1p53 / static_cast<double>(values_.size());
+    return std::ranges::all_of(values_, [=](double value) {
+      return value <= largest && value == static_cast<double>(static_cast<std::int64_t>(value));
+    });
+  }
+
   const Context& context_;
   Device& device_;
   std::int64_t batch_;

@@ -30,11 +30,11 @@ def test_no_path_crosses_a_zone_below_the_first_through_node(gapless, first_thro
 
 def test_zones_are_joined_by_id_and_one_without_a_match_is_named_by_line(gapless):
     write_links("10,20,1", "20,30,1", "30,10,1")
-    write_demand("30,10,1", "10,20,2", "", "20,030,8", "20,30,4")
+    write_demand("30,10,1", "10,20,2", "", "20,030,8", "20,30,4", "030,030,1")
     told, loads = load(gapless)
     assert loads == {"10 20": 2, "20 30": 4, "30 10": 1}
-    assert told["unknown_zones"] == [{"zone": "030", "line": 5}]
-    assert any('demand.csv, line 5: the network has no node "030"' in w for w in told["warnings"])
+    assert told["unknown_zones"] == [{"zone": "030", "lines": [5, 7]}]
+    assert 'demand.csv, lines 5 and 7: the network has no node "030"' in told["warnings"]
 
 
 def test_costs_of_zero_work_and_a_negative_one_is_refused_by_link(gapless):

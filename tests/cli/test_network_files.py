@@ -94,6 +94,36 @@ def test_demand_is_long_or_wide(gapless, lines):
     assert load(gapless)[1] == {"1 a b": 1, "2 a b": 2, "2 b c": 3}
 
 
+@pytest.mark.parametrize(
+    ("lines", "doubt"),
+    [
+        (["1,a->b,1", "1,b->a,1", "2,a->b,1"], "no line at some times (1 in all)"),
+        (["0,a->b,1", "1,b->a,1", "300,a->b,1", "302,b->a,1"], "fill --step"),
+        (["1,a->b,1", "2,b->a,1", "4,a->b,1"], ""),
+    ],
+)
+def test_absent_lines_get_a_warning_if_they_look_like_holes(gapless, lines, doubt):
+    write_links("a,b,1", "b,a,1")
+    write("demand.csv", "time,pair,value", *lines)
+    assert [doubt in text for text in load(gapless)[0]["warnings"]] == [True] * bool(doubt)
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "cause"),
+    [
+        (["id,source,target", "17,a,b"], "", 'no column "value"'),
+        (["time,source,target,end", "1,a,b,4"], "", 'no column "value"'),
+        (["time,a->b", "1,2"], "--duplicates mean", "has a column for each pair"),
+        (["source target value", "a b 1"], "", "put commas between"),
+        (["{", '"a": 1}'], "", "is JSON"),
+    ],
+)
+def test_demand_is_not_guessed_at(gapless, lines, options, cause):
+    write_links("a,b,1")
+    write("demand.csv", *lines)
+    assert cause in gapless.refuses(f"load demand.csv --network links.csv {options}")
+
+
 def test_a_line_of_totals_is_no_time_step(gapless):
     write_links("a,b,1")
     write("demand.csv", "time,a->b", "1,5", "2,6", "Total,11")

@@ -112,10 +112,38 @@ def test_every_trip_is_accounted_for_and_faults_are_told_by_line(gapless):
     write_trips("0,0,1,1", "9,0,1,1", "4,0,1,1", "0,1,1,1", "0,1,0,1", "0,0,x,1", "0,0,1,")
     told = route(gapless, EXAMPLE)
     assert [told[fate] for fate in FATES] == [1] * 7
-    assert told["unknown_zones"] == [{"zone": "x", "line": 7}]
+    assert told["unknown_zones"] == [{"zone": "x", "lines": [7]}]
+    assert (told["unreachable_lines"], told["no_value_lines"]) == ([6], [8])
     assert {text.split(":")[0] for text in told["warnings"]} == {
         f"trips.csv, line {line}" for line in (6, 7, 8)
     }
+
+
+def test_every_line_that_names_an_unknown_zone_is_told(gapless, example):
+    write_trips(*["0,x,x,1", "0,0,1,1"] * 7, "0,y,x,1")
+    told = route(gapless, EXAMPLE)
+    assert told["unknown_zones"] == [
+        {"zone": "x", "lines": list(range(2, 17, 2))},
+        {"zone": "y", "lines": [16]},
+    ]
+    assert told["warnings"][0].startswith("trips.csv, lines 2, 4, 6, 8, 10 and 3 more: ")
+
+
+def test_a_count_is_a_value_and_a_target_is_no_arrival(gapless, example):
+    write("trips.csv", "time,start,end,count", "0,0,1,7")
+    columns = "--source start --target end"
+    assert 'values from "count"' in gapless(f"route {EXAMPLE} {columns} -o route.csv").stdout
+    assert records("route.csv")[1] == ["0", "0", "7"]
+    alone = EXAMPLE.replace("--network links.csv", columns)
+    assert "no travel times" in gapless.refuses(f"route {alone}")
+
+
+def test_summer_time_and_costs_in_another_unit_get_a_warning(gapless, example):
+    write_trips("2024-03-01T08:00+01:00,0,1,1", "2024-04-01T08:00+02:00,0,1,1")
+    line = EXAMPLE.replace("start 0", "start 2024-05-01T08:00+02:00 --slot 5m --period 1d")
+    told = route(gapless, f"{line} --cost-unit 1h")
+    assert "line 3: the offset from UTC changes" in told["warnings"][0]
+    assert "--cost-unit" in told["warnings"][1]
 
 
 def test_a_trip_does_not_cross_a_zone(gapless):
@@ -162,6 +190,8 @@ def test_threads_and_small_batches_change_nothing(gapless):
         ("horizon 5", "horizon 5 --period 3", "at least as long as --horizon"),
         ("horizon 5", "horizon 2 --to 3", 'no route leads from "0" to "3"'),
         ("--network links.csv", "", "--end"),
+        ("horizon 5", "horizon 5 --demand links.csv", "is also an input"),
+        ("horizon 5", "horizon 5 --importance route.csv", "is named for two outputs"),
     ],
 )
 def test_bad_options_are_refused(gapless, example, old, new, cause):
