@@ -10,6 +10,7 @@
 #include "mapping/device_mapping.hpp"
 #include "route/importance.hpp"
 #include "route/longest_path.hpp"
+#include "route/tiled_sums.hpp"
 #include "route/timed_demand.hpp"
 #include "scale/budget.hpp"
 #include "table/text.hpp"
@@ -36,19 +37,17 @@ void check(const RouteOptions& options, const Network& network) {
 /// Throws if what is held throughout does not fit. A batch takes some of the rest.
 std::int64_t batch_size(const Context& context, const RouteOptions& options, const Network& network,
                         const Trips& trips) {
-  constexpr std::int64_t bytes_per_item = 64;
+  constexpr std::int64_t bytes_per_item = 16;
   constexpr std::int64_t least = 1 << 12;
-  const std::int64_t held = (options.horizon + 1LL) * (16 * std::ssize(network.links) +
-                                                       16 * std::ssize(network.nodes) + 64) +
-                            160 * std::ssize(trips.list);
+  constexpr std::int64_t most = 1 << 24;
+  const std::int64_t held = TiledSums::bytes_for(options.horizon * std::ssize(network.links)) +
+                            (options.horizon + 1LL) * (16 * std::ssize(network.nodes) + 64) +
+                            200 * std::ssize(trips.list);
   const std::int64_t budget = host_budget(context);
   require_memory("this route, with a weight for each link in each slot,",
                  held + least * bytes_per_item, budget);
   const std::int64_t room = context.memory > 0 ? std::min(context.memory, budget) : budget;
-  // Each batch ends in a pass over all weights, so it should have as many terms.
-  const std::int64_t weights = options.horizon * std::ssize(network.links);
-  return std::clamp<std::int64_t>((room - held) / bytes_per_item, least,
-                                  std::clamp<std::int64_t>(weights, 1 << 22, 1 << 26));
+  return std::clamp((room - held) / bytes_per_item, least, most);
 }
 
 std::vector<std::string> warnings_of(const RouteOptions& options, const Network& network,

@@ -3,60 +3,14 @@
 #include "route/importance.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "loading/distances.hpp"
-#include "mapping/device_mapping.hpp"
+#include "route/tiled_sums.hpp"
 
 namespace gapless {
 namespace {
-
-/// Sums of terms, which go through the mapping a batch at a time.
-class Sums {
- public:
-  Sums(const Context& context, Device& device, std::int64_t batch, std::vector<double>& totals)
-      : context_(context), device_(device), batch_(batch), totals_(totals) {
-    targets_.reserve(batch);
-    values_.reserve(batch);
-  }
-
-  void add(std::int64_t target, double value) {
-    targets_.push_back(static_cast<std::int32_t>(target));
-    values_.push_back(value);
-    if (std::ssize(values_) == batch_) flush();
-  }
-
-  void flush() {
-    if (values_.empty()) return;
-    const Rules rules{std::ssize(values_), static_cast<std::int32_t>(totals_.size()), targets_};
-    sums_.resize(totals_.size());
-    map_values_on(context_, device_, rules, Vectors<double>{values_, sums_},
-                  !device_.is_host() && adds_exactly());
-    std::ranges::transform(totals_, sums_, totals_.begin(), std::plus());
-    targets_.clear();
-    values_.clear();
-  }
-
- private:
-  /// Counts give the same sums in any order, so a GPU can take them as they come, with atomics.
-  /// Sorting them first would take longer than all else.
-  [[nodiscard]] bool adds_exactly() const {
-    const double largest = 0x1p53 / static_cast<double>(values_.size());
-    return std::ranges::all_of(values_, [=](double value) {
-      return value <= largest && value == static_cast<double>(static_cast<std::int64_t>(value));
-    });
-  }
-
-  const Context& context_;
-  Device& device_;
-  std::int64_t batch_;
-  std::vector<double>& totals_;
-  std::vector<std::int32_t> targets_;
-  std::vector<double> values_;
-  std::vector<double> sums_;
-};
 
 /// Walks back from the target over the links that lose no time. `distance` is that of each node
 /// from the source, and `is_seen` is all false before and after.
@@ -81,7 +35,7 @@ std::vector<std::int32_t> fastest_links(const SlotNetwork& slots, const TimedPai
 class PairMapper {
  public:
   PairMapper(const Context& context, const SlotNetwork& slots, const ImportanceSettings& settings,
-             Sums& sums)
+             TiledSums& sums)
       : context_(context), slots_(slots), settings_(settings), sums_(sums) {}
 
   /// `distances` has a row for each of `origins`, which rise.
@@ -130,7 +84,7 @@ class PairMapper {
   const Context& context_;
   const SlotNetwork& slots_;
   const ImportanceSettings& settings_;
-  Sums& sums_;
+  TiledSums& sums_;
 };
 
 }  // namespace
@@ -142,7 +96,7 @@ DenseMatrix<double> link_importance(const Context& context, Device& device,
   importance.values.resize(importance.rows * importance.columns);
   Context silent = context;
   silent.progress = nullptr;
-  Sums sums(silent, device, settings.batch, importance.values);
+  TiledSums sums(silent, device, importance.values);
   PairMapper mapper(context, slots, settings, sums);
   const std::size_t most_origins = 1 + settings.batch / 4 / slots.network.nodes.size();
   for (std::size_t begin = 0, end = 0; begin < pairs.size(); begin = end) {
@@ -155,7 +109,7 @@ DenseMatrix<double> link_importance(const Context& context, Device& device,
     mapper.map(pairs.subspan(begin, end - begin), origins,
                distances_from(silent, device, slots.network, origins));
   }
-  sums.flush();
+  sums.finish();
   return importance;
 }
 

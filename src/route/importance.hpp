@@ -25,7 +25,7 @@ struct TimedPair {
 
 struct ImportanceSettings {
   bool counts_once = false;
-  /// The most distances, links of paths, and terms of sums that are held at one time.
+  /// The most distances, or links of paths, that are held at one time.
   std::int64_t batch = 0;
 };
 

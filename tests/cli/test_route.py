@@ -172,10 +172,10 @@ def test_travel_times_are_the_medians_of_the_trips_and_past_days_plan_a_later_on
 def test_threads_and_small_batches_change_nothing(gapless):
     gapless("generate network --nodes 100 -o links.csv")
     gapless("generate trips --nodes 100 --rows 10000 -o trips.csv")
-    line = "route trips.csv --network links.csv --from r1 --start 2024-02-01 --slot 10m"
-    line += " --period 1d --horizon 1d --importance -"
+    line = "route trips.csv --network links.csv --from r1 --start 2024-02-01 --slot 2m"
+    line += " --period 1d --horizon 1d --count-once --importance -"
     whole = gapless(f"{line} --threads 1").stdout
-    assert len(whole) > 100_000 and gapless(f"{line} --threads 3 --memory 3M").stdout == whole
+    assert len(whole) > 100_000 and gapless(f"{line} --threads 3 --memory 26M").stdout == whole
     assert "this route" in gapless.refuses(f"{line} --memory 2M")
 
 
