@@ -35,6 +35,7 @@ class City:
         lengths = pd.to_timedelta(rides.end - rides.time) / SLOT
         pairs = lengths.groupby([rides.source, rides.target])
         medians = pairs.median()[pairs.size() >= FEWEST_TRIPS].reset_index(name="slots")
+        busiest = pairs.size()[pairs.size() >= FEWEST_TRIPS].argmax()
         self.slots = np.full((ZONES, ZONES), np.inf)
         self.slots[medians.source, medians.target] = np.ceil(medians.slots - 1e-9).clip(1)
         self.distance = np.where(np.eye(ZONES, dtype=bool), 0, self.slots)
@@ -44,6 +45,7 @@ class City:
             )
         np.fill_diagonal(self.slots, 1)
         self.busiest = int(trips.source.mode()[0])
+        self.busiest_pair = (int(medians.source[busiest]), int(medians.target[busiest]))
 
     def random_walk(self, zone: int, random: np.random.Generator) -> Stops:
         stops = [(0, zone)]
@@ -59,6 +61,18 @@ class City:
             goal = zone
         arrival = int(self.distance[zone, goal])
         return [(0, zone)] * (arrival > 0) + [(slot, goal) for slot in range(arrival, HORIZON + 1)]
+
+    def shuttle(self, zone: int) -> Stops:
+        """Goes to the pair of zones with the most trips, and then to and fro between them."""
+        here, there = self.busiest_pair
+        stops = [(0, zone)]
+        slot = self.distance[zone, here]
+        while slot <= HORIZON:
+            if slot > 0:
+                stops.append((int(slot), here))
+            slot += self.distance[here, there]
+            here, there = there, here
+        return stops
 
     def score(self, stops: Stops, targets: dict[tuple[int, int], list[int]]) -> tuple[int, int]:
         met = joined = 0
@@ -99,6 +113,7 @@ def trial(
         "Waiting": [city.wait_at(zone, zone)],
         "Random walk": [city.random_walk(zone, random) for _ in range(WALKS)],
         "Going to the busiest zone to wait": [city.wait_at(zone, city.busiest)],
+        "Shuttling on the busiest pair": [city.shuttle(zone)],
     }
     return {
         name: np.mean([city.score(stops, targets) for stops in tries], axis=0)
