@@ -12,25 +12,38 @@
 namespace gapless {
 namespace {
 
-/// Walks back from the target over the links that lose no time. `distance` is that of each node
-/// from the source, and `is_seen` is all false before and after.
-std::vector<std::int32_t> fastest_links(const SlotNetwork& slots, const TimedPair& pair,
-                                        const double* distance, std::vector<bool>& is_seen) {
-  std::vector<std::int32_t> found;
-  std::vector<std::int32_t> nodes = {pair.target};
-  for (std::size_t next = 0; next < nodes.size(); ++next) {
-    for (const std::int32_t number : slots.entering[nodes[next]]) {
-      const Link& link = slots.network.links[number];
-      if (distance[link.source] + link.cost != distance[link.target]) continue;
-      if (link.source != pair.source && !slots.network.nodes[link.source].is_through) continue;
-      found.push_back(number);
-      if (!is_seen[link.source]) nodes.push_back(link.source);
-      is_seen[link.source] = true;
+/// Finds the weights that a trip adds to if it leaves in slot 0, as places in their matrix.
+class PathLister {
+ public:
+  explicit PathLister(const SlotNetwork& slots)
+      : slots_(slots), is_seen_(slots.network.nodes.size()) {}
+
+  /// Walks back from the target over the links that lose no time. `distance` is that of each node
+  /// from the source.
+  std::vector<std::int32_t> operator()(const TimedPair& pair, const double* distance) {
+    const auto links = static_cast<std::int32_t>(slots_.network.links.size());
+    found_.clear();
+    nodes_ = {pair.target};
+    for (std::size_t next = 0; next < nodes_.size(); ++next) {
+      const std::int32_t node = nodes_[next];
+      for (const auto& [link, source, slots, is_through] : slots_.entering[node]) {
+        if (distance[source] + slots != distance[node]) continue;
+        if (!is_through && source != pair.source) continue;
+        found_.push_back(static_cast<std::int32_t>(distance[source]) * links + link);
+        if (!is_seen_[source]) nodes_.push_back(source);
+        is_seen_[source] = true;
+      }
     }
+    for (const std::int32_t node : nodes_) is_seen_[node] = false;
+    return found_;
   }
-  for (const std::int32_t node : nodes) is_seen[node] = false;
-  return found;
-}
+
+ private:
+  const SlotNetwork& slots_;
+  std::vector<bool> is_seen_;
+  std::vector<std::int32_t> nodes_;
+  std::vector<std::int32_t> found_;
+};
 
 class PairMapper {
  public:
@@ -49,7 +62,7 @@ class PairMapper {
     for (; !pairs.empty(); check_stop(context_)) {
       std::vector<std::vector<std::int32_t>> paths(std::min(wave, pairs.size()));
       const auto list = [&](std::int64_t begin, std::int64_t end) {
-        std::vector<bool> is_seen(distances.columns);
+        PathLister list_path(slots_);
         for (std::int64_t at = begin; at < end; ++at) {
           TimedPair& pair = pairs[at];
           pair.distance = distance_of(pair)[pair.target];
@@ -57,26 +70,24 @@ class PairMapper {
             return departure.slot + pair.distance > slots_.horizon;
           });
           if (pair.departures.empty()) continue;
-          paths[at] = fastest_links(slots_, pair, distance_of(pair), is_seen);
+          paths[at] = list_path(pair, distance_of(pair));
         }
       };
       parallel_ranges(thread_count(context_), std::ssize(paths), pairs_per_task, list);
-      for (std::size_t at = 0; at < paths.size(); ++at) {
-        add_terms(pairs[at], paths[at], distance_of(pairs[at]));
-      }
+      for (std::size_t at = 0; at < paths.size(); ++at) add_terms(pairs[at], paths[at]);
       pairs = pairs.subspan(paths.size());
     }
   }
 
  private:
-  void add_terms(const TimedPair& pair, std::span<const std::int32_t> path,
-                 const double* distance) {
+  void add_terms(const TimedPair& pair, std::span<const std::int32_t> path) {
     const std::vector<Link>& links = slots_.network.links;
-    for (const std::int32_t link : path) {
-      const auto delay = static_cast<std::int64_t>(distance[links[link].source]);
-      const double share = settings_.counts_once ? links[link].cost / pair.distance : 1;
-      for (const auto& [slot, value] : pair.departures) {
-        sums_.add((slot + delay) * std::ssize(links) + link, share * value);
+    for (const auto [slot, value] : pair.departures) {
+      const std::int64_t delay = slot * std::ssize(links);
+      for (const std::int32_t place : path) {
+        sums_.add(delay + place, settings_.counts_once
+                                     ? links[place % links.size()].cost / pair.distance * value
+                                     : value);
       }
     }
   }

@@ -27,7 +27,8 @@ SlotNetwork::SlotNetwork(const Network& given, const RouteOptions& options)
     network.links.push_back({link.source, link.target,
                              std::clamp(std::ceil(slots - slot_tolerance), 1.0, horizon + 1.0)});
     leaving[link.source].push_back(number);
-    entering[link.target].push_back(number);
+    entering[link.target].push_back(
+        {number, link.source, slots_of(number), given.nodes[link.source].is_through});
   }
   for (std::vector<std::int32_t>& links : leaving) {
     std::ranges::stable_sort(links, {},

@@ -12,6 +12,14 @@ namespace gapless {
 constexpr double slot_tolerance = 1e-9;
 
 struct SlotNetwork {
+  /// What a walk back over a link needs of it.
+  struct Entrance {
+    std::int32_t link;
+    std::int32_t source;
+    std::int32_t slots;
+    bool is_through;  ///< Of the source.
+  };
+
   SlotNetwork(const Network& given, const RouteOptions& options);
 
   [[nodiscard]] std::int32_t slots_of(std::int32_t link) const {
@@ -22,7 +30,7 @@ struct SlotNetwork {
   std::int32_t horizon;
   // The links of each node. Those that leave are in the order of their targets.
   std::vector<std::vector<std::int32_t>> leaving;
-  std::vector<std::vector<std::int32_t>> entering;
+  std::vector<std::vector<Entrance>> entering;
 };
 
 /// In the unit of the trips' times.

@@ -22,6 +22,9 @@ class TiledSums {
     Tile& tile = tiles_[total / tile_size];
     tile.targets.push_back(static_cast<std::int32_t>(total % tile_size));
     tile.values.push_back(value);
+    // There are more tiles than a processor can follow by itself.
+    __builtin_prefetch(&tile.targets.back() + 32, 1);
+    __builtin_prefetch(&tile.values.back() + 32, 1);
     if (tile.values.size() == terms_per_tile) map(tile);
   }
 
