@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Counts how many of 50 added events `gapless anomalies` ranks in its top 100, among the real
-events of public data with 20% holes, beside a z-score and a running median."""
+events of public data with 20% holes, beside a z-score and a running median. Each baseline
+is tried under several rules, and counts with its best for that data set."""
 
 import argparse
 import io
@@ -56,19 +57,32 @@ def found(added: list[Event], listed: list[Event]) -> int:
     )
 
 
-def top_runs(misses: NDArray[np.float64]) -> list[Event]:
-    """Runs beyond two deviations merge across holes, and score their sum over their root length."""
+def top_runs(misses: NDArray[np.float64], least: float, power: float) -> list[Event]:
+    """Runs beyond `least` deviations merge across holes, and score their sum / length ** power."""
     runs = []
     for column, series in enumerate((misses / np.nanstd(misses, axis=0)).T):
         rows = np.flatnonzero(np.isfinite(series))
         scores = series[rows]
-        side = np.sign(scores) * (np.abs(scores) > 2)
+        side = np.sign(scores) * (np.abs(scores) > least)
         edges = np.flatnonzero(np.diff(np.r_[0, side, 0]))
         for begin, end in itertools.pairwise(edges):
             if side[begin]:
-                score = abs(scores[begin:end].sum()) / np.sqrt(end - begin)
+                score = abs(scores[begin:end].sum()) / (end - begin) ** power
                 runs.append((score, (column, rows[begin], rows[end - 1])))
     return [event for _, event in sorted(runs, reverse=True)[:TOP]]
+
+
+def baselines(table: pd.DataFrame) -> dict[tuple[str, str], list[Event]]:
+    """By method and rule."""
+    sound = without_corrupt_steps(table)
+    levels = {("z-score", 0): sound * 0 + sound.mean()}
+    for window in (25, 49):
+        levels["Running median", window] = sound.rolling(window, 1, center=True).median()
+    return {
+        (method, f"{window} {rule}"): top_runs((sound - level).to_numpy(), *rule)
+        for (method, window), level in levels.items()
+        for rule in [(2, 0.5), (3, 0.5), (3, 0)]
+    }
 
 
 def top_of_gapless(command: list[str], table: pd.DataFrame) -> list[Event]:
@@ -99,18 +113,13 @@ def main() -> None:
         counts = []
         for seed in range(options.seeds):
             given, added = with_events(table, seed)
-            sound = without_corrupt_steps(given)
-            level = sound.rolling(49, center=True, min_periods=1).median()
-            lists = {
-                "Gapless": top_of_gapless(command, given),
-                "Running median": top_runs((sound - level).to_numpy()),
-                "z-score": top_runs((sound - sound.mean()).to_numpy()),
-            }
-            counts.append({method: found(added, listed) for method, listed in lists.items()})
-        spelled = {
-            str(method): f"{each.mean():.1f} ({each.min()} to {each.max()})"
-            for method, each in pd.DataFrame(counts).items()
-        }
+            lists = {("Gapless", ""): top_of_gapless(command, given), **baselines(given)}
+            counts.append({way: found(added, listed) for way, listed in lists.items()})
+        spelled = {}
+        for method in ("Gapless", "Running median", "z-score"):
+            ways = [[count[way] for count in counts] for way in counts[0] if way[0] == method]
+            best = max(ways, key=sum)
+            spelled[method] = f"{np.mean(best):.1f} ({min(best)} to {max(best)})"
         results.append({"Data": name, **spelled})
     print_table(results)
 

@@ -1,4 +1,3 @@
-#include "anomalies/scores.hpp"
 #include "anomalies/setup.hpp"
 #include "complete/column_match.hpp"
 #include "gapless/error.hpp"
@@ -32,23 +31,22 @@ Rows rows_for(const NormalModel::Parts& model, const Table& table) {
                                          : LevelSource::unknown};
 }
 
-DenseMatrix<float> scores_for(const Context& context, const Table& table, const Setup& setup) {
-  const KnownCells known(table);
-  const auto read = [&](std::int64_t row, RowDepartures& departures) {
+}  // namespace
+
+RowReader departures_of(const Table& table, const Setup& setup) {
+  return [known = KnownCells(table), &setup](std::int64_t row, RowDepartures& departures) {
     known.for_row(row, [&](std::int64_t column, double value) {
       const std::int64_t series = setup.series_of_column[column];
-      if (series == Cell::unseen || setup.model.series[series].spread == 0) return;
+      if (series == Cell::unseen) return;
+      const SeriesNormal& normal = setup.model.series[series];
+      if (normal.spread == 0 || normal.is_outage(value)) return;
+      const double departure = (value - normal.usual_at(setup.rows.ticks[row])) / normal.spread;
       departures.series.push_back(series);
-      departures.values.push_back(
-          departure_of(setup.model.series[series], setup.rows.ticks[row], value));
+      // Pursuit must be able to square it.
+      departures.values.push_back(static_cast<float>(std::clamp(departure, -1e6, 1e6)));
     });
   };
-  DenseMatrix<float> scores = fit_scores(context, setup.model.factors, known.rows(), read);
-  rein_in(setup.model.factors, scores);
-  return scores;
 }
-
-}  // namespace
 
 Setup apply_normal(const Context& context, const NormalModel::Parts& model, const Table& table) {
   Setup setup{model, match_columns(model.labels, model.series.size(), table),
@@ -63,7 +61,9 @@ Setup apply_normal(const Context& context, const NormalModel::Parts& model, cons
     setup.warnings.push_back("not checked, since the model knows no normal for " +
                              unseen.text("column", table.column_labels));
   }
-  setup.rows.scores = scores_for(context, table, setup);
+  setup.rows.scores =
+      fit_scores(context, model.factors, row_count(table.values), departures_of(table, setup));
+  rein_in(model.factors, setup.rows.scores);
   return setup;
 }
 

@@ -2,14 +2,38 @@
 
 #include <algorithm>
 
-#include "anomalies/scores.hpp"
+#include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "gapless/pursuit.hpp"
+#include "scale/budget.hpp"
+#include "table/reshape.hpp"
 
 namespace gapless::anomalies {
 namespace {
 
 constexpr int most_factors = 24;
 constexpr double least_kink = 1e-3;
+
+/// Every row, or of a large table one at random from each few, which show the factors as well.
+DenseMatrix<float> sample_of(const Context& context, const Departures& departures) {
+  constexpr std::int64_t enough_cells = 1 << 23;
+  constexpr std::int64_t enough_rows = 512;
+  const std::int64_t stride = std::max<std::int64_t>(
+      1, departures.rows / std::max(enough_rows, enough_cells / departures.columns));
+  const std::int64_t rows = departures.rows / stride;
+  require_memory("finding anomalies", 8 * rows * departures.columns, host_budget(context));
+  DenseMatrix<float> sample = all_holes<float>(rows, departures.columns);
+  const Random random(context.seed, 0);
+  parallel_ranges(thread_count(context), rows, 64, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t row = begin; row < end; ++row) {
+      RowDepartures known;
+      departures.read(row * stride + static_cast<std::int64_t>(random.bits(row) % stride), known);
+      for (std::size_t at = 0; at < known.series.size(); ++at)
+        sample(row, known.series[at]) = known.values[at];
+    }
+  });
+  return sample;
+}
 
 /// The rows and columns that hold anything.
 struct Outline {
@@ -98,8 +122,8 @@ Factoring factoring_of(Fit fit, double easing) {
 
 }  // namespace
 
-std::optional<Factoring> exact_factors(const Context& context, const DenseMatrix<float>& cells,
-                                       bool has_time) {
+std::optional<Factoring> exact_factors(const Context& context, const Departures& departures) {
+  const DenseMatrix<float> cells = sample_of(context, departures);
   const Outline outline = outline_of(cells);
   const auto [shorter, longer] = std::minmax(outline.rows, outline.columns);
   if (shorter < 3) return std::nullopt;
@@ -111,30 +135,24 @@ std::optional<Factoring> exact_factors(const Context& context, const DenseMatrix
   if (part.rank() == 0 || 2.0 * part.rank() > shorter || misses[misses.size() * 4 / 5] > 1e-4)
     return std::nullopt;
   Factoring found = factoring_of({std::move(part), options}, 1);
-  learn_limits(found.scores, has_time, found.factors);
+  learn_limits(found.scores, departures.has_time, found.factors);
   rein_in(found.factors, found.scores);
   return found;
 }
 
-Factoring learn_factors(const Context& context, DenseMatrix<float> departures, bool has_time) {
-  const Outline outline = outline_of(departures);
+Factoring learn_factors(const Context& context, const Departures& departures) {
+  const Matrix matrix(sample_of(context, departures));
+  const Outline outline = outline_of(std::get<DenseMatrix<float>>(matrix));
   if (std::min(outline.rows, outline.columns) < 2) return {};
-  const Matrix matrix(std::move(departures));
   // Against its ridge, m series can pull a score only sqrt(m) deviations far. So where they are
   // few, the ridge is eased and the rows are fitted again.
   const double easing = std::max(1.0, 10 / std::sqrt(outline.known / outline.rows));
   Factoring found = factoring_of(fit_factors(context, matrix, outline), easing);
   Factors& factors = found.factors;
   DenseMatrix<float>& scores = found.scores;
-  if (easing > 1) {
-    scores = fit_scores(context, factors, scores.rows, [&](std::int64_t row, RowDepartures& known) {
-      for_known_in_row(std::get<DenseMatrix<float>>(matrix), row, [&](auto column, double value) {
-        known.series.push_back(column);
-        known.values.push_back(value);
-      });
-    });
-  }
-  learn_limits(scores, has_time, factors);
+  if (easing > 1 || scores.rows < departures.rows)
+    scores = fit_scores(context, factors, departures.rows, departures.read);
+  learn_limits(scores, departures.has_time, factors);
   rein_in(factors, scores);
   return found;
 }

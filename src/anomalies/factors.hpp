@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "anomalies/normal.hpp"
+#include "anomalies/scores.hpp"
 
 namespace gapless::anomalies {
 
@@ -13,11 +13,16 @@ struct Factoring {
   std::string device = "cpu";
 };
 
-/// `departures` holds each value less its usual one, in units of its series' spread.
-Factoring learn_factors(const Context& context, DenseMatrix<float> departures, bool has_time);
+struct Departures {
+  std::int64_t rows = 0;
+  std::int64_t columns = 0;
+  RowReader read;
+  bool has_time = false;
+};
+
+Factoring learn_factors(const Context& context, const Departures& departures);
 
 /// Nothing unless the cells are exactly of low rank, but for a few.
-std::optional<Factoring> exact_factors(const Context& context, const DenseMatrix<float>& cells,
-                                       bool has_time);
+std::optional<Factoring> exact_factors(const Context& context, const Departures& departures);
 
 }  // namespace gapless::anomalies

@@ -1,5 +1,4 @@
 #include <atomic>
-#include <numeric>
 
 #include "anomalies/ranking.hpp"
 #include "anomalies/runs.hpp"
@@ -53,11 +52,11 @@ struct Findings {
       if (rows.level != LevelSource::none) ticks.push_back(rows.ticks[samples.rows[at]]);
       if (std::abs(surprises[at]) > odd_surprise) ++std::atomic_ref(odd_in_row[samples.rows[at]]);
     }
-    for (const Run& run : runs_of(surprises, ticks)) {
+    for (const Run& run : runs_of(surprises, ticks, judge.memory())) {
       if (run.score < least_score) continue;
       events[column].push_back({column, samples.rows[run.first], samples.rows[run.last],
                                 samples.rows[run.peak], samples.values[run.peak],
-                                judge.expected_at(run.peak), run.score});
+                                judge.expected_at(samples.rows[run.peak]), run.score});
     }
   }
 };
@@ -122,8 +121,7 @@ Anomalies find_anomalies(const Context& context, const AnomalyOptions& options,
 
   NormalModel::Parts& model = setup.model;
   if (!options.model) {
-    model.odd_share = std::accumulate(found.odd_in_row.begin(), found.odd_in_row.end(), 0.0) /
-                      static_cast<double>(known);
+    model.odd_share = usual_odd_share(profile.row_counts, found.odd_in_row);
     model.threshold = default_threshold;
   }
   std::vector<Event> events;
@@ -134,7 +132,7 @@ Anomalies find_anomalies(const Context& context, const AnomalyOptions& options,
                   model.time != TimeKind::none);
   model.threshold = cut(events, count, model.threshold);
   std::vector<EventSetting> settings(std::min(most_settings, events.size()));
-  parallel_for(thread_count(context), std::ssize(settings),
+  parallel_for(column_threads(context, table), std::ssize(settings),
                [&](std::int64_t at) { settings[at] = setting_of(table, setup, events[at]); });
   const auto parts = std::make_shared<const NormalModel::Parts>(std::move(model));
   return {.events = std::move(events),

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "anomalies/excursions.hpp"
+#include "anomalies/normal.hpp"
 #include "anomalies/statistics.hpp"
 
 namespace gapless::anomalies {
@@ -9,11 +11,11 @@ namespace {
 
 constexpr std::size_t fewest_visits = 3;
 
+/// Values by their place in the period.
 using Visits = std::vector<std::vector<double>>;
 
-/// Neighbouring places are pooled, which keeps the noise out. A place that differs from them time
-/// after time, such as that of a nightly job, stands alone.
-double habit_at(const Visits& visits, std::int64_t place, std::int64_t reach) {
+/// Those within `reach` of the place, or as much farther as it takes to have a few.
+std::vector<double> pool_at(const Visits& visits, std::int64_t place, std::int64_t reach) {
   const std::int64_t period = std::ssize(visits);
   std::vector<double> pool = visits[place];
   for (std::int64_t away = 1; 2 * away < period; ++away) {
@@ -22,53 +24,83 @@ double habit_at(const Visits& visits, std::int64_t place, std::int64_t reach) {
       pool.insert(pool.end(), visits[other % period].begin(), visits[other % period].end());
     }
   }
-  const double pooled = median(pool);
-  if (visits[place].size() < fewest_visits) return pooled;
-  for (double& value : pool) value = std::abs(value - pooled);
-  const double far = 4 * median(std::move(pool));
-  const double own = median(visits[place]);
-  const auto agreeing = std::ranges::count_if(visits[place], [&](double value) {
-    return (own > pooled ? value - pooled : pooled - value) > far;
-  });
-  return 4 * agreeing >= 3 * std::ssize(visits[place]) ? own : pooled;
+  return pool;
 }
 
-std::vector<double> habit_of(const Samples& samples, std::span<const double> ticks,
-                             std::int64_t period) {
-  const double span = ticks[samples.rows.back()] - ticks[samples.rows.front()] + 1;
-  const auto length = static_cast<double>(period);
-  if (period < 2 || span < 2.5 * length || samples.size() < period) return {};
-  // Left in, a trend would turn the habit into a sawtooth.
-  const auto per_period = static_cast<std::int64_t>(length * samples.size() / span);
-  const std::vector<double> trend =
-      running_median(samples.values, std::max<std::int64_t>(per_period, 5) + 1);
+/// What smoothing takes from a place time after time, such as a nightly job.
+double lasting_detail(const Visits& details, std::int64_t place, std::int64_t reach) {
+  if (details[place].size() < fewest_visits) return 0;
+  std::vector<double> sizes = pool_at(details, place, 4 * reach);
+  for (double& size : sizes) size = std::abs(size);
+  const double far = 3 * median(std::move(sizes));
+  const double own = median(details[place]);
+  const auto agreeing = std::ranges::count_if(
+      details[place], [&](double detail) { return (own > 0 ? detail : -detail) > far; });
+  return 4 * agreeing >= 3 * std::ssize(details[place]) ? own : 0;
+}
+
+bool shows_habit(const Samples& samples, double span, std::int64_t period) {
+  return period >= 2 && span >= 2.5 * static_cast<double>(period) && samples.size() >= period;
+}
+
+/// The samples have no trend.
+std::vector<double> profile_of(const Samples& samples, std::span<const double> ticks,
+                               std::int64_t period, std::int64_t cycle) {
+  const std::vector<double>& rest = samples.values;
+  const bool is_thin = cycle >= 20 && samples.size() < 10 * period;
+  const std::int64_t reach =
+      samples.size() > 64 * period ? 0 : std::clamp<std::int64_t>(cycle / 96, is_thin ? 1 : 0, 15);
+  const std::vector<double> smooth = reach > 0 ? running_median(rest, 2 * reach + 1) : rest;
   Visits visits(period);
+  Visits details(reach > 0 ? period : 0);
   for (std::int64_t at = 0; at < samples.size(); ++at) {
-    visits[place_in(period, ticks[samples.rows[at]])].push_back(samples.values[at] - trend[at]);
+    const double tick = ticks[samples.rows[at]];
+    visits[place_in(period, tick)].push_back(smooth[at]);
+    if (reach == 0) continue;
+    details[place_in(period, tick)].push_back(rest[at] - smooth[at]);
+    // Short holes are bridged. Else they would decide whether working days outvote a weekend.
+    const auto gap = at > 0 ? static_cast<std::int64_t>(tick - ticks[samples.rows[at - 1]]) : 0;
+    for (std::int64_t back = 1; back < gap && gap <= 8 * reach; ++back) {
+      visits[place_in(period, tick - static_cast<double>(back))].push_back(
+          std::lerp(smooth[at], smooth[at - 1], static_cast<double>(back) / gap));
+    }
   }
-  const bool is_thin = period >= 20 && samples.size() < 10 * period;
-  const std::int64_t reach = std::clamp<std::int64_t>(period / 96, is_thin ? 1 : 0, 15);
   std::vector<double> habit(period);
-  for (std::int64_t place = 0; place < period; ++place)
-    habit[place] = habit_at(visits, place, reach);
+  for (std::int64_t place = 0; place < period; ++place) {
+    habit[place] =
+        median(pool_at(visits, place, 0)) + (reach > 0 ? lasting_detail(details, place, reach) : 0);
+  }
   return habit;
 }
 
 }  // namespace
 
-SeriesNormal learn_habit(const Samples& samples, std::span<const double> ticks,
-                         std::int64_t period) {
-  if (samples.size() == 0) return {};
-  SeriesNormal normal{.centre = 0, .habit = habit_of(samples, ticks, period)};
-  if (std::ranges::min(samples.values) >= 0) normal.lowest = 0;
-  std::vector<double> rest(samples.size());
-  for (std::int64_t at = 0; at < samples.size(); ++at) {
-    rest[at] = samples.values[at] - normal.usual_at(ticks[samples.rows[at]]);
+double span_of(const Samples& samples, std::span<const double> ticks) {
+  return ticks[samples.rows.back()] - ticks[samples.rows.front()] + 1;
+}
+
+std::vector<double> trend_of(std::span<const double> values, std::int64_t period, double span) {
+  const auto per_period =
+      static_cast<std::int64_t>(static_cast<double>(period) * std::ssize(values) / span);
+  return running_median(values, std::max<std::int64_t>(per_period, 5) + 1);
+}
+
+// After a shift the swing is of another size too, so a habit is taken from one side of it.
+std::vector<double> habit_of(const Samples& samples, std::span<const double> ticks,
+                             std::int64_t period, std::int64_t cycle) {
+  const double span = span_of(samples, ticks);
+  if (!shows_habit(samples, span, period)) return {};
+  std::vector<double> rest = samples.values;
+  const std::vector<double> trend = trend_of(rest, period, span);
+  // Left in, a trend would turn the habit into a sawtooth.
+  std::ranges::transform(rest, trend, rest.begin(), std::minus());
+  const Excursions excursions = excursions_of(trend, usual_spread(rest) / 16);
+  if (excursions.any()) {
+    const Samples steady{excursions.at_home(samples.rows), excursions.at_home(rest)};
+    const double steady_span = span * static_cast<double>(steady.size()) / samples.size();
+    if (shows_habit(steady, steady_span, period)) return profile_of(steady, ticks, period, cycle);
   }
-  normal.centre = median(rest);
-  for (double& value : rest) value -= normal.centre;
-  if (!is_mostly_zero(rest)) normal.spread = usual_spread(rest);
-  return normal;
+  return profile_of({samples.rows, std::move(rest)}, ticks, period, cycle);
 }
 
 }  // namespace gapless::anomalies

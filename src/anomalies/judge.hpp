@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
-#include "anomalies/normal.hpp"
+#include "anomalies/level.hpp"
 #include "anomalies/samples.hpp"
 #include "core/row_range.hpp"
 
@@ -15,9 +16,6 @@ enum class LevelSource {
   saved,    ///< The rows follow closely on those that the model was made from.
   unknown,  ///< It counts as noise.
 };
-
-/// The samples over which a level is the median. Events of up to half as many leave it alone.
-constexpr std::int64_t level_window = 61;
 
 /// A table's rows, as all its series share them.
 struct Rows {
@@ -33,26 +31,31 @@ class Judge {
   Judge(const Rows& rows, const SeriesNormal& normal, std::span<const float> loadings,
         const Samples& samples);
 
-  /// Sets the noise and the habits of the level from these samples. `normal` is the judge's own.
+  /// Sets the noise and the limits of the level from these samples. `normal` is the judge's own.
   void learn(SeriesNormal& normal);
 
   [[nodiscard]] double noise_at(double expected) const;
+  /// The correlation of neighbouring surprises.
+  [[nodiscard]] double memory() const;
   /// For each sample, its distance from the expected value, in units of the noise.
   [[nodiscard]] std::vector<double> surprises() const;
+  [[nodiscard]] double expected_at(std::int64_t row) const;
   [[nodiscard]] std::vector<double> expected(RowRange range) const;
-  [[nodiscard]] double expected_at(std::int64_t sample) const;
 
  private:
+  /// The samples that are no outage.
+  [[nodiscard]] const Samples& live() const { return live_ ? *live_ : samples_; }
   [[nodiscard]] double expected_without_level(std::int64_t row) const;
-  [[nodiscard]] bool has_own_level() const;
-  void hold_level_back();
+  /// `next` is the first live sample that is not before the row.
+  [[nodiscard]] double level_at(std::int64_t row, std::int64_t next) const;
 
   const Rows& rows_;
   const SeriesNormal& normal_;
   std::span<const float> loadings_;
   const Samples& samples_;
-  std::vector<double> rest_;  ///< Of each sample, before the level.
-  std::vector<double> median_;
+  std::optional<Samples> live_;
+  std::vector<double> rest_;    ///< Of each live sample, before the level.
+  std::vector<double> median_;  ///< Of those around it; empty unless the level is the series' own.
   std::vector<double> level_;
 };
 

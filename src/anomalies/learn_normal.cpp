@@ -1,33 +1,32 @@
 #include <numeric>
 
 #include "anomalies/factors.hpp"
-#include "anomalies/habit.hpp"
+#include "anomalies/own_normal.hpp"
 #include "anomalies/setup.hpp"
 #include "anomalies/statistics.hpp"
-#include "core/parallel.hpp"
-#include "scale/budget.hpp"
-#include "survey/known_cells.hpp"
 #include "survey/period.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless::anomalies {
 namespace {
 
-DenseMatrix<float> departures_of(const Context& context, const Table& table, const Setup& setup) {
-  const KnownCells known(table);
-  DenseMatrix<float> departures = all_holes<float>(known.rows(), known.columns());
-  const auto fill_rows = [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t row = begin; row < end; ++row) {
-      known.for_row(row, [&](std::int64_t column, double value) {
-        const SeriesNormal& normal = setup.model.series[column];
-        if (normal.spread == 0) return;
-        departures(row, column) =
-            static_cast<float>(departure_of(normal, setup.rows.ticks[row], value));
-      });
-    }
-  };
-  parallel_ranges(thread_count(context), known.rows(), known.rows_per_task(), fill_rows);
-  return departures;
+Departures all_departures(const Table& table, const Setup& setup) {
+  return {row_count(table.values), column_count(table.values), departures_of(table, setup),
+          table.time.has_value()};
+}
+
+void learn_habits(const Context& context, const Table& table, Setup& setup) {
+  NormalModel::Parts& model = setup.model;
+  const double seconds = static_cast<double>(model.period) * model.step;
+  const Timing timing{model.period,
+                      model.time == TimeKind::clock && std::abs(seconds - 86'400) < model.step / 2,
+                      table.time.has_value()};
+  for_each_column(context, "learning habits", table, [&](auto column, const Samples& samples) {
+    model.series[column] = own_normal(samples, setup.rows.ticks, timing);
+  });
+  for (const SeriesNormal& series : model.series) {
+    model.period = std::max(model.period, std::ssize(series.habit));
+  }
 }
 
 void adopt(Factoring found, Setup& setup) {
@@ -53,8 +52,7 @@ bool adopt_exact_factors(const Context& context, const Table& table, Setup& setu
     if (is_mostly_zero(samples.values) || usual_spread(samples.values) <= normal.spread / 20)
       return false;
   }
-  std::optional<Factoring> found =
-      exact_factors(context, departures_of(context, table, bare), table.time.has_value());
+  std::optional<Factoring> found = exact_factors(context, all_departures(table, bare));
   if (!found) return false;
   setup = std::move(bare);
   setup.model.period = 0;
@@ -69,7 +67,6 @@ Setup learn_normal(const Context& context, const Table& table, const Profile& pr
   const std::int64_t columns = column_count(table.values);
   const bool is_too_sparse =
       rows * columns > std::max<std::int64_t>(50 * profile.all.count(), 1 << 24);
-  if (!is_too_sparse) require_memory("finding anomalies", 8 * rows * columns, host_budget(context));
 
   Ticks ticks = table.time ? ticks_of(*table.time) : consecutive_ticks(rows);
   Setup setup{.model = {.time = time_kind_of(table),
@@ -83,17 +80,14 @@ Setup learn_normal(const Context& context, const Table& table, const Profile& pr
               .rows = {.ticks = std::move(ticks.of_row),
                        .level = table.time ? LevelSource::own : LevelSource::none}};
   std::iota(setup.series_of_column.begin(), setup.series_of_column.end(), 0);
-  for_each_column(context, "learning habits", table, [&](auto column, const Samples& samples) {
-    setup.model.series[column] = learn_habit(samples, setup.rows.ticks, setup.model.period);
-  });
+  learn_habits(context, table, setup);
 
   warn_of_empty_columns(table, profile, setup.warnings);
   if (is_too_sparse) {
     setup.warnings.emplace_back(
         "under 2% of the cells are known, so each column is judged on its own");
   } else if (!adopt_exact_factors(context, table, setup)) {
-    adopt(learn_factors(context, departures_of(context, table, setup), table.time.has_value()),
-          setup);
+    adopt(learn_factors(context, all_departures(table, setup)), setup);
   }
   return setup;
 }

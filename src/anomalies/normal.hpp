@@ -21,16 +21,21 @@ inline std::int64_t place_in(std::int64_t period, double tick) {
 struct SeriesNormal {
   double centre = hole<>;     ///< NaN if no value was known.
   double lowest = -HUGE_VAL;  ///< Of expected values: 0 if no value was negative.
-  std::vector<double> habit;  ///< For each place in the period, or empty.
+  std::vector<double> habit;  ///< For each place in its own period, or empty.
   double spread = 0;          ///< Around the habit; 0 if the series mostly rests on it.
   double noise = 0;           ///< Around the expected values; 0 if it never left 0.
   double noise_growth = 0;  ///< At an expected value x, the noise is 1 + growth * x times as large.
-  double level_reach = 0;   ///< How far the level may go,
+  double noise_memory = 0;  ///< Its correlation from one sample to the next.
+  double level_home = 0;    ///< Where the level mostly is,
+  double level_reach = 0;   ///< how far from there it may go,
   double level_pace = 0;    ///< and how far from one sample to the next.
   double level_spread = 0;
   double last_level = 0;
+  bool zero_is_outage = false;
 
   [[nodiscard]] bool exists() const { return !std::isnan(centre); }
+  /// Such a value is judged, but says nothing of what is normal.
+  [[nodiscard]] bool is_outage(double value) const { return zero_is_outage && value == 0; }
   [[nodiscard]] double usual_at(double tick) const {
     return habit.empty() ? centre : centre + habit[place_in(std::ssize(habit), tick)];
   }

@@ -18,6 +18,7 @@ struct SeriesEntry {
   const char* name;
   double SeriesNormal::* member;
   bool is_size = false;
+  bool is_optional = false;  ///< 0 in a file without it.
 };
 
 constexpr auto series_entries = std::to_array<SeriesEntry>({
@@ -26,21 +27,31 @@ constexpr auto series_entries = std::to_array<SeriesEntry>({
     {"series.spreads", &SeriesNormal::spread, true},
     {"series.noises", &SeriesNormal::noise, true},
     {"series.noise_growths", &SeriesNormal::noise_growth, true},
+    {"series.noise_memories", &SeriesNormal::noise_memory, true, true},
+    {"levels.homes", &SeriesNormal::level_home, false, true},
     {"levels.reaches", &SeriesNormal::level_reach, true},
     {"levels.paces", &SeriesNormal::level_pace, true},
     {"levels.spreads", &SeriesNormal::level_spread, true},
     {"levels.last", &SeriesNormal::last_level},
 });
 
+constexpr const char* outages_entry = "series.zero_is_outage";
+
 std::vector<SeriesNormal> read_series(Entries& entries, int columns, std::int64_t period) {
   std::vector<SeriesNormal> series;
-  for (const auto& [name, member, is_size] : series_entries) {
+  for (const auto& [name, member, is_size, is_optional] : series_entries) {
+    if (is_optional && !entries.has_array(name)) continue;
     const std::vector<double> values = entries.array(name, columns);
     series.resize(columns);
     for (int column = 0; column < columns; ++column) {
       entries.require(!is_size || values[column] >= 0, name);
       series[column].*member = values[column];
     }
+  }
+  if (entries.has_array(outages_entry)) {
+    const std::vector<double> flags = entries.array(outages_entry, columns);
+    for (int column = 0; column < columns; ++column)
+      series[column].zero_is_outage = flags[column] == 1;
   }
   const std::vector<double> has_habit = entries.array("habits.present", columns);
   const std::vector<double> habits =
@@ -90,7 +101,10 @@ void save_model(const NormalModel& model, const std::string& path, Outputs& outp
     for (const SeriesEntry& entry : series_entries)
       archive.arrays[entry.name].push_back(series.*entry.member);
     archive.arrays["habits.present"].push_back(series.habit.empty() ? 0 : 1);
-    habits.insert(habits.end(), series.habit.begin(), series.habit.end());
+    archive.arrays[outages_entry].push_back(series.zero_is_outage ? 1 : 0);
+    // A daily habit is repeated to fill a week.
+    for (std::int64_t place = 0; !series.habit.empty() && place < parts.period; ++place)
+      habits.push_back(series.habit[place % std::ssize(series.habit)]);
   }
   Output& output = open_output(outputs, path);
   write_archive(normal_archive, archive, [&](std::string_view bytes) { output.write(bytes); });

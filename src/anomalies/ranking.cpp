@@ -69,6 +69,17 @@ Event joined(const std::vector<Event>& members, RowRange rows) {
 
 }  // namespace
 
+double usual_odd_share(std::span<const std::int32_t> known, std::span<const std::int32_t> odd) {
+  double cells = 0;
+  double odd_cells = 0;
+  for (std::size_t row = 0; row < known.size(); ++row) {
+    if (odd[row] > known[row] / 2) continue;
+    cells += known[row];
+    odd_cells += odd[row];
+  }
+  return odd_cells / std::max(cells, 1.0);
+}
+
 std::vector<Event> ranked(std::vector<Event> events, const RowCounts& counts, bool has_time) {
   const std::vector<RowRange> incidents = incidents_of(counts, has_time);
   std::vector<std::vector<Event>> members(incidents.size());

@@ -9,6 +9,9 @@ namespace gapless::anomalies {
 /// A cell whose surprise is larger than this stands out.
 constexpr double odd_surprise = 3;
 
+/// Rows in which most cells stand out are left out, or a long outage would make itself usual.
+double usual_odd_share(std::span<const std::int32_t> known, std::span<const std::int32_t> odd);
+
 struct RowCounts {
   std::span<const std::int32_t> known;
   std::span<const std::int32_t> odd;

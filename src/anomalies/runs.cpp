@@ -53,19 +53,32 @@ std::int64_t end_of_run(const Side& side, std::span<const double> ticks, std::in
 // The mean surprise times the root of the length is the usual score of a shift among independent
 // samples. Measurements wander, though, and a slow swell is far more common than a sudden change
 // of the same size. So the height counts only as far as it is gained and lost at once.
-double score_of(const Side& side, std::span<const double> ticks, const Run& run) {
+double score_of(const Side& side, std::span<const double> ticks, const Run& run, double news) {
   const double height = side.mean(run);
   const double edge =
       std::min(side[run.first] - side[run.first - 1], side[run.last] - side[run.last + 1]);
   const auto samples = static_cast<double>(run.last - run.first + 1);
-  const double length =
-      std::min({ticks[run.last] - ticks[run.first] + 1, 2 * samples, longest_counted});
+  const double steps = std::min(ticks[run.last] - ticks[run.first] + 1, 2 * samples);
+  // Noise that lingers makes long low runs by chance, but none with such steep edges.
+  const double worth = std::lerp(news, 1, std::clamp((edge - least_surprise) / 3, 0.0, 1.0));
+  const double length = std::min(1 + worth * (steps - 1), longest_counted);
   return tempered(std::clamp(edge, height / 4, height)) * std::sqrt(length);
+}
+
+/// The part around the peak that is over half as high, which a long low run must not dilute.
+Run crest_of(const Side& side, const Run& run) {
+  Run crest{run.peak, run.peak, run.peak};
+  while (crest.first > run.first && 2 * side[crest.first - 1] > side[run.peak]) --crest.first;
+  while (crest.last < run.last && 2 * side[crest.last + 1] > side[run.peak]) ++crest.last;
+  return crest;
 }
 
 }  // namespace
 
-std::vector<Run> runs_of(std::span<const double> surprises, std::span<const double> ticks) {
+std::vector<Run> runs_of(std::span<const double> surprises, std::span<const double> ticks,
+                         double memory) {
+  // How much of a fresh sample each further one is worth.
+  const double news = std::max((1 - memory) / (1 + memory), 0.25);
   std::vector<Run> runs;
   for (std::int64_t at = 0; at < std::ssize(surprises); ++at) {
     if (std::abs(surprises[at]) <= least_surprise) continue;
@@ -79,7 +92,10 @@ std::vector<Run> runs_of(std::span<const double> surprises, std::span<const doub
       for (std::int64_t inner = run.first; inner <= run.last; ++inner) {
         if (side[inner] > side[run.peak]) run.peak = inner;
       }
-      run.score = score_of(side, ticks, run);
+      // The last term lists any run with a cell far out, without ranking swells above jumps.
+      run.score = std::max({score_of(side, ticks, run, news),
+                            score_of(side, ticks, crest_of(side, run), news),
+                            tempered(tempered(side[run.peak]))});
     }
     runs.push_back(run);
     at = run.last;

@@ -15,6 +15,8 @@ struct Run {
 };
 
 /// `surprises` and `ticks` have one value for each sample. Without ticks no two are neighbours.
-std::vector<Run> runs_of(std::span<const double> surprises, std::span<const double> ticks);
+/// `memory` is the correlation of neighbouring surprises.
+std::vector<Run> runs_of(std::span<const double> surprises, std::span<const double> ticks,
+                         double memory);
 
 }  // namespace gapless::anomalies

@@ -18,7 +18,12 @@ struct Samples {
   [[nodiscard]] std::int64_t size() const { return std::ssize(rows); }
 };
 
+Samples without_zeros(const Samples& samples);
+
 std::vector<Samples> samples_of(const Table& table, std::int64_t begin, std::int64_t end);
+
+/// How many threads may each work on a column, without taking far more memory than the table.
+int column_threads(const Context& context, const Table& table);
 
 /// Calls `visit(column, samples)` for every column, from several threads, which each hold only a
 /// few columns at a time.

@@ -13,34 +13,41 @@ constexpr std::int64_t jolt_window = 25;
 
 // Ridge regression under Huber's loss, which enters as weights. The loadings are orthonormal, which
 // suits descent along one at a time.
-std::vector<double> scores_of(const Factors& factors, RowDepartures row) {
-  const std::vector<std::int64_t>& columns = row.series;
-  std::vector<double>& departures = row.values;
-  std::vector<double> found(factors.rank());
-  std::vector<double> weights(columns.size());
+void fit_row(const Factors& factors, RowDepartures& row, float* scores) {
+  const std::size_t count = row.series.size();
+  std::vector<float> loadings(count * factors.rank());
+  for (std::size_t at = 0; at < count; ++at) {
+    for (int factor = 0; factor < factors.rank(); ++factor)
+      loadings[factor * count + at] = factors.loadings(row.series[at], factor);
+  }
+  float* const rest = row.values.data();
+  std::vector<float> weights(count);
+  const auto kink = static_cast<float>(factors.kink);
   for (int round = 0; round < 200; ++round) {
-    for (std::size_t at = 0; at < columns.size(); ++at) {
-      weights[at] = factors.kink / std::max(factors.kink, std::abs(departures[at]));
+#pragma omp simd
+    for (std::size_t at = 0; at < count; ++at) {
+      const float size = std::abs(rest[at]);
+      weights[at] = kink / (size > kink ? size : kink);
     }
-    double largest_move = 0;
+    float largest_move = 0;
     for (int factor = 0; factor < factors.rank(); ++factor) {
-      double slope = -factors.ridges[factor] * found[factor];
-      double curvature = factors.ridges[factor];
-      for (std::size_t at = 0; at < columns.size(); ++at) {
-        const double loading = factors.loadings(columns[at], factor);
-        slope += weights[at] * loading * departures[at];
-        curvature += weights[at] * loading * loading;
+      const float* const loading = loadings.data() + factor * count;
+      float slope = 0;
+      float curvature = 0;
+#pragma omp simd reduction(+ : slope, curvature)
+      for (std::size_t at = 0; at < count; ++at) {
+        slope += weights[at] * loading[at] * rest[at];
+        curvature += weights[at] * loading[at] * loading[at];
       }
-      const double move = slope / curvature;
-      found[factor] += move;
-      for (std::size_t at = 0; at < columns.size(); ++at) {
-        departures[at] -= move * factors.loadings(columns[at], factor);
-      }
+      const double ridge = factors.ridges[factor];
+      const auto move = static_cast<float>((slope - ridge * scores[factor]) / (curvature + ridge));
+      scores[factor] += move;
+#pragma omp simd
+      for (std::size_t at = 0; at < count; ++at) rest[at] -= move * loading[at];
       largest_move = std::max(largest_move, std::abs(move));
     }
-    if (largest_move < factors.kink / 50) break;
+    if (largest_move < kink / 50) break;
   }
-  return found;
 }
 
 std::vector<double> column_of(const DenseMatrix<float>& scores, int factor) {
@@ -79,18 +86,23 @@ double largest_usual(std::vector<double> jolts) {
 }  // namespace
 
 DenseMatrix<float> fit_scores(const Context& context, const Factors& factors, std::int64_t rows,
-                              const std::function<void(std::int64_t, RowDepartures&)>& read) {
+                              const RowReader& read) {
   const int rank = factors.rank();
   DenseMatrix<float> scores{rows, rank, std::vector<float>(rows * rank)};
-  const std::int64_t wave = std::max<std::int64_t>(64, (1 << 18) / (factors.loadings.rows + 1));
+  const std::int64_t wave = std::max<std::int64_t>(64, (1 << 21) / (factors.loadings.rows + 1));
   for (std::int64_t first = 0; rank > 0 && first < rows; first += wave) {
     report_progress(context, "placing rows",
                     static_cast<double>(first) / static_cast<double>(rows));
-    parallel_for(thread_count(context), std::min(wave, rows - first), [&](std::int64_t offset) {
-      RowDepartures row;
-      read(first + offset, row);
-      std::ranges::copy(scores_of(factors, std::move(row)), &scores(first + offset, 0));
-    });
+    const auto fit_rows = [&](std::int64_t begin, std::int64_t end) {
+      RowDepartures departures;
+      for (std::int64_t row = first + begin; row < first + end; ++row) {
+        departures.series.clear();
+        departures.values.clear();
+        read(row, departures);
+        fit_row(factors, departures, &scores(row, 0));
+      }
+    };
+    parallel_ranges(thread_count(context), std::min(wave, rows - first), 1 + wave / 256, fit_rows);
   }
   return scores;
 }

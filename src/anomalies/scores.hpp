@@ -10,12 +10,14 @@ namespace gapless::anomalies {
 /// What is known of one row: values less their usual ones, in units of their series' spreads.
 struct RowDepartures {
   std::vector<std::int64_t> series;
-  std::vector<double> values;
+  std::vector<float> values;
 };
 
-/// `read` is called from several threads.
+/// Adds a row's cells to empty departures. It is called from several threads.
+using RowReader = std::function<void(std::int64_t, RowDepartures&)>;
+
 DenseMatrix<float> fit_scores(const Context& context, const Factors& factors, std::int64_t rows,
-                              const std::function<void(std::int64_t, RowDepartures&)>& read);
+                              const RowReader& read);
 
 /// Sets how large and how sudden scores may be. Without time they may be anything, since the rows
 /// of such a table need not be alike.

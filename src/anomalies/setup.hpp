@@ -2,6 +2,7 @@
 #pragma once
 
 #include "anomalies/judge.hpp"
+#include "anomalies/scores.hpp"
 #include "survey/oddities.hpp"
 
 namespace gapless::anomalies {
@@ -19,9 +20,7 @@ Setup learn_normal(const Context& context, const Table& table, const Profile& pr
 
 Setup apply_normal(const Context& context, const NormalModel::Parts& model, const Table& table);
 
-/// A value less its usual one in units of the spread, within the range that pursuit can square.
-inline double departure_of(const SeriesNormal& normal, double tick, double value) {
-  return std::clamp((value - normal.usual_at(tick)) / normal.spread, -1e6, 1e6);
-}
+/// Both arguments must outlive it.
+RowReader departures_of(const Table& table, const Setup& setup);
 
 }  // namespace gapless::anomalies

@@ -27,6 +27,25 @@ void follow_trend(std::span<const double> values, std::int64_t last, std::int64_
   for (std::int64_t at = from; at <= to; ++at) medians[at] = line(at);
 }
 
+/// `std::lower_bound` without its branches, which noise makes unpredictable.
+double* place_for(std::span<double> sorted, double value) {
+  double* place = sorted.data();
+  for (std::size_t left = sorted.size(); left > 1; left -= left / 2)
+    place += static_cast<std::size_t>(place[left / 2 - 1] < value) * (left / 2);
+  return place + static_cast<std::size_t>(*place < value);
+}
+
+void replace_sorted(std::span<double> sorted, double leaving, double entering) {
+  double* const from = std::min(place_for(sorted, leaving), &sorted.back());
+  double* const to = place_for(sorted, entering);
+  if (to > from) {
+    *std::copy(from + 1, to, from) = entering;
+  } else {
+    std::copy_backward(to, from, from + 1);
+    *to = entering;
+  }
+}
+
 }  // namespace
 
 double median(std::vector<double> values) {
@@ -83,10 +102,9 @@ std::vector<double> running_median(std::span<const double> values, std::int64_t 
   std::int64_t centre = half;
   for (; centre + half + stride < count; centre += stride) {
     const double before = held[held.size() / 2];
-    held.erase(std::ranges::lower_bound(held, values[centre - half]));
-    const double entering = values[centre + half + stride];
-    held.insert(std::ranges::lower_bound(held, entering), entering);
-    for (std::int64_t step = 1; step <= stride; ++step) {
+    replace_sorted(held, values[centre - half], values[centre + half + stride]);
+    medians[centre + stride] = held[held.size() / 2];
+    for (std::int64_t step = 1; step < stride; ++step) {
       medians[centre + step] = std::lerp(before, held[held.size() / 2],
                                          static_cast<double>(step) / static_cast<double>(stride));
     }

@@ -7,6 +7,9 @@
 
 namespace gapless::anomalies {
 
+/// What happens so often is usual.
+constexpr int time_and_again = 5;
+
 /// The upper one of two; 0 of no values.
 double median(std::vector<double> values);
 

@@ -86,8 +86,42 @@ def test_flat_bursty_and_regular_series_do_not_flood_the_list(gapless):
     assert listed(gapless, cells) == [("s3", 400, 405, 1)]
 
 
+def test_a_clean_week_is_nearly_quiet(gapless):
+    gapless("generate traffic -o x.csv")
+    assert gapless.json("anomalies x.csv")["events"] <= 3
+
+
+@pytest.mark.parametrize("first,factor", [(300, 0), (700, 0), (480, 0.2), (700, 1.5)])
+def test_a_change_that_lasts_leads_the_list_as_one_event(gapless, first, factor):
+    cells = cycles(960, 10)
+    cells[first:, 0] *= factor
+    assert listed(gapless, cells, "--top 1") == [("s0", first, 959, 1)]
+
+
+def test_a_slow_leak_and_a_long_outage_of_all_series_are_listed(gapless):
+    cells = cycles(960, 10)
+    cells[200:450] = 0
+    cells[700:, 3] += np.linspace(0, 40, 260)
+    outage, leak = listed(gapless, cells)
+    assert outage[1:] == (200, 449, 10)
+    assert leak[0] == "s3" and 700 < leak[1] < 800 and leak[2] == 959
+
+
+def test_weekends_are_normal_and_a_busy_one_is_not(gapless):
+    hours = np.arange(6 * 168)
+    working_day = 100 + 50 * np.sin(hours * np.pi / 12)
+    cells = np.random.default_rng(0).normal(np.where(hours % 168 < 120, working_day, 40), 2)
+    cells[630:636] = working_day[630:636]
+    times = np.datetime64("2024-01-01T00:00") + 60 * hours
+    write("x.csv", "time,a", *(f"{time},{cell}" for time, cell in zip(times, cells, strict=True)))
+    assert gapless.json("anomalies x.csv -o events.csv --save week.model")["period"] == 168
+    gapless("anomalies x.csv --model week.model -o again.csv")
+    for name in ("events.csv", "again.csv"):
+        assert [line[1:3] for line in records(name)[1:]] == [[str(times[630]), str(times[635])]]
+
+
 @pytest.mark.parametrize("columns", [1, 10])
-@pytest.mark.parametrize("first,end", [(500, 580), (500, 960), (950, 960)])
+@pytest.mark.parametrize("first,end", [(500, 580), (950, 960)])
 def test_an_outage_of_any_length_is_found_where_it_starts(gapless, columns, first, end):
     cells = cycles(960, columns)
     cells[first:end, 0] -= 70

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tables import cycles, events, values, with_holes, write_wide
+from tables import cycles, events, records, values, with_holes, write_wide
 
 NAMES = [f"s{column}" for column in range(12)]
 
@@ -35,6 +35,17 @@ def test_a_single_step(gapless, future, row):
         assert events("events.csv") == expected
     write_wide("new.csv", 0 * step, first_row=960 + row)
     assert gapless.json("anomalies new.csv --model normal.model")["widespread"] == 1
+
+
+def test_a_spike_scores_alike_alone_and_among_other_steps(gapless, future):
+    future[100:108, 2] += 3
+    future[104, 2] += 20
+    scores = []
+    for first, end in [(0, 480), (104, 105)]:
+        write_wide("new.csv", future[first:end], first_row=960 + first)
+        gapless("anomalies new.csv --model normal.model -o events.csv")
+        scores.append(float(records("events.csv")[1][5]))
+    assert scores[0] == pytest.approx(scores[1], rel=0.2)
 
 
 def test_the_first_table_gets_the_same_normal_and_threshold_again(gapless, future):
