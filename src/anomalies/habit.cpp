@@ -39,38 +39,20 @@ double lasting_detail(const Visits& details, std::int64_t place, std::int64_t re
   return 4 * agreeing >= 3 * std::ssize(details[place]) ? own : 0;
 }
 
-bool shows_habit(const Samples& samples, double span, std::int64_t period) {
-  return period >= 2 && span >= 2.5 * static_cast<double>(period) && samples.size() >= period;
-}
-
-/// The samples have no trend.
-std::vector<double> profile_of(const Samples& samples, std::span<const double> ticks,
-                               std::int64_t period, std::int64_t cycle) {
-  const std::vector<double>& rest = samples.values;
-  const bool is_thin = cycle >= 20 && samples.size() < 10 * period;
-  const std::int64_t reach =
-      samples.size() > 64 * period ? 0 : std::clamp<std::int64_t>(cycle / 96, is_thin ? 1 : 0, 15);
-  const std::vector<double> smooth = reach > 0 ? running_median(rest, 2 * reach + 1) : rest;
+/// Short holes are bridged. Else they would decide whether working days outvote a weekend.
+Visits visits_of(std::span<const std::int32_t> rows, std::span<const double> values,
+                 std::span<const double> ticks, std::int64_t period, std::int64_t longest_bridge) {
   Visits visits(period);
-  Visits details(reach > 0 ? period : 0);
-  for (std::int64_t at = 0; at < samples.size(); ++at) {
-    const double tick = ticks[samples.rows[at]];
-    visits[place_in(period, tick)].push_back(smooth[at]);
-    if (reach == 0) continue;
-    details[place_in(period, tick)].push_back(rest[at] - smooth[at]);
-    // Short holes are bridged. Else they would decide whether working days outvote a weekend.
-    const auto gap = at > 0 ? static_cast<std::int64_t>(tick - ticks[samples.rows[at - 1]]) : 0;
-    for (std::int64_t back = 1; back < gap && gap <= 8 * reach; ++back) {
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    const double tick = ticks[rows[at]];
+    visits[place_in(period, tick)].push_back(values[at]);
+    const auto gap = at > 0 ? static_cast<std::int64_t>(tick - ticks[rows[at - 1]]) : 0;
+    for (std::int64_t back = 1; back < gap && gap <= longest_bridge; ++back) {
       visits[place_in(period, tick - static_cast<double>(back))].push_back(
-          std::lerp(smooth[at], smooth[at - 1], static_cast<double>(back) / gap));
+          std::lerp(values[at], values[at - 1], static_cast<double>(back) / gap));
     }
   }
-  std::vector<double> habit(period);
-  for (std::int64_t place = 0; place < period; ++place) {
-    habit[place] =
-        median(pool_at(visits, place, 0)) + (reach > 0 ? lasting_detail(details, place, reach) : 0);
-  }
-  return habit;
+  return visits;
 }
 
 }  // namespace
@@ -85,22 +67,38 @@ std::vector<double> trend_of(std::span<const double> values, std::int64_t period
   return running_median(values, std::max<std::int64_t>(per_period, 5) + 1);
 }
 
-// After a shift the swing is of another size too, so a habit is taken from one side of it.
 std::vector<double> habit_of(const Samples& samples, std::span<const double> ticks,
                              std::int64_t period, std::int64_t cycle) {
   const double span = span_of(samples, ticks);
-  if (!shows_habit(samples, span, period)) return {};
-  std::vector<double> rest = samples.values;
-  const std::vector<double> trend = trend_of(rest, period, span);
+  if (period < 2 || span < 2.5 * static_cast<double>(period) || samples.size() < period) return {};
   // Left in, a trend would turn the habit into a sawtooth.
+  const std::vector<double> trend = trend_of(samples.values, period, span);
+  std::vector<double> rest = samples.values;
   std::ranges::transform(rest, trend, rest.begin(), std::minus());
-  const Excursions excursions = excursions_of(trend, usual_spread(rest) / 16);
-  if (excursions.any()) {
-    const Samples steady{excursions.at_home(samples.rows), excursions.at_home(rest)};
-    const double steady_span = span * static_cast<double>(steady.size()) / samples.size();
-    if (shows_habit(steady, steady_span, period)) return profile_of(steady, ticks, period, cycle);
+
+  const bool is_thin = cycle >= 20 && samples.size() < 10 * period;
+  const std::int64_t reach =
+      samples.size() > 64 * period ? 0 : std::clamp<std::int64_t>(cycle / 96, is_thin ? 1 : 0, 15);
+  const std::vector<double> smooth = reach > 0 ? running_median(rest, 2 * reach + 1) : rest;
+  Visits visits = visits_of(samples.rows, smooth, ticks, period, 8 * reach);
+  // After a shift the swing is of another size too, so only one side of it counts, if that will do.
+  if (const Excursions away = excursions_of(trend, usual_spread(rest) / 6); away.any()) {
+    Visits steady =
+        visits_of(away.at_home(samples.rows), away.at_home(smooth), ticks, period, 8 * reach);
+    for (std::int64_t place = 0; place < period; ++place) {
+      if (steady[place].size() >= fewest_visits) visits[place] = std::move(steady[place]);
+    }
   }
-  return profile_of({samples.rows, std::move(rest)}, ticks, period, cycle);
+  std::vector<double> habit(period);
+  for (std::int64_t place = 0; place < period; ++place)
+    habit[place] = median(pool_at(visits, place, 0));
+  if (reach == 0) return habit;
+
+  std::ranges::transform(rest, smooth, rest.begin(), std::minus());
+  const Visits details = visits_of(samples.rows, rest, ticks, period, 0);
+  for (std::int64_t place = 0; place < period; ++place)
+    habit[place] += lasting_detail(details, place, reach);
+  return habit;
 }
 
 }  // namespace gapless::anomalies

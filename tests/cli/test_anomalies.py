@@ -26,7 +26,7 @@ def test_generated_events_lead_the_list_at_any_number_of_threads(gapless):
         changed[times.index(start) : times.index(end) + 1, header.index(series) - 1].any()
         for series, start, end, *_ in found[1:]
     ]
-    assert sum(is_real[:20]) >= 16 and len(is_real) == told["events"] < 40
+    assert sum(is_real[:20]) >= 16 and len(is_real) == told["events"] < 23
     assert [int(line[6]) > 20 for line in found[1:3]] == [True, True]
     assert np.abs(values("normal.csv") - truth).sum() < 0.06 * truth.sum()
     assert gapless("anomalies x.csv --threads 3").stdout == Path("events.csv").read_text()
