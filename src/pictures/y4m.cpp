@@ -65,9 +65,12 @@ class Y4mReader final : public FrameSource {
   }
 
   [[noreturn]] void reject_line() const {
-    reject_image(number_ > 0 ? "the stream is damaged, or its frames changed size; make it again"
-                             : "is no Y4M stream, image or folder of images; unpack a video with "
-                               "`ffmpeg -i VIDEO -f yuv4mpegpipe - | gapless separate -`");
+    if (number_ > 0)
+      reject_image("the stream is damaged, or its frames changed size; make it again");
+    reject_image(
+        fmt::format("is no Y4M stream, image or folder of images; unpack a video with "
+                    "`ffmpeg -i VIDEO -f yuv4mpegpipe - | gapless separate -`{}",
+                    facts_.name == "standard input" ? ", or for a table give -o FILE.csv" : ""));
   }
 
   /// What follows `word` on the next line, or nothing at the end of the stream.

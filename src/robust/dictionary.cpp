@@ -11,6 +11,7 @@
 #include "core/progress.hpp"
 #include "robust/checks.hpp"
 #include "robust/device_dictionary.hpp"
+#include "robust/far_outliers.hpp"
 
 namespace gapless {
 namespace {
@@ -106,9 +107,52 @@ struct Dictionary<T>::State {
                             ceil_div(vectors * vector_bytes(), 1 << 20)));
   }
 
+  /// `units` comes as the largest size in each vector.
+  Separation<T> split(const SeparationOptions& options, const DenseMatrix<T>& vectors,
+                      std::vector<double> units) {
+    // The floor keeps the dictionary within the range of doubles, when seen in a vector's unit.
+    for (double& size : units) size = std::max(unit_for(size), unit * 0x1p-400);
+
+    const int threads = thread_count(context);
+    const std::int64_t batch = batch_size(options.solver);
+    Separation<T> separation{vectors, vectors, {}};
+    for (std::int64_t first = 0; first < vectors.columns; first += batch) {
+      report_progress(context, "separating", static_cast<double>(first) / vectors.columns);
+      const std::int64_t count = std::min(batch, vectors.columns - first);
+      const auto own_units = std::span(units).subspan(first, count);
+      const Buffer<T> values(*device, gather(threads, vectors, first, own_units));
+      const Buffer<T> clean(*device, values.size());
+      const std::vector<Optimality> results = prepared.separate(
+          context, options,
+          {.values = values.data(), .clean = clean.data(), .count = count, .units = own_units});
+      separation.optimality.insert(separation.optimality.end(), results.begin(), results.end());
+      scatter(threads, clean.download(), first, own_units, separation);
+    }
+    return separation;
+  }
+
+  /// Replaces some columns of `separation`.
+  void split_again(const SeparationOptions& options, const DenseMatrix<T>& vectors,
+                   const std::vector<std::int64_t>& columns, Separation<T>& separation) {
+    DenseMatrix<T> some{vectors.rows, std::ssize(columns)};
+    some.values.resize(some.rows * some.columns);
+    for (std::int64_t row = 0; row < some.rows; ++row) {
+      for (std::int64_t at = 0; at < some.columns; ++at) some(row, at) = vectors(row, columns[at]);
+    }
+    const Separation<T> again = split(options, some, largest_in_columns(some, {}, true));
+    for (std::int64_t at = 0; at < some.columns; ++at) {
+      separation.optimality[columns[at]] = again.optimality[at];
+      for (std::int64_t row = 0; row < some.rows; ++row) {
+        separation.clean(row, columns[at]) = again.clean(row, at);
+        separation.sparse(row, columns[at]) = again.sparse(row, at);
+      }
+    }
+  }
+
   Context context;
   std::unique_ptr<Device> device;
   DeviceDictionary<T> prepared;
+  double largest_cell = 0;
   double unit = 1;
 };
 
@@ -123,6 +167,7 @@ Dictionary<T>::Dictionary(const Context& context, const DenseMatrix<T>& columns,
   const double cells = static_cast<double>(columns.values.size());
   state_ = std::make_unique<State>(context, columns.rows,
                                    operations_per_cell * cells * expected_vectors);
+  state_->largest_cell = largest;
   state_->unit = unit_for(largest);
   state_->require_room(3 * columns.columns);
   const std::vector<double> units(columns.columns, state_->unit);
@@ -159,26 +204,14 @@ Separation<T> Dictionary<T>::separate(const SeparationOptions& options,
   require_input(
       vectors.rows == length(),
       fmt::format("the vectors have {} rows, and the dictionary has {}", vectors.rows, length()));
-  std::vector<double> units = largest_in_columns(vectors, "the vectors", true);
-  // The floor keeps the dictionary within the range of doubles, when seen in a vector's unit.
-  for (double& unit : units) unit = std::max(unit_for(unit), state_->unit * 0x1p-400);
+  const std::vector<double> largest = largest_in_columns(vectors, "the vectors", true);
+  const FarOutliers<T> outliers(vectors, largest, state_->largest_cell);
+  if (outliers.are_absent()) return state_->split(options, vectors, largest);
 
-  const Context& context = state_->context;
-  const int threads = thread_count(context);
-  const std::int64_t batch = state_->batch_size(options.solver);
-  Separation<T> separation{vectors, vectors, {}};
-  for (std::int64_t first = 0; first < vectors.columns; first += batch) {
-    report_progress(context, "separating", static_cast<double>(first) / vectors.columns);
-    const std::int64_t count = std::min(batch, vectors.columns - first);
-    const auto own_units = std::span(units).subspan(first, count);
-    const Buffer<T> values(*state_->device, gather(threads, vectors, first, own_units));
-    const Buffer<T> clean(*state_->device, values.size());
-    const std::vector<Optimality> results = state_->prepared.separate(
-        context, options,
-        {.values = values.data(), .clean = clean.data(), .count = count, .units = own_units});
-    separation.optimality.insert(separation.optimality.end(), results.begin(), results.end());
-    scatter(threads, clean.download(), first, own_units, separation);
-  }
+  const DenseMatrix<T> near = outliers.brought_near();
+  Separation<T> separation = state_->split(options, near, largest_in_columns(near, {}, true));
+  const std::vector<std::int64_t> failed = outliers.put_back(options, separation);
+  if (!failed.empty()) state_->split_again(options, vectors, failed, separation);
   return separation;
 }
 

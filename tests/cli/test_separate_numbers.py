@@ -52,6 +52,23 @@ def test_columns_are_a_batch_with_labels_and_holes(gapless, problem):
     assert "<b>gappy" not in page
 
 
+@pytest.mark.parametrize(("kind", "leeway"), [("f4", 0.05), ("f8", 1e-4)])
+def test_the_size_of_an_outlier_does_not_matter(gapless, problem, kind, leeway):
+    columns, vector = problem
+    vectors = np.tile(vector, (3, 1)).T.astype(kind)
+    vectors[5] = -20, -(2**32), -(2**64)
+    np.save("x.npy", vectors)
+    for alpha in (0.125, 2):
+        told = gapless.json(f"separate x.npy --dictionary M.csv --alpha {alpha} -o m.npy")
+        clean = np.load("m.npy").astype(float)
+        for m, x, objective in zip(clean.T, vectors.T, told["objectives"], strict=True):
+            nuclear = np.linalg.norm(np.c_[columns, m], "nuc")
+            assert objective == pytest.approx(nuclear + alpha * abs(x - m).sum(), rel=1e-6)
+        # From an alpha of 1 on, nothing is an outlier.
+        expected = vectors if alpha > 1 else clean[:, [0, 0, 0]]
+        assert clean == pytest.approx(expected, abs=leeway)
+
+
 def test_an_empty_column_is_told(gapless, problem):
     np.save("x.npy", np.c_[problem[1], np.full(64, np.nan)])
     assert (
@@ -73,6 +90,7 @@ def test_without_a_dictionary_the_table_is_split_as_a_whole(gapless):
     values[3, 4] += 50
     values[7, 8] = np.nan
     text = pd.DataFrame(values).to_csv(index=False, header=False)
+    assert "-o FILE.csv" in gapless("separate -", input=text, status=2).stderr
     gapless("separate - -o low.npy --sparse rest.npy", input=text)
     assert np.load("low.npy") == pytest.approx(truth, abs=1e-2)
     assert np.argwhere(np.abs(np.load("rest.npy")) > 0.01).tolist() == [[3, 4]]
@@ -99,7 +117,7 @@ def test_a_covered_face_comes_back_better_than_by_least_squares(gapless):
     faces = np.array([np.frombuffer(file.read_bytes()[-4096:], np.uint8) / 255 for file in files])
     random = np.random.default_rng(0)
     covers = np.dstack([np.ones((20, 20)), random.random((20, 20)), np.zeros((20, 20))])
-    ours, theirs = [], []
+    ours, theirs, least = [], [], []
     for _ in range(12):
         face, columns = np.hsplit(random.permutation(faces)[:16].T, [1])
         covered = np.tile(face, 3).reshape(64, 64, 3)
@@ -110,9 +128,11 @@ def test_a_covered_face_comes_back_better_than_by_least_squares(gapless):
         np.save("others.npy", columns)
         gapless("separate covered.npy --dictionary others.npy -o clean.npy --device cpu")
         fitted = columns @ np.linalg.lstsq(columns, covered, rcond=None)[0]
-        for errors, estimate in ((ours, np.load("clean.npy")), (theirs, fitted)):
+        nearest = columns @ np.linalg.lstsq(columns, face, rcond=None)[0]
+        for errors, estimate in ((ours, np.load("clean.npy")), (theirs, fitted), (least, nearest)):
             errors.append(np.linalg.norm(estimate - face, axis=0) / np.linalg.norm(face))
     white, noise, _ = ratios = np.median(np.divide(ours, theirs), axis=0)
     print("white, noise, black:", np.median(ours, axis=0), np.median(theirs, axis=0), ratios)
+    print("the best in the span:", np.median(least), np.median(np.divide(least, theirs), axis=0))
     assert white <= 0.5
     assert noise < 1
