@@ -24,7 +24,7 @@ struct Renew {
 
   constexpr int operator()(int x, int y) const {
     const std::int64_t at = plane.at(x, y);
-    const Sight sight = sights[std::int64_t{y << plane.shift_y} * width + (x << plane.shift_x)];
+    const Sight sight = sight_of(sights, width, plane, x, y);
     if (sight != Sight::covered && light[at] != clean[at]) {
       const float move = (sight == Sight::settled ? 1 : 0.5F) * (light[at] - clean[at]);
       for (int column = 0; column < count; ++column) columns[column * length + at] += move;

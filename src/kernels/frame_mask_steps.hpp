@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 
 #include "kernels/frame_light_steps.hpp"
 
@@ -53,6 +54,28 @@ enum class Sight : std::uint8_t {
   background,
   covered,  ///< A thing is on the pixel or near it.
   settled,  ///< That thing has stood long enough to be background.
+};
+
+/// That of a sample's first pixel, in a frame of `width`.
+constexpr Sight sight_of(const Sight* sights, int width, const Plane& plane, int x, int y) {
+  return sights[std::int64_t{y << plane.shift_y} * width + (x << plane.shift_x)];
+}
+
+/// Over a plane: the light, with a hole wherever a thing covered the last frame.
+struct Hide {
+  Plane plane;
+  int width;
+  const float* light;
+  const Sight* sights;
+  float* uncovered;
+
+  constexpr int operator()(int x, int y) const {
+    const std::int64_t at = plane.at(x, y);
+    const float own = light[at];
+    const bool is_covered = sight_of(sights, width, plane, x, y) == Sight::covered;
+    uncovered[at] = is_covered ? std::numeric_limits<float>::quiet_NaN() : own;
+    return 0;
+  }
 };
 
 /// Over the pixels. Returns 1 for each that moves.

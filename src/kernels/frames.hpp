@@ -11,7 +11,8 @@
 namespace gapless {
 namespace frame_steps {
 
-using Any = std::variant<TakeLight, Compose, Differ, TakeProbes, SumAcross, Judge, Renew, Combine>;
+using Any =
+    std::variant<TakeLight, Compose, Differ, TakeProbes, SumAcross, Judge, Hide, Renew, Combine>;
 
 }  // namespace frame_steps
 

@@ -1,7 +1,7 @@
 #include "video/background.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <cmath>
 
 #include "core/arithmetic.hpp"
 #include "core/random.hpp"
@@ -24,6 +24,13 @@ double noise_of(std::span<const Image> frames) {
     }
   }
   return std::max(1.0F, quantile(steps, 0.5)) / levels;
+}
+
+/// Pursuit takes a thing for background once its pixels times its frames exceed 1 / alpha^2. The
+/// usual alpha puts that at one frame's pixels, however many frames there are, which any slow thing
+/// reaches. This puts it at a sixteenth of all; with more, changes of light would be left out.
+double alpha_of(int frames, std::int64_t length) {
+  return 1 / std::sqrt(std::max(1.0, frames / 16.0) * length);
 }
 
 /// By how much the light has grown, where nothing covers the scene.
@@ -72,15 +79,17 @@ void Background::learn(const Context& context, std::span<const Image> frames, in
   const Buffer<float> lights(device, used * length());
   take(frames, used, lights.data());
   const double noise = noise_of(frames);
-  const LowRankPart part =
-      pursue_on(context, device,
-                {.noise = noise, .most_rank = count, .tolerance = 1e-2, .most_iterations = 40},
-                {.floats = lights.data(),
-                 .rows = length(),
-                 .columns = used,
-                 .row_stride = 1,
-                 .column_stride = length()});
-  if (part.rank() == 0) return adopt(frames, count);
+  const LowRankPart part = pursue_on(context, device,
+                                     {.alpha = alpha_of(used, length()),
+                                      .noise = noise,
+                                      .most_rank = count,
+                                      .tolerance = 1e-2,
+                                      .most_iterations = 40},
+                                     {.floats = lights.data(),
+                                      .rows = length(),
+                                      .columns = used,
+                                      .row_stride = 1,
+                                      .column_stride = length()});
 
   resize(count);
   std::vector<float> scaled = part.right.values;
@@ -122,8 +131,16 @@ void Background::renew(Motion& motion, float threshold) {
   dictionary_.prepare(columns_.data(), count_);
 }
 
-Optimality Background::explain(const Context& context, const SeparationOptions& options) {
-  return dictionary_.separate(context, options, {frame_.light.data(), frame_.clean.data()}).front();
+Optimality Background::explain(const Context& context, const SeparationOptions& options,
+                               const Sight* sights) {
+  const float* light = frame_.light.data();
+  if (sights != nullptr) {
+    frame_.for_each_plane([&](const Plane& plane) {
+      return Hide{plane, frame_.planes.width, light, sights, uncovered_.data()};
+    });
+    light = uncovered_.data();
+  }
+  return dictionary_.separate(context, options, {light, frame_.clean.data()}).front();
 }
 
 }  // namespace gapless

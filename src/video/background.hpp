@@ -14,7 +14,9 @@ constexpr int most_learned_frames = frame_steps::Combine::most_frames;
 class Background {
  public:
   explicit Background(DeviceFrame& frame)
-      : frame_(frame), dictionary_(frame.device, frame.planes.samples) {}
+      : frame_(frame),
+        dictionary_(frame.device, frame.planes.samples),
+        uncovered_(frame.device, frame.planes.samples) {}
 
   /// `count` columns, spread evenly over the pictures; they repeat if there are too few.
   void adopt(std::span<const Image> pictures, int count);
@@ -23,8 +25,10 @@ class Background {
   /// Replaces the oldest column by what the frame at hand shows of the scene.
   void renew(Motion& motion, float threshold);
 
-  /// Finds the background of the frame at hand.
-  Optimality explain(const Context& context, const SeparationOptions& options);
+  /// Finds the background of the frame at hand. Pixels that are covered in `sights`, if those are
+  /// given, count as holes.
+  Optimality explain(const Context& context, const SeparationOptions& options,
+                     const frame_steps::Sight* sights);
 
   [[nodiscard]] bool is_empty() const { return count_ == 0; }
 
@@ -36,6 +40,7 @@ class Background {
 
   DeviceFrame& frame_;
   DeviceDictionary<float> dictionary_;
+  Buffer<float> uncovered_;
   Buffer<float> columns_;
   int count_ = 0;
   int oldest_ = 0;

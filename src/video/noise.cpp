@@ -8,13 +8,20 @@ namespace {
 
 using frame_steps::Probe;
 
-/// 2% of white, about the least step that an eye sees. Compression makes smaller ones at will.
-constexpr float least_threshold = 5;
 constexpr std::size_t remembered_frames = 15;
 
 /// Black bars and burnt-out sky show no noise, and would hide that of the rest.
 bool is_blank(const Probe& probe) {
   return (probe.level < 1 || probe.level > 254) && probe.difference < 0.5F;
+}
+
+/// 2% of white, about the least step that an eye sees: compression makes smaller ones at will. But
+/// a dim scene, such as one of 12 bits in files of 16, has no larger ones.
+float least_threshold(std::span<const Probe> probes) {
+  constexpr float usual = 5;
+  const float brightest = std::ranges::max(probes, {}, &Probe::level).level;
+  const bool is_black = brightest < usual;
+  return is_black ? usual : std::clamp(brightest / 12, 1.0F, usual);
 }
 
 /// Leaves, water and edges make the tail of real noise exponential and not Gaussian. Such a tail is
@@ -29,7 +36,7 @@ float threshold_of(std::span<const Probe> probes) {
   differences.resize(std::max(differences.size(), probes.size() * 3 / 10 + 1));
   const float median = quantile(differences, 0.5);
   const float scale = (median - quantile(differences, 0.25)) / std::log(0.75F / 0.5F);
-  return std::max(least_threshold, median + scale * std::log(0.5F / 0.001F));
+  return median + scale * std::log(0.5F / 0.001F);
 }
 
 }  // namespace
@@ -40,8 +47,11 @@ float quantile(std::vector<float>& values, double share) {
   return *place;
 }
 
-void SensorNoise::observe(std::span<const Probe> probes, bool is_typical) {
-  const float own = threshold_of(probes);
+void SensorNoise::observe(std::span<const Probe> probes, bool is_typical, bool is_crowded) {
+  std::vector<Probe> clear(probes.begin(), probes.end());
+  const auto is_covered = [&](const Probe& probe) { return probe.difference > 4 * threshold_; };
+  if (is_crowded && !std::ranges::all_of(probes, is_covered)) std::erase_if(clear, is_covered);
+  const float own = std::max(least_threshold(probes), threshold_of(clear));
   if (is_typical) recent_.push_back(own);
   if (recent_.size() > remembered_frames) recent_.pop_front();
   std::vector<float> values(recent_.begin(), recent_.end());

@@ -14,8 +14,9 @@ float quantile(std::vector<float>& values, double share);
 
 class SensorNoise {
  public:
-  /// `is_typical` is false for a frame that is its own dictionary, and so shows no noise.
-  void observe(std::span<const frame_steps::Probe> probes, bool is_typical);
+  /// `is_typical` is false for a frame that is its own dictionary, and so shows no noise. In one
+  /// that `is_crowded`, things are too large to be outvoted.
+  void observe(std::span<const frame_steps::Probe> probes, bool is_typical, bool is_crowded);
   /// For a new scene.
   void forget() { recent_.clear(); }
 

@@ -44,7 +44,7 @@ std::unique_ptr<Device> device_for(const Context& context, int columns, const Im
 
 void require_room(const Context& context, Device& device, const Planes& planes, int columns,
                   bool learns) {
-  constexpr int working_vectors = 14;
+  constexpr int working_vectors = 15;
   const int vectors =
       2 * columns + working_vectors + (learns ? 2 * most_learned_frames + columns : 0);
   std::int64_t free = device.is_host() ? host_budget(context) : device.transfers()->free_bytes();
@@ -132,6 +132,7 @@ class FrameSeparator::State {
     motion_.forget();
     noise_.forget();
     seen_.reset();
+    last_share_ = 0;
     since_renewal_ = 0;
   }
 
@@ -145,12 +146,21 @@ class FrameSeparator::State {
     seen_.emplace(most_learned_frames);
   }
 
+  /// The solver takes a thing for background once it covers about a quarter of what is known. So
+  /// large things become holes, unless too little would be left or all the light has changed.
+  [[nodiscard]] bool hides_things() const {
+    return last_share_ > 0.15 && last_share_ < 0.75 && !noise_.has_jumped() && !cuts_.is_in_doubt();
+  }
+
   SeparatedFrame solve(const Image& image, bool shows_noise) {
     frame_.take(image, frame_.light.data());
-    SeparatedFrame result{.optimality = background_.explain(context_, options_.solver)};
-    noise_.observe(motion_.measure(), shows_noise);
+    const bool is_crowded = hides_things();
+    SeparatedFrame result{.optimality = background_.explain(
+                              context_, options_.solver, is_crowded ? motion_.sights() : nullptr)};
+    noise_.observe(motion_.measure(), shows_noise, is_crowded);
     result.threshold = options_.threshold.value_or(noise_.threshold());
-    result.share = motion_.judge(static_cast<float>(result.threshold), options_.settle);
+    result.share = last_share_ =
+        motion_.judge(static_cast<float>(result.threshold), options_.settle);
     return result;
   }
 
@@ -192,6 +202,7 @@ class FrameSeparator::State {
   SensorNoise noise_;
   CutWatch cuts_;
   std::optional<EvenSample<Image>> seen_;  ///< The scene so far, until its last lesson.
+  double last_share_ = 0;
   int renewal_ = 0;
   int since_renewal_ = 0;
 };

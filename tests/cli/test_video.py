@@ -126,6 +126,29 @@ def test_the_ground_is_found_under_traffic_that_mostly_hides_it(gapless):
     assert np.median(abs(errors)) < 4
 
 
+def test_a_thing_may_grow_to_cover_most_of_the_frame(gapless):
+    frames, truth = filmed([texture() + 100] * 340, [None] * 340)
+    for step in range(80):
+        truth[260 + step, :, : min(step, 26, 70 - step) * (step < 70)] = True
+    frames[truth] //= 8
+    masks, _ = masks_of(gapless, frames)
+    assert f_measure(masks, truth) > 0.98
+
+
+def test_a_thing_that_stood_for_a_while_is_not_learned(gapless):
+    frames, truth = filmed([texture() + 100] * 96, [None] * 96)
+    truth[:12, :, 10:18] = True
+    frames[truth] //= 8
+    masks, _ = masks_of(gapless, frames)
+    assert f_measure(masks, truth) > 0.97
+
+
+def test_a_dim_scene_has_a_lower_threshold(gapless):
+    frames, truth = filmed([texture() + 50] * 40, to_and_fro(40))
+    masks, _ = masks_of(gapless, (frames / 16).round().astype(np.uint8))
+    assert f_measure(masks, truth) > 0.9
+
+
 def test_one_picture_of_a_mostly_dark_scene_is_dictionary_enough(gapless):
     scene = texture()
     scene[:, 14:] //= 12

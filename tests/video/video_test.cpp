@@ -1,5 +1,7 @@
 #include "gapless/video.hpp"
 
+#include <cmath>
+
 #include "backends/reference/reference.hpp"
 #include "core/random.hpp"
 #include "gapless/error.hpp"
@@ -74,6 +76,12 @@ Traces take_all_steps(Device& device, const Image& scene) {
                    columns.data()};
     });
   }
+  const Buffer<float> uncovered(device, length);
+  frame.for_each_plane([&](const Plane& plane) {
+    return Hide{plane, frame.planes.width, frame.light.data(), motion.sights(), uncovered.data()};
+  });
+  for (const float value : uncovered.download())
+    traces.numbers.push_back(std::isnan(value) ? 9 : value);
   const Buffer<std::uint8_t> foreground(device, length);
   frame.for_each_plane([&](const Plane& plane) {
     return Compose{plane, frame.light.data(), frame.clean.data(), frame.samples.data(),
