@@ -54,6 +54,13 @@ def test_the_page_shows_the_numbers_of_the_files(gapless, traffic, browser):
     assert shown == pytest.approx([float(number) for number in listed], rel=1e-3)
 
 
+def test_a_chart_without_controls_shows_all_its_places(gapless, browser):
+    gapless("generate video --rows 8 --columns 8 --frames 500 -o in.y4m")
+    gapless("separate in.y4m --report page.html")
+    browser.open("page.html")
+    assert "400" in browser.texts('[aria-label="The share of pixels that move"] text')
+
+
 def test_the_keyboard_reaches_everything(gapless, traffic, browser):
     gapless("fill traffic.csv --report page.html")
     browser.open("page.html")

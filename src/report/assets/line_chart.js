@@ -40,7 +40,9 @@ class LineChart {
     this.plot.legend.replaceChildren(...this.traces.flatMap(legendOf));
     this.cursor = this.view.focus;
     const fitting = Math.round(120 + this.plot.node.clientWidth / 5);
-    const span = this.axis.scale === "label" ? this.places : (this.chosenSpan ?? fitting);
+    // Without a choice of views there are no controls that could bring the rest into sight.
+    const showsAll = this.axis.scale === "label" || !this.viewNoun;
+    const span = showsAll ? this.places : (this.chosenSpan ?? fitting);
     this.look(this.cursor - span / 2, span);
   }
 
