@@ -13,7 +13,8 @@ namespace gapless {
 
 /// What a target makes of the terms that reach it. A term is a rule's weight times its source's
 /// value. Holes are left out; if only holes arrive, all but `count` give a hole. With no rule at
-/// all, `sum` and `count` give 0 and the others a hole.
+/// all, `sum` and `count` give 0 and the others a hole. `mean` divides the sum of the terms by that
+/// of their weights, which may not be negative, and gives a hole if that is 0.
 enum class Operator : std::uint8_t { sum, min, max, mean, count };
 
 /// The target of a rule that does nothing.

@@ -40,10 +40,14 @@ constexpr std::int64_t total_bytes(ValueType type) {
   return type == ValueType::int64 ? sizeof(Int128) : sizeof(double);
 }
 
-/// One pass over the rules. A mean takes two.
-enum class Fold : std::uint8_t { sum, min, max, count };
+/// One pass over the rules. A mean takes two; `weight` adds up the weights of its values.
+enum class Fold : std::uint8_t { sum, min, max, count, weight };
 
 namespace folds {
+
+constexpr bool is_extreme(Fold fold) {
+  return fold == Fold::min || fold == Fold::max;
+}
 
 template <class T>
 constexpr T hole() {
@@ -68,7 +72,7 @@ constexpr bool is_hole(T value) {
 template <class Sum>
 constexpr Sum identity(Fold fold) {
   if constexpr (std::is_floating_point_v<Sum>) {
-    return fold == Fold::min || fold == Fold::max ? hole<Sum>() : -Sum{0};
+    return is_extreme(fold) ? hole<Sum>() : -Sum{0};
   } else {
     constexpr Sum beyond = Sum{1} << 126;
     return fold == Fold::min ? beyond : fold == Fold::max ? -beyond : 0;
@@ -77,7 +81,7 @@ constexpr Sum identity(Fold fold) {
 
 template <class Sum>
 constexpr Sum combine(Fold fold, Sum total, Sum term) {
-  if (fold == Fold::sum || fold == Fold::count) return total + term;
+  if (!is_extreme(fold)) return total + term;
   if constexpr (std::is_floating_point_v<Sum>) {
     if (is_hole(total)) return term;
   }
@@ -88,6 +92,7 @@ constexpr Sum combine(Fold fold, Sum total, Sum term) {
 template <class Sum, class T>
 constexpr Sum term(Fold fold, T value, double weight = 1) {
   if (fold == Fold::count) return 1;
+  if (fold == Fold::weight) value = 1;
   if constexpr (std::is_integral_v<T>) {
     return Sum{value} * static_cast<std::int32_t>(weight);
   } else {
@@ -126,7 +131,7 @@ struct Finish {
   std::int64_t rows;
   const std::int32_t* targets;  ///< The target of each row; null if it is the row's number.
   const void* totals;
-  const void* counts;         ///< For a mean, and for a sum of integers.
+  const void* counts;         ///< For a sum of integers; for a mean, the total weights.
   const std::uint8_t* ruled;  ///< Where no term arrived: whether a rule leads here.
   MappingFaults* faults;
 

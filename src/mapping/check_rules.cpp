@@ -31,6 +31,21 @@ void require_each(int threads, std::span<const T> entries, const char* what, IsG
 
 }  // namespace
 
+Operator operator_of(const Rules& rules, std::int32_t target) {
+  if (rules.operators.empty()) return Operator::sum;
+  return rules.operators[rules.operators.size() == 1 ? 0 : target];
+}
+
+std::optional<std::int64_t> find_negative_share(const Rules& rules) {
+  if (std::ranges::count(rules.operators, Operator::mean) == 0) return std::nullopt;
+  for (std::int64_t rule = 0; rule < std::ssize(rules.weights); ++rule) {
+    const std::int32_t target = rules.to[rule];
+    if (rules.weights[rule] >= 0 || target < 0 || target >= rules.targets) continue;
+    if (operator_of(rules, target) == Operator::mean) return rule;
+  }
+  return std::nullopt;
+}
+
 void check_rules(int threads, const Rules& rules) {
   const std::int64_t count = std::ssize(rules.to);
   const auto require_size = [](std::int64_t size, const char* what, std::int64_t wanted,
@@ -60,6 +75,9 @@ void check_rules(int threads, const Rules& rules) {
   require_each(
       threads, rules.weights, "weight", [](double weight) { return std::isfinite(weight); },
       "weights must be finite");
+  if (const auto rule = find_negative_share(rules)) {
+    require(false, "rule " + to_string(*rule) + " has a negative weight, which a mean cannot take");
+  }
 }
 
 void check_targets(int threads, const Rules& rules) {

@@ -1,10 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "gapless/mapping.hpp"
 
 namespace gapless {
+
+Operator operator_of(const Rules& rules, std::int32_t target);
+/// The first rule that gives a mean a negative weight, which could cancel the others.
+std::optional<std::int64_t> find_negative_share(const Rules& rules);
 
 /// Refuses rules whose sizes, sources or weights are wrong.
 void check_rules(int threads, const Rules& rules);

@@ -39,8 +39,8 @@ class DeviceMapping::LoadedStage {
     rows_ = rules.targets;
     if (!stage_.targets.empty()) targets_ = Buffer<std::int32_t>(device_, stage_.targets);
 
-    const bool is_extreme = stage_.op == Operator::min || stage_.op == Operator::max;
-    const bool lacks_atomics = owner.type_ == ValueType::int64 && is_extreme;
+    const bool lacks_atomics =
+        owner.type_ == ValueType::int64 && folds::is_extreme(fold_of(stage_.op));
     if (walk == Walk::racy && lacks_atomics) walk = Walk::fastest;
     if (walk == Walk::racy || (walk == Walk::fastest && device_.is_host())) {
       layout_ = list_rules(device_, rules, walk == Walk::racy, faults_);
@@ -66,7 +66,8 @@ class DeviceMapping::LoadedStage {
     std::byte* counts = needs_counts ? room.data() + bytes : nullptr;
     auto* ruled = reinterpret_cast<std::uint8_t*>(room.data() + room.size() - places);
     layout_->reduce({fold_of(stage_.op), batch, room.data(), ruled});
-    if (needs_counts) layout_->reduce({Fold::count, batch, counts, ruled});
+    const Fold counting = stage_.op == Operator::mean ? Fold::weight : Fold::count;
+    if (needs_counts) layout_->reduce({counting, batch, counts, ruled});
     device_.mapping().finish(
         {stage_.op, batch, rows_, targets_.data(), room.data(), counts, ruled, faults_});
   }

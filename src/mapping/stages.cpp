@@ -10,11 +10,6 @@
 namespace gapless {
 namespace {
 
-Operator operator_of(const Rules& rules, std::int32_t target) {
-  if (rules.operators.empty()) return Operator::sum;
-  return rules.operators[rules.operators.size() == 1 ? 0 : target];
-}
-
 bool is_one_stage(const Rules& rules) {
   return std::ranges::adjacent_find(rules.operators, std::not_equal_to()) ==
              rules.operators.end() &&

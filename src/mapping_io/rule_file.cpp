@@ -55,6 +55,10 @@ class RuleReader {
     file_.for_each_line(context, [&](const NamedCsv::Line& line) { add(line); });
     if (read_.targets.size() == 0) file_.input().reject("has no rule with a target; add one");
     resolve_sources();
+    if (const auto rule = find_negative_share(read_.rules())) {
+      file_.input().reject(places_[*rule],
+                           "a mean cannot take a negative weight; correct it, or use sum");
+    }
     warn(incomplete_, "a rule without a source or without a target carries nothing");
     warn(minus_ones_,
          "-1 is taken as an id; for a rule that carries nothing, leave the target empty");

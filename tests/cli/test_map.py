@@ -24,11 +24,11 @@ def test_levels_operators_and_weights_over_two_networks(gapless):
         values="id,value a,1 b,2.5 idle,9",
         more="port,octets c,-4",
         rules="source,target,weight,op x,top,,max y,top,10, a,x,, b,x,2, "
-        "a,y,,mean c,y,0.5, c,n,7,count",
+        "a,y,,mean c,y,0.25, c,n,7,count",
     )
     line = LINE.replace("values.csv", "values.csv more.csv")
-    assert lines(gapless(line)) == "id,value top,6 x,6 y,-0.5 n,1"
-    assert lines(gapless(f"{line} --op min --racy")) == "id,value top,1 x,1 y,-0.5 n,1"
+    assert lines(gapless(line)) == "id,value top,6 x,6 y,0 n,1"
+    assert lines(gapless(f"{line} --op min --racy")) == "id,value top,1 x,1 y,0 n,1"
     summary = gapless.json(f"{line} -o out.csv")
     assert [summary[key] for key in ("sources", "rules", "levels", "unused")] == [4, 7, 2, 1]
 
@@ -39,7 +39,7 @@ def test_a_batch_matches_numpy(gapless, op):
     values = random.normal(size=(500, 3))
     values[random.random(values.shape) < 0.1] = np.nan
     sources, targets = random.integers(0, 500, 2000), random.integers(0, 20, 2000)
-    weights = random.normal(size=2000)
+    weights = random.random(2000) if op == "mean" else random.normal(size=2000)
     write(
         values="id,p,q,r " + " ".join(f"s{i},{p},{q},{r}" for i, (p, q, r) in enumerate(values)),
         rules="source,target,weight "
@@ -49,8 +49,11 @@ def test_a_batch_matches_numpy(gapless, op):
     terms = values[sources] * weights[:, None]
     fold = np.sum if op == "count" else getattr(np, f"nan{op}")
     terms = ~np.isnan(terms) if op == "count" else terms
+    wanted = np.array([fold(terms[targets == t], 0) for t in found[:, 0]])
+    if op == "mean":
+        wanted /= [fold((0 * terms + weights[:, None])[targets == t], 0) for t in found[:, 0]]
     assert len(found) == 20
-    assert np.allclose(found[:, 1:], [fold(terms[targets == t], 0) for t in found[:, 0]])
+    assert np.allclose(found[:, 1:], wanted)
 
 
 def test_ids_are_text_and_stay_text(gapless):
@@ -112,6 +115,7 @@ def test_columns_are_matched_by_name_from_stdin_and_gzip(gapless):
         ({"values": "id,value a,1e308", "rules": "source,target a,x a,x"}, "", "too large"),
         ({"rules": "source,target,op a,x,min a,x, a,x,max"}, "", "max here, and min on line 2"),
         ({"rules": "source,target,op a,x,median"}, "", 'line 2: "median" is no operator'),
+        ({"rules": "source,target,weight a,x,1 a,x,-1"}, "--op mean", "line 3: a mean cannot"),
         ({"rules": "source,target,weight a,x,NA"}, "", "line 2"),
         ({"rules": "source,target,weight a,x,0.5"}, "--precision int64", "line 2"),
         (

@@ -54,19 +54,31 @@ TEST(Mapping, TellsValuesFromHolesFromNoRule) {
 }
 
 TEST(Mapping, FeedsTargetsFromTargetsInAnyOrder) {
-  // Target 0 = max(target 1, 10 * target 2); 1 = a + 2 b; 2 = mean(a / 2, target 1).
+  // Target 0 = max(target 1, 10 * target 2); 1 = a + 2 b; 2 = (a + 3 * target 1) / 4.
   const Indices from = {3, 4, 0, 1, 0, 3};
   const Indices to = {0, 0, 1, 1, 2, 2};
-  const Reals weights = {1, 10, 1, 2, 0.5, 1};
+  const Reals weights = {1, 10, 1, 2, 0.5, 1.5};
   const std::vector<Operator> operators = {Operator::max, Operator::sum, Operator::mean};
   Mapping mapping(on_cpu, {2, 3, to, from, weights, operators});
   Reals results(6);
   mapping.apply(Vectors<double>{Reals{2, 3, -4, 1}, results});
-  EXPECT_EQ(results, (Reals{45, 8, 4.5, -2, -2, -2}));
+  EXPECT_EQ(results, (Reals{65, 8, 6.5, -2, -2, -2.5}));
   std::vector<float> singles(3);
   mapping.apply(Vectors<float>{std::vector<float>{2, 3}, singles});
-  EXPECT_EQ(singles, (std::vector<float>{45, 8, 4.5}));
+  EXPECT_EQ(singles, (std::vector<float>{65, 8, 6.5}));
   EXPECT_THROW(mapping.apply(Vectors<double>{Reals{1, 2, 3}, results}), Error);
+}
+
+TEST(Mapping, DividesAMeanByTheWeightsOfItsValues) {
+  const Indices to = {0, 0, 0, 1};
+  const Reals weights = {1, 3, 100, 0};
+  const Operator mean = Operator::mean;
+  EXPECT_EQ(map_once({4, 2, to, {}, weights, {&mean, 1}}, Integers{10, 20, integer_hole, 5}),
+            (Integers{18, integer_hole}));
+  const Reals found = map_once({4, 2, to, {}, weights, {&mean, 1}}, Reals{10, 20, NAN, 5});
+  EXPECT_EQ(found[0], 17.5);
+  EXPECT_TRUE(std::isnan(found[1]));
+  expect_refusal({4, 2, to, {}, Reals{1, -1, 1, 1}, {&mean, 1}}, Reals(4), "rule 1 has a negative");
 }
 
 TEST(Mapping, NamesACycleAndWrongRules) {

@@ -103,6 +103,9 @@ TEST_P(Walks, AgreeOnWeightsLevelsAndMixedOperators) {
     operators[target] =
         op == Operator::mean && target < std::size_t{2} * per_level ? Operator::sum : op;
   }
+  for (std::size_t rule = 0; rule < to.size(); ++rule) {
+    if (operators[std::max(to[rule], 0)] == Operator::mean) weights[rule] += 3;
+  }
   expect_all_as_reference({sources, 3 * per_level, to, from, weights, operators}, 3);
 }
 

@@ -102,6 +102,7 @@ struct Scatter {
       case Fold::max:
         return add_plain<Fold::max>(begin, end, totals);
       case Fold::count:
+      case Fold::weight:
         return add_plain<Fold::count>(begin, end, totals);
     }
   }

@@ -25,7 +25,7 @@ __device__ void fold_atomically(Fold fold, Sum* total, Sum term) {
     auto* as_signed = reinterpret_cast<Bits*>(total);
     auto* as_unsigned = reinterpret_cast<Unsigned*>(total);
     const auto bits = std::bit_cast<Bits>(term);
-    if (fold == Fold::sum || fold == Fold::count) {
+    if (!folds::is_extreme(fold)) {
       atomicAdd(total, term);
     } else if (bits >= 0) {
       fold == Fold::min ? atomicMin(as_signed, bits) : atomicMax(as_signed, bits);
@@ -46,8 +46,7 @@ __device__ void fold_atomically(Fold fold, Sum* total, Sum term) {
 template <class Local, class Sum>
 __device__ void pass_on(Fold fold, Local local, Sum* total) {
   if constexpr (std::is_floating_point_v<Local>) {
-    const bool is_extreme = fold == Fold::min || fold == Fold::max;
-    if (is_extreme ? isnan(local) : local == 0 && signbit(local)) return;
+    if (folds::is_extreme(fold) ? isnan(local) : local == 0 && signbit(local)) return;
   } else if (local == 0) {
     return;
   }
