@@ -15,9 +15,9 @@
 #include "gapless/network_files.hpp"
 #include "kernels/mirror.hpp"
 #include "loading/device_graph.hpp"
-#include "loading/joined_demand.hpp"
 #include "loading/link_loads.hpp"
 #include "loading/nearness.hpp"
+#include "loading/trip_store.hpp"
 #include "program.hpp"
 #include "seconds_of.hpp"
 
@@ -47,10 +47,9 @@ std::vector<double> time_resident(const Context& context, Device& device, const 
                                   const Demand& demand, int runs, DenseMatrix<double>& checked) {
   const JoinedDemand joined(network, demand, context.threads);
   std::vector<Inbound> inbound(joined.destinations());
-  std::vector<std::int32_t> origins(joined.trip_starts().back());
-  std::vector<double> amounts(origins.size());
   std::vector<double> totals(inbound.size());
-  joined.gather(0, {0, 1}, inbound, {origins.data(), amounts.data()}, totals);
+  TripStore store(device, context.threads, joined, joined.trip_starts().back(), 1);
+  store.fill(0, {0, 1}, inbound, totals);
   const DeviceGraph graph(device, network);
   const Crews most = device.paths().crews_for(graph.view(), 1);
   std::vector<std::int32_t> order(inbound.size());
@@ -59,10 +58,8 @@ std::vector<double> time_resident(const Context& context, Device& device, const 
   std::vector<Inbound> ordered(order.size());
   std::ranges::transform(order, ordered.begin(), [&](int place) { return inbound[place]; });
   const Mirror<Inbound> inbound_there(device, ordered);
-  const Mirror<std::int32_t> origins_there(device, origins);
-  const Mirror<double> amounts_there(device, amounts);
-  const TripBatch trips{inbound_there.data(), joined.destinations(), origins_there.data(),
-                        amounts_there.data()};
+  const TripBatch trips{inbound_there.data(), joined.destinations(), store.room().origins,
+                        store.room().amounts};
   const int crews = std::min(most.count, trips.destinations);
   Buffer<double> loads(device, graph.view().arc_count);
   const Buffer<std::uint8_t> is_cut_off(device, trips.destinations);

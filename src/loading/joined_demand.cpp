@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <string_view>
 #include <unordered_map>
@@ -60,6 +61,14 @@ JoinedDemand::JoinedDemand(const Network& network, const Demand& demand, int thr
     while (starts_.size() <= targets_.size()) starts_.push_back(starts_.back() + destinations());
   }
   if (const auto* sparse = std::get_if<SparseMatrix>(&demand.table.values)) sort_cells(*sparse);
+}
+
+std::int64_t JoinedDemand::most_trips() const {
+  std::int64_t most = 1;
+  for (std::int32_t index = 0; index < destinations(); ++index) {
+    most = std::max(most, starts_[index + 1] - starts_[index]);
+  }
+  return most;
 }
 
 void JoinedDemand::sort_pairs() {
@@ -170,23 +179,57 @@ void JoinedDemand::gather_some(const Values& table, std::int32_t first, StepRang
   }
 }
 
+template <class T>
+void JoinedDemand::gather_matrix(const T* matrix, std::int32_t first, std::span<Inbound> inbound,
+                                 TripRoom room, double* totals) const {
+  // Rows lie far apart, so they are taken a few at a time while the next few are on their way.
+  constexpr std::int32_t run = 32;
+  const std::int64_t zones = std::ssize(node_of_);
+  std::array<const T*, run> rows{};
+  std::array<std::int32_t, run> origins{};
+  for (std::int32_t begin = 0; begin < destinations(); begin += run) {
+    const std::int32_t count = std::min(run, destinations() - begin);
+    for (int row = 0; row < count; ++row) {
+      rows[row] = matrix + targets_[begin + row] * zones;
+      origins[row] = node_of_[targets_[begin + row]];
+      const T* later = matrix + targets_[std::min(begin + run + row, destinations() - 1)] * zones;
+      for (std::size_t own = 0; own < inbound.size(); own += 4) {
+        __builtin_prefetch(later + targets_[first + own]);
+      }
+    }
+    for (int own = 0; own < std::ssize(inbound); ++own) {
+      const std::int32_t target = targets_[first + own];
+      const std::int32_t destination = inbound[own].destination;
+      std::int64_t trip = inbound[own].first + inbound[own].count;
+      double total = 0;
+      for (int row = 0; row < count; ++row) {
+        const double value = rows[row][target];
+        if (!(value > 0) || origins[row] == destination) continue;
+        room.origins[trip] = origins[row];
+        room.amounts[trip++] = value;
+        total += value;
+      }
+      inbound[own].count = static_cast<std::int32_t>(trip - inbound[own].first);
+      totals[own] += total;
+    }
+  }
+}
+
 void JoinedDemand::gather(std::int32_t first, StepRange steps, std::span<Inbound> inbound,
                           const TripRoom& room, std::span<double> totals) const {
   for (std::int32_t own = 0; own < std::ssize(inbound); ++own) {
     inbound[own] = {starts_[first + own] - starts_[first], 0, node_of_[targets_[first + own]]};
   }
-  constexpr std::int64_t grain = 32;
-  parallel_ranges(threads_, std::ssize(inbound), grain, [&](std::int64_t begin, std::int64_t end) {
-    const auto some = inbound.subspan(begin, end - begin);
-    const auto own_first = static_cast<std::int32_t>(first + begin);
-    std::visit(
-        [&](const auto& table) {
-          if (steps.count == 1)
-            return gather_some<true>(table, own_first, steps, some, room, &totals[begin]);
-          gather_some<false>(table, own_first, steps, some, room, &totals[begin]);
-        },
-        demand_.table.values);
-  });
+  const auto gather_from = [&]<class Values>(const Values& table) {
+    if (steps.count > 1)
+      return gather_some<false>(table, first, steps, inbound, room, totals.data());
+    if constexpr (!std::is_same_v<Values, SparseMatrix>) {
+      const auto* row = table.values.data() + steps.first * table.columns;
+      if (demand_.pairs.empty()) return gather_matrix(row, first, inbound, room, totals.data());
+    }
+    gather_some<true>(table, first, steps, inbound, room, totals.data());
+  };
+  std::visit(gather_from, demand_.table.values);
 }
 
 std::vector<JoinedDemand::Source> JoinedDemand::sources_of(std::int32_t destination) const {

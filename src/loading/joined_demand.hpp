@@ -16,7 +16,7 @@ struct StepRange {
   bool operator==(const StepRange&) const = default;
 };
 
-/// Host memory for `TripBatch`.
+/// Memory for `TripBatch`.
 struct TripRoom {
   std::int32_t* origins;
   double* amounts;
@@ -40,9 +40,11 @@ class JoinedDemand {
   }
   /// For each destination and one more, a bound on the trips to those before it.
   [[nodiscard]] const std::vector<std::int64_t>& trip_starts() const { return starts_; }
+  /// A bound on the trips to any one destination; at least 1.
+  [[nodiscard]] std::int64_t most_trips() const;
 
-  /// Writes the trips to destinations from `first` on, one for each of `inbound`, and adds their
-  /// amounts to `totals`. Pairs that have nothing in these steps are left out.
+  /// Writes the trips to a few destinations from `first` on, one for each of `inbound`, and adds
+  /// their amounts to `totals`. Pairs that have nothing in these steps are left out.
   void gather(std::int32_t first, StepRange steps, std::span<Inbound> inbound, const TripRoom& room,
               std::span<double> totals) const;
 
@@ -66,6 +68,10 @@ class JoinedDemand {
   [[gnu::flatten]] void gather_some(const Values& table, std::int32_t first, StepRange steps,
                                     std::span<Inbound> inbound, TripRoom room,
                                     double* totals) const;
+  /// The same for one step that is a whole origin-destination matrix.
+  template <class T>
+  void gather_matrix(const T* matrix, std::int32_t first, std::span<Inbound> inbound, TripRoom room,
+                     double* totals) const;
   /// Calls `visit(source zone, column)` for a range of the pairs that lead to a destination. A
   /// pair's repeats follow one another.
   template <class Visit>

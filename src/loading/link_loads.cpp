@@ -102,25 +102,24 @@ class Scenario {
 };
 
 /// In the unit of `open_device`: the arithmetic that a core would do in the same time.
-double operations_of(const LoadOptions& options, const Network& network, const Demand& demand) {
+double operations_of(const LoadOptions& options, const Network& network,
+                     const JoinedDemand& demand) {
   constexpr double per_link_searched = 400;
   constexpr double usual_iterations = 50;
-  const auto steps = static_cast<double>(row_count(demand.table.values));
+  const auto steps = static_cast<double>(demand.steps());
   // A GPU gains on the searches, and only where there are many to run side by side.
-  constexpr std::size_t least_zones = 256;
-  if (demand.zones.size() < least_zones) return 0;
+  constexpr int least_destinations = 256;
+  if (demand.destinations() < least_destinations) return 0;
   const double searches = options.is_equilibrium ? usual_iterations * steps : 1;
-  return per_link_searched * searches * static_cast<double>(demand.zones.size()) *
+  return per_link_searched * searches * demand.destinations() *
          static_cast<double>(network.links.size());
 }
 
-}  // namespace
-
-LoadResult link_loads_on(const Context& context, Device& device, const LoadOptions& options,
-                         const Network& network, const Demand& demand) {
+LoadResult load_joined(const Context& context, Device& device, const LoadOptions& options,
+                       const Network& network, const JoinedDemand& joined) {
   check_options(options, network);
   check_links(network, options.is_equilibrium);
-  const JoinedDemand joined(network, demand, thread_count(context));
+  const Demand& demand = joined.demand();
   const DemandSurvey survey = survey_demand(joined, thread_count(context));
   const auto assign = [&](std::span<const std::int32_t> failed) {
     return Scenario(context, device, network, failed, joined).assign(options, survey.accounts);
@@ -139,10 +138,18 @@ LoadResult link_loads_on(const Context& context, Device& device, const LoadOptio
   return result;
 }
 
+}  // namespace
+
+LoadResult link_loads_on(const Context& context, Device& device, const LoadOptions& options,
+                         const Network& network, const Demand& demand) {
+  return load_joined(context, device, options, network, {network, demand, thread_count(context)});
+}
+
 LoadResult link_loads(const Context& context, const LoadOptions& options, const Network& network,
                       const Demand& demand) {
-  const auto device = open_device(context, operations_of(options, network, demand));
-  return link_loads_on(context, *device, options, network, demand);
+  const JoinedDemand joined(network, demand, thread_count(context));
+  const auto device = open_device(context, operations_of(options, network, joined));
+  return load_joined(context, *device, options, network, joined);
 }
 
 DenseMatrix<double> utilisation(const Network& network, const DenseMatrix<double>& loads) {

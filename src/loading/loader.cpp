@@ -2,15 +2,18 @@
 
 #include <algorithm>
 
+#include "core/parallel.hpp"
+
 namespace gapless {
 namespace {
 
-Pieces trips_of(const JoinedDemand& demand) {
-  Pieces trips{.bytes = sizeof(std::int32_t), .bytes_per_step = sizeof(double)};
-  const std::vector<std::int64_t>& starts = demand.trip_starts();
-  for (std::int32_t index = 0; index < demand.destinations(); ++index) {
-    trips.least = std::max(trips.least, starts[index + 1] - starts[index]);
-  }
+Pieces trips_of(const JoinedDemand& demand, const Device& device) {
+  // A GPU is busy only with thousands of destinations at once, and its batch takes no host memory.
+  constexpr std::int64_t on_gpu = std::int64_t{1} << 30;
+  Pieces trips{.least = demand.most_trips(),
+               .bytes = sizeof(std::int32_t),
+               .bytes_per_step = sizeof(double)};
+  if (!device.is_host()) trips.batch_bytes = on_gpu;
   return trips;
 }
 
@@ -20,7 +23,8 @@ Loader::Loader(const Context& context, const Network& network, const DeviceGraph
                const JoinedDemand& demand, std::int64_t steps)
     : graph_(graph),
       demand_(demand),
-      room_(plan_paths(context, graph, std::max<std::int64_t>(steps, 1), trips_of(demand))),
+      room_(plan_paths(context, graph, std::max<std::int64_t>(steps, 1),
+                       trips_of(demand, graph.device()))),
       arrivals_{std::vector<double>(demand.destinations()),
                 std::vector<std::uint8_t>(demand.destinations())} {
   if (room_.bundle > 1 && demand.destinations() >= least_bundles * room_.bundle)
@@ -40,17 +44,8 @@ Loader::Loader(const Context& context, const Network& network, const DeviceGraph
   Device& device = graph.device();
   inbound_ = Buffer<Inbound>(device, demand.destinations());
   is_cut_off_ = Buffer<std::uint8_t>(device, demand.destinations());
-
   loads_ = Buffer<double>(device, std::int64_t{graph.view().arc_count} * room_.steps);
-  const std::int64_t amounts = trips * room_.steps;
-  pages_ =
-      Pages(amounts * std::int64_t{sizeof(double)} + trips * std::int64_t{sizeof(std::int32_t)});
-  pages_.pin(device);
-  gathered_.amounts = reinterpret_cast<double*>(pages_.bytes().data());
-  gathered_.origins = reinterpret_cast<std::int32_t*>(gathered_.amounts + amounts);
-  if (device.is_host()) return;
-  origins_ = Buffer<std::int32_t>(device, trips);
-  amounts_ = Buffer<double>(device, amounts);
+  trips_ = std::make_unique<TripStore>(device, thread_count(context), demand, trips, room_.steps);
 }
 
 void Loader::stage(std::size_t batch, StepRange steps, bool is_repeat) {
@@ -59,16 +54,12 @@ void Loader::stage(std::size_t batch, StepRange steps, bool is_repeat) {
 
   std::vector<Inbound> inbound(count);
   std::vector<double> totals(count);
-  demand_.gather(first, steps, inbound, gathered_, totals);
+  trips_->fill(first, steps, inbound, totals);
   staged_.clear();
-
-  std::int64_t trips = 0;
   for (std::int32_t index = 0; index < count; ++index) {
     if (inbound[index].count == 0) continue;
     if (!is_repeat) arrivals_.demand[first + index] += totals[index];
     staged_.push_back(first + index);
-
-    trips = inbound[index].first + inbound[index].count;
   }
   if (staged_.empty()) return;
   if (nearness_) nearness_->sort(staged_, room_.bundle);
@@ -76,9 +67,6 @@ void Loader::stage(std::size_t batch, StepRange steps, bool is_repeat) {
   std::ranges::transform(staged_, ordered.begin(),
                          [&](int destination) { return inbound[destination - first]; });
   inbound_.upload(ordered);
-  if (graph_.device().is_host()) return;
-  origins_.upload({gathered_.origins, gathered_.origins + trips});
-  amounts_.upload({gathered_.amounts, gathered_.amounts + trips * steps.count});
 }
 
 std::vector<double> Loader::load(StepRange steps, const std::function<void(double)>& before_batch) {
@@ -92,8 +80,7 @@ std::vector<double> Loader::load(StepRange steps, const std::function<void(doubl
     if (!is_repeat || batches > 1) stage(batch, steps, is_repeat);
     const auto count = static_cast<int>(staged_.size());
     if (count == 0) continue;
-    const TripRoom there =
-        device.is_host() ? gathered_ : TripRoom{origins_.data(), amounts_.data()};
+    const TripRoom& there = trips_->room();
     device.paths().load(graph_.view(),
                         {inbound_.data(), count, there.origins, there.amounts, steps.count},
                         std::min(room_.crews, count), loads_.data(), is_cut_off_.data());

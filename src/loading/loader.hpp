@@ -11,7 +11,7 @@
 #include "loading/joined_demand.hpp"
 #include "loading/nearness.hpp"
 #include "loading/room.hpp"
-#include "shards/pages.hpp"
+#include "loading/trip_store.hpp"
 
 namespace gapless {
 
@@ -48,11 +48,8 @@ class Loader {
   Arrivals arrivals_;
 
   std::vector<std::int32_t> staged_;  ///< The batch's destinations that have any traffic.
-  Pages pages_;
-  TripRoom gathered_{};  ///< In `pages_`. Only a device with memory of its own has copies.
+  std::unique_ptr<TripStore> trips_;
   Buffer<Inbound> inbound_;
-  Buffer<std::int32_t> origins_;
-  Buffer<double> amounts_;
   Buffer<double> loads_;
   Buffer<std::uint8_t> is_cut_off_;
 };

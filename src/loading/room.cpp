@@ -13,7 +13,6 @@ namespace gapless {
 namespace {
 
 constexpr std::int64_t mebibyte = 1 << 20;
-constexpr std::int64_t most_batch_bytes = 64 * mebibyte;
 /// With so many steps at once, finding the paths again for the next ones costs little.
 constexpr std::int64_t most_steps = 128;
 
@@ -52,7 +51,7 @@ PathRoom plan_paths(const Context& context, const DeviceGraph& graph, std::int64
     }
     const std::int64_t spare = std::max<std::int64_t>(budget - needed, 0);
     const std::int64_t more_crews = std::min<std::int64_t>(crews.count - 1, spare / 4 * 3 / crew);
-    const std::int64_t batch_bytes = std::min(spare - more_crews * crew, most_batch_bytes);
+    const std::int64_t batch_bytes = std::min(spare - more_crews * crew, pieces.batch_bytes);
     return {at_once, static_cast<int>(1 + more_crews), crews.bundle,
             pieces.least + batch_bytes / piece};
   }

@@ -20,6 +20,7 @@ struct Pieces {
   std::int64_t least = 1;  ///< That a batch must be able to hold.
   std::int64_t bytes = 0;
   std::int64_t bytes_per_step = 0;
+  std::int64_t batch_bytes = 64 << 20;  ///< The most that are of use.
 };
 
 /// Up to `steps` at once; 0 is for distances alone. Throws if `context.memory` is too little.
