@@ -148,6 +148,25 @@ TEST_P(Paths, LoadMoreDestinationsThanThereAreCrews) {
   expect_as_reference(network, random_demand(dice, network, 1200, 1200, 1));
 }
 
+TEST_P(Paths, LoadAWholeMatrixAsItsListedPairs) {
+  constexpr int zones = 403;  // Their trips reach a GPU in several runs, on two threads.
+  Dice dice(9);
+  const Network network = random_network(dice, zones, 1200, {1, 2, 3});
+  const Demand listed = [&] {
+    Demand demand = random_demand(dice, network, zones, zones * zones, 2);
+    for (int pair = 0; pair < zones * zones; ++pair)
+      demand.pairs[pair] = {pair / zones, pair % zones};
+    std::ranges::reverse(demand.zones);
+    demand.zones[40] = "elsewhere";
+    return demand;
+  }();
+  const Assignment wanted =
+      link_loads_on({}, *open_reference_device(), {}, network, listed).assignment;
+  const Assignment found = assign(network, {listed.zones, {}, listed.table}, {}, {.threads = 2});
+  expect_loads(found, wanted.loads.values);
+  EXPECT_EQ(found.unreachable_pairs, wanted.unreachable_pairs);
+}
+
 TEST_P(BundledPaths, LoadGridsWithManyTies) {
   const int side = device().is_host() ? 14 : 35;
   Dice dice(7);
