@@ -6,6 +6,7 @@
 #include "core/require.hpp"
 #include "gapless/words.hpp"
 #include "io/batches.hpp"
+#include "io/labelled_output.hpp"
 #include "io/named_csv.hpp"
 #include "mapping/check_rules.hpp"
 #include "mapping/device_mapping.hpp"
@@ -125,6 +126,7 @@ MapSummary map_files(const Context& context, const MapOptions& options, const Ma
                      Outputs& outputs) {
   require_option(!files.values.empty(), "name at least one file of values");
   const auto device = open_for_mapping(context);
+  Output& output = open_labelled_output(outputs, files.output);
   const SourceValues values = read_values(context, options, files.values);
   const NamedRules rules = read_rules(context, options, files.rules, values.ids);
   MapSummary summary{.sources = values.ids.size(),
@@ -141,7 +143,7 @@ MapSummary map_files(const Context& context, const MapOptions& options, const Ma
   std::vector<double> first_vector;
   const auto write = [&]<class T>(const std::vector<T>& results) {
     summary.empty_results = std::ranges::count_if(results, folds::is_hole<T>);
-    write_targets(job, results, open_output(outputs, files.output));
+    write_targets(job, results, output);
     for (const T value : std::span(results).first(summary.targets)) {
       first_vector.push_back(folds::is_hole(value) ? folds::hole<double>()
                                                    : static_cast<double>(value));

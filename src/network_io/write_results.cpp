@@ -4,11 +4,10 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/require.hpp"
 #include "gapless/network_files.hpp"
 #include "io/batches.hpp"
+#include "io/labelled_output.hpp"
 #include "io/named_csv.hpp"
-#include "io/write_table.hpp"
 
 namespace gapless {
 namespace {
@@ -17,10 +16,7 @@ namespace {
 void write_lines(const Context& context, const std::string& path, Outputs& outputs,
                  const std::string& header, std::int64_t count,
                  const std::function<void(std::int64_t, std::string&)>& print) {
-  require_option(format_of_path(path).value_or(FileFormat::csv) == FileFormat::csv,
-                 path + ": this result has labels, so it is CSV; name a .csv file");
-  Output& output = open_output(outputs, path);
-  if (delimiter_of_copy("", ',', path) == '\t') output.change_delimiter(',', '\t');
+  Output& output = open_labelled_output(outputs, path);
   output.write(header + "\n");
   write_pieces(context, output, count, lines_per_piece,
                [&](std::int64_t begin, std::int64_t end, std::string& text) {

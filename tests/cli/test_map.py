@@ -100,6 +100,13 @@ def test_columns_are_matched_by_name_from_stdin_and_gzip(gapless):
     assert gzip.decompress(Path("out.csv.gz").read_bytes()) == b"id,in,out\nt,11,22\n"
 
 
+def test_the_ending_of_the_output_is_obeyed(gapless):
+    write(values="id,value a,1", rules="source,target a,x")
+    gapless(f"{LINE} -o out.tsv")
+    assert Path("out.tsv").read_text() == "id\tvalue\nx\t1\n"
+    assert "name a .csv file" in gapless.refuses(f"{LINE} -o out.npy")
+
+
 @pytest.mark.parametrize(
     ("files", "options", "words"),
     [
