@@ -58,9 +58,11 @@ void require_room(const Context& context, Device& device, const Planes& planes, 
 class CutWatch {
  public:
   /// True once, on the third frame of a new scene: a flash is over by then.
-  bool sees_cut(bool has_jumped, double moving_share) {
+  bool sees_cut(bool has_jumped, double last_share, double share) {
     constexpr double least_share = 0.2;
-    frames_ = moving_share < least_share ? 0 : has_jumped ? 1 : frames_ + (frames_ > 0);
+    // A large thing that was there already, and makes the camera adjust, is no sign.
+    const bool begins = has_jumped && (is_in_doubt() || share - last_share > least_share / 2);
+    frames_ = share < least_share ? 0 : begins ? 1 : frames_ + (frames_ > 0);
     if (frames_ < 3) return false;
     frames_ = 0;
     return true;
@@ -107,11 +109,12 @@ class FrameSeparator::State {
     const bool is_first = background_.is_empty();
     if (is_first) begin_scene(image);
     SeparatedFrame result = solve(image, !is_first);
-    if (renewal_ > 0 && cuts_.sees_cut(noise_.has_jumped(), result.share)) {
+    if (renewal_ > 0 && cuts_.sees_cut(noise_.has_jumped(), last_share_, result.share)) {
       begin_scene(image);
       result = solve(image, false);
       result.is_cut = true;
     }
+    last_share_ = result.share;
     compose(result);
     keep_up(image, static_cast<float>(result.threshold));
     return result;
@@ -147,9 +150,9 @@ class FrameSeparator::State {
   }
 
   /// The solver takes a thing for background once it covers about a quarter of what is known. So
-  /// large things become holes, unless too little would be left or all the light has changed.
+  /// large things become holes, unless too little would be left or the scene may be new.
   [[nodiscard]] bool hides_things() const {
-    return last_share_ > 0.15 && last_share_ < 0.75 && !noise_.has_jumped() && !cuts_.is_in_doubt();
+    return last_share_ > 0.15 && last_share_ < 0.75 && !cuts_.is_in_doubt();
   }
 
   SeparatedFrame solve(const Image& image, bool shows_noise) {
@@ -159,8 +162,7 @@ class FrameSeparator::State {
                               context_, options_.solver, is_crowded ? motion_.sights() : nullptr)};
     noise_.observe(motion_.measure(), shows_noise, is_crowded);
     result.threshold = options_.threshold.value_or(noise_.threshold());
-    result.share = last_share_ =
-        motion_.judge(static_cast<float>(result.threshold), options_.settle);
+    result.share = motion_.judge(static_cast<float>(result.threshold), options_.settle);
     return result;
   }
 

@@ -126,8 +126,9 @@ def test_the_ground_is_found_under_traffic_that_mostly_hides_it(gapless):
     assert np.median(abs(errors)) < 4
 
 
-def test_a_thing_may_grow_to_cover_most_of_the_frame(gapless):
-    frames, truth = filmed([texture() + 100] * 340, [None] * 340)
+def test_a_thing_may_grow_to_cover_most_of_the_frame_while_the_exposure_follows(gapless):
+    gains = np.interp(range(340), [280, 290], [0.7, 1])
+    frames, truth = filmed([(texture() + 100) * gain for gain in gains], [None] * 340)
     for step in range(80):
         truth[260 + step, :, : min(step, 26, 70 - step) * (step < 70)] = True
     frames[truth] //= 8
