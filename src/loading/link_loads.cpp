@@ -11,6 +11,7 @@
 #include "core/require.hpp"
 #include "loading/check_network.hpp"
 #include "loading/equilibrium.hpp"
+#include "loading/gpu_gain.hpp"
 #include "loading/survey_demand.hpp"
 #include "loading/unreachable.hpp"
 #include "loading/warnings.hpp"
@@ -18,7 +19,7 @@
 namespace gapless {
 namespace {
 
-void check_options(const LoadOptions& options, const Network& network) {
+void check_request(const LoadOptions& options, const Network& network) {
   require_option(options.gap > 0 && options.gap < 1, "--gap must lie between 0 and 1");
   require_option(options.max_iterations > 0, "--max-iterations must be at least 1");
   for (const std::int32_t link : options.failed) {
@@ -26,6 +27,7 @@ void check_options(const LoadOptions& options, const Network& network) {
                    fmt::format("the link at place {} cannot fail: the network has {} links", link,
                                network.links.size()));
   }
+  check_links(network, options.is_equilibrium);
 }
 
 /// One state of the network under the demand.
@@ -101,24 +103,8 @@ class Scenario {
   Assignment result_;
 };
 
-/// In the unit of `open_device`: the arithmetic that a core would do in the same time.
-double operations_of(const LoadOptions& options, const Network& network,
-                     const JoinedDemand& demand) {
-  constexpr double per_link_searched = 400;
-  constexpr double usual_iterations = 50;
-  const auto steps = static_cast<double>(demand.steps());
-  // A GPU gains on the searches, and only where there are many to run side by side.
-  constexpr int least_destinations = 256;
-  if (demand.destinations() < least_destinations) return 0;
-  const double searches = options.is_equilibrium ? usual_iterations * steps : 1;
-  return per_link_searched * searches * demand.destinations() *
-         static_cast<double>(network.links.size());
-}
-
 LoadResult load_joined(const Context& context, Device& device, const LoadOptions& options,
                        const Network& network, const JoinedDemand& joined) {
-  check_options(options, network);
-  check_links(network, options.is_equilibrium);
   const Demand& demand = joined.demand();
   const DemandSurvey survey = survey_demand(joined, thread_count(context));
   const auto assign = [&](std::span<const std::int32_t> failed) {
@@ -142,13 +128,16 @@ LoadResult load_joined(const Context& context, Device& device, const LoadOptions
 
 LoadResult link_loads_on(const Context& context, Device& device, const LoadOptions& options,
                          const Network& network, const Demand& demand) {
+  check_request(options, network);
   return load_joined(context, device, options, network, {network, demand, thread_count(context)});
 }
 
 LoadResult link_loads(const Context& context, const LoadOptions& options, const Network& network,
                       const Demand& demand) {
+  check_request(options, network);
   const JoinedDemand joined(network, demand, thread_count(context));
-  const auto device = open_device(context, operations_of(options, network, joined));
+  const auto device =
+      open_device(context, gpu_gain(options, network, joined, thread_count(context)));
   return load_joined(context, *device, options, network, joined);
 }
 

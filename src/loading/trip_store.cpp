@@ -1,5 +1,5 @@
 // Pinning memory costs more than filling it. So trips reach a GPU in short runs: each thread has a
-// small room that stays in its cache, and copies one run while others gather theirs.
+// small room, and copies one run while others gather theirs.
 #include "loading/trip_store.hpp"
 
 #include <algorithm>
@@ -33,11 +33,11 @@ TripStore::TripStore(Device& device, int threads, const JoinedDemand& demand, st
     room_ = room_at(pages_.bytes().data(), trips, steps);
     return;
   }
-  constexpr std::int64_t run_amounts = 1 << 16;
+  constexpr std::int64_t run_amounts = 1 << 17;
   constexpr int most_lanes = 16;
   run_trips_ = std::min(trips, std::max(run_amounts / steps, demand.most_trips()));
-  threads_ =
-      static_cast<int>(std::min<std::int64_t>(std::min(threads, most_lanes), trips / run_trips_));
+  threads_ = static_cast<int>(
+      std::min<std::int64_t>(std::min(threads, most_lanes), ceil_div(trips, run_trips_)));
   pages_ = Pages(threads_ * room_bytes(run_trips_, steps));
   pages_.pin(device);
   while (std::ssize(lanes_) < threads_) lanes_.push_back(device.transfers()->open_lane());

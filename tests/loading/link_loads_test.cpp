@@ -3,6 +3,7 @@
 
 #include "core/cells.hpp"
 #include "gapless/error.hpp"
+#include "loading/gpu_gain.hpp"
 #include "networks.hpp"
 
 namespace gapless::testing {
@@ -149,6 +150,24 @@ TEST(LinkLoads, RefuseWhatCannotBeRouted) {
   expect_mention(refusal({{{"a"}, {"a"}}, {}}, demand), "'a'");
   expect_mention(refusal(good, demand, {.failed = {2}}), "cannot fail");
   expect_mention(refusal(good, demand, {.gap = 0}), "--gap");
+}
+
+TEST(LinkLoads, WantAGpuOnlyForManyDestinationsInAShallowNetwork) {
+  constexpr int nodes = 2000;
+  Network road = network_of(nodes, {});
+  Network tree = road;
+  for (int node = 1; node < nodes; ++node) {
+    road.links.push_back({node, node - 1, 1});
+    tree.links.push_back({node, node / 2, 1});
+  }
+  const auto gain = [](const Network& network, int targets) {
+    Dice dice(1);
+    const Demand demand = random_demand(dice, network, targets, 3000, 1);
+    return gpu_gain({}, network, {network, demand, 1}, 16);
+  };
+  EXPECT_GT(gain(tree, 500), 0);
+  EXPECT_EQ(gain(tree, 10), 0);
+  EXPECT_EQ(gain(road, 500), 0);
 }
 
 TEST(LinkLoads, StopWhenAsked) {
