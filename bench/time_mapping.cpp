@@ -30,7 +30,7 @@ std::vector<double> numbers_in(const std::string& text) {
 }
 
 double median_seconds(int runs, const std::function<void()>& work) {
-  std::vector<double> seconds = seconds_of(runs, work);
+  std::vector<double> seconds = seconds_of(runs, std::cref(work));
   std::ranges::sort(seconds);
   return seconds[runs / 2];
 }

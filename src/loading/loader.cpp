@@ -22,7 +22,6 @@ Pieces trips_of(const JoinedDemand& demand, const Device& device) {
 Loader::Loader(const Context& context, const Network& network, const DeviceGraph& graph,
                const JoinedDemand& demand, std::int64_t steps)
     : graph_(graph),
-      demand_(demand),
       room_(plan_paths(context, graph, std::max<std::int64_t>(steps, 1),
                        trips_of(demand, graph.device()))),
       arrivals_{std::vector<double>(demand.destinations()),

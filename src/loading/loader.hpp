@@ -40,7 +40,6 @@ class Loader {
   void stage(std::size_t batch, StepRange steps, bool is_repeat);
 
   const DeviceGraph& graph_;
-  const JoinedDemand& demand_;
   PathRoom room_;
   std::optional<Nearness> nearness_;
   std::vector<std::int32_t> batch_starts_{0};
