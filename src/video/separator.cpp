@@ -22,6 +22,8 @@ constexpr int usual_renewal = 10;
 /// A scene that began without a dictionary gets one after this many frames: soon, and then from a
 /// span in which slow things have left their places.
 constexpr int lessons[] = {16, 48, 128, 256};
+/// In a span this long, the latest light is too rare to be learned, so a renewal adds it.
+constexpr int long_lesson = 128;
 
 VideoOptions checked(VideoOptions options) {
   require_option(options.columns >= 1 && options.columns <= most_dictionary_columns,
@@ -183,6 +185,7 @@ class FrameSeparator::State {
       const int* lesson = std::ranges::find(lessons, seen_->offered());
       if (lesson != std::end(lessons)) {
         background_.learn(context_, seen_->items(), options_.columns);
+        if (*lesson >= long_lesson && renewal_ > 0) background_.renew(motion_, threshold);
         if (lesson + 1 == std::end(lessons)) seen_.reset();
         return;
       }

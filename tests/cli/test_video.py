@@ -47,6 +47,13 @@ def test_a_street_under_changing_light(gapless, kind):
     assert Path("page.html").read_text().count("data:image/png;base64,iVBORw0KGgo") >= 5
 
 
+def test_a_live_run_keeps_the_latest_light_when_it_learns(gapless):
+    gapless("generate video --rows 54 --columns 96 --frames 320 -o in.y4m --truth true.y4m")
+    stream = subprocess.check_output([gapless.program, "separate", "in.y4m", "--quiet"])
+    foreground = luma_of(np.frombuffer(stream, np.uint8))[260:, :, 192:]
+    assert f_measure(foreground > 24, read_luma(Path("true.y4m"))[260:] > 0) > 0.75
+
+
 def test_highway(gapless):
     highway = DATA / "images" / "highway"
     if not highway.exists():
