@@ -14,7 +14,7 @@ namespace {
 
 using namespace words;
 
-constexpr const char* public_help =
+constexpr const char* public_file_help =
     "Public vectors: one in each column, and a row for each of the table's";
 
 bool exists(const std::string& path) {
@@ -68,7 +68,7 @@ class Mask final : public Command {
  public:
   void declare(Parser& parser, Request& request) override {
     add_table(parser, request);
-    flags_.declare(parser, "Your key; made if it is absent, and never replaced", public_help)
+    flags_.declare(parser, "Your key; made if it is absent, and never replaced", public_file_help)
         .required();
     flags_.declare_count(parser);
     Section(parser, "Results")
@@ -155,7 +155,8 @@ class AuditMask final : public Command {
  public:
   void declare(Parser& parser, Request& request) override {
     add_table(parser, request);
-    flags_.declare(parser, "Your key (default: a throw-away one); no file is made", public_help);
+    flags_.declare(parser, "Your key (default: a throw-away one); no file is made",
+                   public_file_help);
     flags_.declare_count(parser);
     Section(parser, "Results")
         .word("--report", "FILE.html", request.paths.report,

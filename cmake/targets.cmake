@@ -3,6 +3,10 @@ target_include_directories(gapless_settings INTERFACE ${PROJECT_SOURCE_DIR}/incl
 target_compile_options(gapless_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${GAPLESS_WERROR}>>:-Werror>")
+# Two false alarms of g++: it takes a source within a layer's one file for a header, and version 12
+# sees overlapping copies in "literal" + string.
+target_compile_options(gapless_settings INTERFACE
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage;-Wno-restrict>")
 
 # gapless_layer(<name> [SOURCES ...] [USES ...] [PRIVATE ...])
 #

@@ -10,7 +10,9 @@ git ls-files -z '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run
 ruff check
 ruff format --check
 mypy
-git ls-files -z '*.cpp' | xargs -0 -P "$(nproc)" -n 4 clang-tidy -p build --quiet
+# Whatever was compiled: under GAPLESS_UNITY, one file that includes a whole layer.
+sed -En 's/^ *"file": "(.*\.(cpp|cxx))",?$/\1/p' build/compile_commands.json | sort -u |
+  xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy -p build --quiet
 
 # clang cannot read the options of nvcc, so CUDA files are given theirs here.
 nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)

@@ -1,3 +1,6 @@
+# A large file would use up the compiler's allowance for inlining.
+set(CMAKE_UNITY_BUILD OFF)
+
 # Inner loops are compiled once for each instruction set, and all else once.
 file(GLOB routines CONFIGURE_DEPENDS cpu/hartley.cpp cpu/*routines.cpp)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp reference/*.cpp cpu/*.cpp)
