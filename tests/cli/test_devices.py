@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from server import Server
 from tables import nmae
@@ -103,3 +104,24 @@ def test_a_server_with_two_gpu_workers_gives_each_client_its_own_fill(gapless, g
 
     with Server("--device cuda:0,0") as server, ThreadPoolExecutor(4) as clients:
         assert max(clients.map(error_of, range(4))) < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("line", "tolerance"),
+    [
+        ("load x.csv --network links.csv --fail r1,r2", 1e-9),
+        ("map values.csv --rules rules.csv", 1e-12),
+        ("map values.csv --rules rules.csv --racy", 1e-12),
+        ("anomalies x.csv --top 5", 0.02),
+        ("separate x.csv", 0.02),
+    ],
+)
+def test_a_command_writes_the_same_table_on_the_gpu(gapless, gpu, line, tolerance):
+    gapless("generate traffic --rows 864 --events 5 --known 1 -o x.csv")
+    gapless("generate network -o links.csv")
+    Path("values.csv").write_text("id,value\na,0.5\nb,2\nc,\n")
+    Path("rules.csv").write_text("source,target,op\na,s,\nb,s,\nc,s,\ns,top,max\na,top,\n")
+    for device in ["cpu", "cuda"]:
+        told = gapless.json(f"{line} --device {device} -o {device}.csv")
+        assert told["device"].startswith(device)
+    pd.testing.assert_frame_equal(pd.read_csv("cuda.csv"), pd.read_csv("cpu.csv"), rtol=tolerance)
