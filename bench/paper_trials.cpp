@@ -4,7 +4,6 @@
 //   gapless_paper_trials cpu|cuda THREADS < TRIALS
 //
 // Answers each line of JSON, a `Trial` of paper_lab.py, with one line of measurements.
-#include <chrono>
 #include <cmath>
 #include <functional>
 #include <iostream>
@@ -19,6 +18,7 @@
 #include "gapless/words.hpp"
 #include "parts/quality.hpp"
 #include "program.hpp"
+#include "seconds_of.hpp"
 
 namespace gapless {
 namespace {
@@ -34,13 +34,6 @@ Option named(const std::string& name, Option last) {
     if (words::name(static_cast<Option>(number)) == name) return static_cast<Option>(number);
   }
   throw Error(ErrorKind::bad_option, "nothing is called " + name);
-}
-
-template <class Work>
-double seconds_of(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 /// The mean distance between the centres of buckets that are 1, 2 and more places apart.

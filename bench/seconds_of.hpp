@@ -5,15 +5,18 @@
 
 namespace gapless {
 
+template <class Work>
+double seconds_of(Work&& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 /// How long each of `runs` calls of `work` takes.
 template <class Work>
 std::vector<double> seconds_of(int runs, Work work) {
   std::vector<double> seconds(runs);
-  for (double& taken : seconds) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    taken = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  }
+  for (double& taken : seconds) taken = seconds_of(work);
   return seconds;
 }
 

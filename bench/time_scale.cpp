@@ -9,25 +9,18 @@
 #include <sys/resource.h>
 
 #include <array>
-#include <chrono>
 #include <map>
 
 #include "kernels/buffer.hpp"
 #include "kernels/transfers.hpp"
 #include "planted_rows.hpp"
 #include "scale/fit_source.hpp"
+#include "seconds_of.hpp"
 #include "shards/pages.hpp"
 #include "shards/spool.hpp"
 
 namespace gapless {
 namespace {
-
-template <class Action>
-double seconds_of(Action action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 /// Bytes a second from pinned memory, at best.
 double bus_speed(Device& device) {

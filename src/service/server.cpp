@@ -103,12 +103,12 @@ class Server::Parts {
   }
 
   std::string info() {
-    using Json = nlohmann::ordered_json;
     const std::optional<std::int64_t> rows = vectors_.rows();
-    const Json json{
+    const nlohmann::ordered_json json{
         {"instance", board_.instance()},
         {"workers", workers_.size()},
-        {"public", {{"count", vectors_.count()}, {"rows", rows ? Json(*rows) : Json()}}},
+        {"public",
+         {{"count", vectors_.count()}, {"rows", rows ? nlohmann::ordered_json(*rows) : nullptr}}},
         {"limits",
          {{"job_bytes", limits().job_bytes},
           {"held_bytes", limits().held_bytes},

@@ -17,7 +17,7 @@
 namespace gapless {
 namespace {
 
-constexpr std::int64_t most_steps = 500'000;
+constexpr std::int64_t most_correlated_steps = 500'000;
 constexpr std::int64_t sampled_values = 60'000;
 constexpr std::int64_t tasks = 8;
 
@@ -33,7 +33,7 @@ std::vector<std::int64_t> sampled_columns(const Profile& profile, std::int64_t s
   }
   const std::int64_t wanted =
       std::min({std::ssize(suitable), std::max<std::int64_t>(24, sampled_values / mean_count),
-                std::max(tasks, most_steps / steps)});
+                std::max(tasks, most_correlated_steps / steps)});
   std::vector<std::int64_t> sampled(wanted);
   for (std::int64_t index = 0; index < wanted; ++index) {
     sampled[index] = suitable[(2 * index + 1) * std::ssize(suitable) / (2 * wanted)];
@@ -84,7 +84,7 @@ void add_spectra(Eigen::FFT<double>& transform, Waves series, Waves& total) {
 Autocorrelation pooled_autocorrelation(const Context& context, const Table& table,
                                        const Profile& profile, const StepGrid& grid) {
   if (profile.used_columns == 0) return {};
-  const std::int64_t steps = std::min(grid.steps(), most_steps);
+  const std::int64_t steps = std::min(grid.steps(), most_correlated_steps);
   const std::int64_t lags = 3 * steps / 4 + 1;
   const auto length = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(steps + lags));
   const std::vector<std::int64_t> columns = sampled_columns(profile, steps);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,7 @@ Solution<T> solve(Device& device, const Problem<T>& problem, const SeparationOpt
 inline std::vector<double> fixture_columns(const std::string& name) {
   const char* moved = std::getenv("GAPLESS_ROBUST_FIXTURE");
   std::ifstream file(std::filesystem::path(moved != nullptr ? moved : FIXTURE) / name);
+  if (!file) throw std::runtime_error(name + " is absent; GAPLESS_ROBUST_FIXTURE names its folder");
   std::vector<double> by_rows;
   for (double value = 0; file >> value; file.ignore()) by_rows.push_back(value);
   std::vector<double> columns(by_rows.size());
