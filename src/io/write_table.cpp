@@ -7,6 +7,7 @@
 #include "core/require.hpp"
 #include "io/batches.hpp"
 #include "io/csv_syntax.hpp"
+#include "io/ending.hpp"
 #include "io/matrix_market.hpp"
 #include "io/npy.hpp"
 #include "table/numbers.hpp"
@@ -15,11 +16,6 @@
 
 namespace gapless {
 namespace {
-
-std::string ending_of(const std::string& path) {
-  std::filesystem::path lower = lower_case(path);
-  return (lower.extension() == ".gz" ? lower.stem() : lower).extension();
-}
 
 bool is_too_sparse(const Matrix& shape) {
   return std::holds_alternative<SparseMatrix>(shape) &&

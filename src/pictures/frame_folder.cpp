@@ -8,6 +8,7 @@
 #include <future>
 #include <map>
 
+#include "io/ending.hpp"
 #include "pictures/convert.hpp"
 #include "pictures/image_file.hpp"
 #include "table/text.hpp"
@@ -86,10 +87,6 @@ class ImageFiles final : public FrameSource {
 };
 
 }  // namespace
-
-std::string ending_of(const std::string& path) {
-  return lower_case(unpacked_name(path).extension().native());
-}
 
 bool has_image_ending(const std::string& path) {
   return is_one_of(ending_of(path), {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pnm"});

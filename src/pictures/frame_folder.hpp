@@ -7,8 +7,6 @@
 
 namespace gapless {
 
-/// In lower case, and from before any ".gz": such as ".png".
-std::string ending_of(const std::string& path);
 bool has_image_ending(const std::string& path);
 /// Those of packed video, which is left to ffmpeg.
 bool has_video_ending(const std::string& path);

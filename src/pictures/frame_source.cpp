@@ -5,6 +5,7 @@
 
 #include "gapless/error.hpp"
 #include "gapless/video_files.hpp"
+#include "io/ending.hpp"
 #include "pictures/byte_stream.hpp"
 #include "pictures/frame_folder.hpp"
 #include "pictures/image_file.hpp"

@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/require.hpp"
 #include "gapless/video_files.hpp"
+#include "io/ending.hpp"
 #include "pictures/byte_stream.hpp"
 #include "pictures/convert.hpp"
 #include "pictures/frame_folder.hpp"

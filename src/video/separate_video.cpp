@@ -7,6 +7,7 @@
 #include "gapless/video_files.hpp"
 #include "gapless/words.hpp"
 #include "io/closed_pipe.hpp"
+#include "io/ending.hpp"
 #include "kernels/planes.hpp"
 #include "pictures/convert.hpp"
 #include "pictures/decoded.hpp"
