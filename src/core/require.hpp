@@ -11,4 +11,9 @@ inline void require_option(bool holds, const std::string& message) {
   if (!holds) throw Error(ErrorKind::bad_option, message);
 }
 
+/// Refuses an input, with `message`, unless `holds`.
+inline void require_input(bool holds, const std::string& message) {
+  if (!holds) throw Error(ErrorKind::bad_input, message);
+}
+
 }  // namespace gapless

@@ -16,6 +16,10 @@ class PursuitKernels;
 class FrameKernels;
 class MappingKernels;
 class PathKernels;
+class PatternKernels;
+class GraphKernels;
+class TensorKernels;
+class ProductKernels;
 class Transfers;
 
 /// A device's kernels. The pointers are shared ones so that no family's header is needed here.
@@ -29,6 +33,10 @@ struct Families {
   std::shared_ptr<FrameKernels> frames;
   std::shared_ptr<MappingKernels> mapping;
   std::shared_ptr<PathKernels> paths;
+  std::shared_ptr<PatternKernels> patterns;
+  std::shared_ptr<GraphKernels> graphs;
+  std::shared_ptr<TensorKernels> tensors;
+  std::shared_ptr<ProductKernels> products;
 };
 
 /// A place to compute: its memory and its kernels. Calls take effect in the order they are made,
@@ -61,6 +69,10 @@ class Device {
   FrameKernels& frames() { return *families().frames; }
   MappingKernels& mapping() { return *families().mapping; }
   PathKernels& paths() { return *families().paths; }
+  PatternKernels& patterns() { return *families().patterns; }
+  GraphKernels& graphs() { return *families().graphs; }
+  TensorKernels& tensors() { return *families().tensors; }
+  ProductKernels& products() { return *families().products; }
 
   template <class T>
   LowRankKernels<T>& low_rank() {

@@ -5,16 +5,13 @@
 #include <string>
 
 #include "core/parallel.hpp"
+#include "core/require.hpp"
 #include "gapless/error.hpp"
 
 namespace gapless {
 namespace {
 
 using std::to_string;
-
-void require(bool holds, const std::string& message) {
-  if (!holds) throw Error(ErrorKind::bad_input, message);
-}
 
 /// Refuses the first rule whose entry is not `is_good`.
 template <class T, class IsGood>
@@ -23,8 +20,8 @@ void require_each(int threads, std::span<const T> entries, const char* what, IsG
   parallel_ranges(threads, std::ssize(entries), 1 << 18, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t rule = begin; rule < end; ++rule) {
       if (is_good(entries[rule])) continue;
-      require(false, "rule " + to_string(rule) + " has the " + what + " " +
-                         to_string(entries[rule]) + ", but " + need);
+      require_input(false, "rule " + to_string(rule) + " has the " + what + " " +
+                               to_string(entries[rule]) + ", but " + need);
     }
   });
 }
@@ -50,11 +47,11 @@ void check_rules(int threads, const Rules& rules) {
   const std::int64_t count = std::ssize(rules.to);
   const auto require_size = [](std::int64_t size, const char* what, std::int64_t wanted,
                                const char* whose) {
-    require(size == wanted, "there are " + to_string(size) + " " + what + " for " +
-                                to_string(wanted) + " " + whose + "; give one for each");
+    require_input(size == wanted, "there are " + to_string(size) + " " + what + " for " +
+                                      to_string(wanted) + " " + whose + "; give one for each");
   };
-  require(rules.sources >= 0 && rules.targets >= 0,
-          "the numbers of sources and of targets cannot be negative");
+  require_input(rules.sources >= 0 && rules.targets >= 0,
+                "the numbers of sources and of targets cannot be negative");
   if (!rules.from.empty()) {
     require_size(std::ssize(rules.from), "sources named", count, "rules");
   } else if (count > 0) {
@@ -64,8 +61,9 @@ void check_rules(int threads, const Rules& rules) {
   if (rules.operators.size() > 1) {
     require_size(std::ssize(rules.operators), "operators", rules.targets, "targets");
   }
-  require(std::ranges::all_of(rules.operators, [](Operator op) { return op <= Operator::count; }),
-          "an operator is none of sum, min, max, mean and count");
+  require_input(
+      std::ranges::all_of(rules.operators, [](Operator op) { return op <= Operator::count; }),
+      "an operator is none of sum, min, max, mean and count");
 
   const std::int64_t places = rules.sources + rules.targets;
   require_each(
@@ -76,7 +74,8 @@ void check_rules(int threads, const Rules& rules) {
       threads, rules.weights, "weight", [](double weight) { return std::isfinite(weight); },
       "weights must be finite");
   if (const auto rule = find_negative_share(rules)) {
-    require(false, "rule " + to_string(*rule) + " has a negative weight, which a mean cannot take");
+    require_input(false,
+                  "rule " + to_string(*rule) + " has a negative weight, which a mean cannot take");
   }
 }
 

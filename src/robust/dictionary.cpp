@@ -9,6 +9,7 @@
 #include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
+#include "core/require.hpp"
 #include "robust/checks.hpp"
 #include "robust/device_dictionary.hpp"
 #include "robust/far_outliers.hpp"
@@ -19,10 +20,6 @@ namespace {
 constexpr double operations_per_cell = 1000;  // Of the dictionary, for a vector's iterations.
 constexpr std::int64_t most_batch_cells = std::int64_t{1} << 24;
 constexpr std::int64_t rows_per_task = 256;
-
-void require_input(bool holds, const std::string& message) {
-  if (!holds) throw Error(ErrorKind::bad_input, message);
-}
 
 /// The largest size in each column, having refused what cannot be used.
 template <class T>
