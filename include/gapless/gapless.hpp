@@ -30,6 +30,7 @@
 #include "gapless/separate_table.hpp"
 #include "gapless/server.hpp"
 #include "gapless/table.hpp"
+#include "gapless/tensor_features.hpp"
 #include "gapless/video.hpp"
 #include "gapless/video_files.hpp"
 #include "gapless/words.hpp"
