@@ -35,7 +35,8 @@ void add_reading(Parser& command, ReadOptions& read) {
   options.list("--key", "NAME,NAME", read.keys, "The columns that name a long table's series");
   options.word("--row", "NAME", read.row, "The column that names a long table's rows");
   options.word("--column", "NAME", read.column, "The column that names a long table's columns");
-  options.word("--value", "NAME", read.value, "The column that holds a long table's values");
+  options.list("--value", "NAME,NAME", read.values, "The columns that hold a long table's values");
+  options.list("--ignore", "NAME,NAME", read.ignored, "Columns that are copied, and not read");
   options.list("--missing", "VALUE,VALUE", read.missing,
                "More values that mean a hole, such as 0,-1");
   options.choice("--duplicates", read.duplicates, "How to merge different values for one cell");

@@ -23,7 +23,8 @@ struct ReadOptions {
   std::vector<std::string> keys;
   std::string row;
   std::string column;
-  std::string value;
+  std::vector<std::string> values;
+  std::vector<std::string> ignored;  ///< Columns that are only copied, in a wide table too.
 
   std::vector<std::string> missing;  ///< More spellings or values that mean a hole.
   Duplicates duplicates = Duplicates::error;

@@ -43,7 +43,8 @@ class RoleFinder {
   std::variant<WideRoles, LongRoles> with_header() {
     std::optional<std::size_t> time = claim(options_.time, "--time");
     std::optional<std::size_t> row = claim(options_.row, "--row");
-    std::optional<std::size_t> value = claim(options_.value, "--value");
+    std::optional<std::size_t> value =
+        claim(options_.values.empty() ? "" : options_.values[0], "--value");
     Columns keys;
     for (const std::string& key : options_.keys) append(keys, claim(key, "--key"));
     append(keys, claim(options_.column, "--column"));
@@ -216,7 +217,7 @@ std::variant<WideRoles, LongRoles> find_roles(const CsvFile& file, const ReadOpt
 
 bool names_columns(const ReadOptions& options) {
   return !options.time.empty() || !options.keys.empty() || !options.row.empty() ||
-         !options.column.empty() || !options.value.empty();
+         !options.column.empty() || !options.values.empty();
 }
 
 }  // namespace gapless

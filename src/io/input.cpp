@@ -67,6 +67,14 @@ Input::Input(const Context& context, const std::string& path)
   if (bytes_.starts_with(gzip_magic)) unpack(context);
 }
 
+Input::Input(const Context& context, std::string name,
+             const std::function<void(const Append&)>& write)
+    : name_(std::move(name)) {
+  Arriving all(context);
+  write([&](std::string_view bytes) { all.append(bytes); });
+  adopt(context, std::move(all));
+}
+
 void Input::load(const Context& context, const std::string& path) {
   const Descriptor file(path == "-" ? ::dup(STDIN_FILENO)
                                     : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -15,7 +16,11 @@ namespace gapless {
 /// and so is a temporary one that takes what a pipe or gzip gives beyond a share of the memory.
 class Input {
  public:
+  using Append = std::function<void(std::string_view)>;
+
   Input(const Context& context, const std::string& path);
+  /// Bytes that come from no file: those that `write` appends.
+  Input(const Context& context, std::string name, const std::function<void(const Append&)>& write);
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   /// What messages call the file.

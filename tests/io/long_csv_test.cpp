@@ -48,11 +48,11 @@ TEST_F(LongCsv, FindsObviousColumns) {
 
 TEST_F(LongCsv, OptionsNameTheColumns) {
   const std::string text = "at,box,in,out,status\n1,x,1,2,ok\n2,y,3,4,ok\n";
-  EXPECT_EQ(filled(text, {.time = "at", .keys = {"BOX"}, .value = "out"}),
+  EXPECT_EQ(filled(text, {.time = "at", .keys = {"BOX"}, .values = {"out"}}),
             "at,box,in,out,status,fill_status\n1,x,1,2,ok,known\n1,y,,99,,filled\n"
             "2,x,,99,,filled\n2,y,3,4,ok,known\n");
   expect_error(ErrorKind::bad_option, {"--value", "\"octets\"", "\"out\""},
-               [&] { read(text, {.value = "octets"}); });
+               [&] { read(text, {.values = {"octets"}}); });
   expect_error(ErrorKind::bad_option, {"--value"},
                [&] { read(text, {.time = "at", .keys = {"box"}}); });
 }
