@@ -18,6 +18,7 @@
 #include "gapless/mapping_files.hpp"
 #include "gapless/masking.hpp"
 #include "gapless/matrix.hpp"
+#include "gapless/matrix_features.hpp"
 #include "gapless/model.hpp"
 #include "gapless/network.hpp"
 #include "gapless/network_files.hpp"
