@@ -17,7 +17,18 @@ namespace gapless {
 /// What to do when a long table gives one cell two different values.
 enum class Duplicates { error, mean, sum, last };
 
+/// How a CSV file is written. What is not given is found from the contents.
+struct CsvOptions {
+  std::string encoding;              ///< As iconv names it. A byte-order mark overrides it.
+  std::optional<char> delimiter;     ///< A space stands for any run of spaces.
+  std::optional<char> decimal_mark;  ///< '.' or ','
+  std::optional<int> skipped_lines;  ///< Above the header.
+  std::optional<bool> has_header;
+};
+
 struct ReadOptions {
+  CsvOptions csv;
+
   // Names of a long table's columns; obvious names are found without them.
   std::string time;
   std::vector<std::string> keys;

@@ -12,6 +12,7 @@
 #include "gapless/table.hpp"
 #include "io/bands.hpp"
 #include "io/input.hpp"
+#include "io/notes.hpp"
 #include "io/output.hpp"
 #include "table/numbers.hpp"
 #include "table/time_notation.hpp"
@@ -39,6 +40,7 @@ struct Reading {
   std::optional<char> delimiter;  ///< Of CSV.
   std::string description;
   std::vector<std::string> warnings;
+  Notes notes;
   CellNaming naming;
   /// The table's row for each of the file's, where the two differ.
   std::vector<std::int64_t> file_rows;
