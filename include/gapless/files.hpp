@@ -26,6 +26,15 @@ struct CsvOptions {
   std::optional<bool> has_header;
 };
 
+/// Which parts of a date such as 03/04/05 are the day, the month and the year.
+enum class DateOrder { automatic, day_month_year, month_day_year, year_month_day };
+
+struct TimeOptions {
+  /// Of times without an offset: a name such as "America/Toronto", or an offset such as "+05:30".
+  std::string zone;
+  DateOrder date_order = DateOrder::automatic;
+};
+
 struct ReadOptions {
   CsvOptions csv;
 
@@ -41,6 +50,10 @@ struct ReadOptions {
   Duplicates duplicates = Duplicates::error;
   std::optional<double> step;    ///< Puts rows on a regular grid, in seconds or steps.
   std::optional<int> time_axis;  ///< For files without labels: 0 if rows are time, 1 if columns.
+  TimeOptions times;
+
+  bool counter = false;             ///< The values are cumulative, and the table gets their rates.
+  std::optional<int> counter_bits;  ///< 32 or 64; by default the readings tell.
 };
 
 /// Files that appear whole and together on `commit`, or not at all.
