@@ -34,5 +34,8 @@ target_link_libraries(gapless_time_mapping PRIVATE gapless_mapping fmt::fmt)
 add_executable(gapless_time_separate program.cpp time_separate.cpp)
 target_link_libraries(gapless_time_separate PRIVATE gapless_backends gapless_robust fmt::fmt)
 
+add_executable(gapless_time_graph program.cpp time_graph.cpp)
+target_link_libraries(gapless_time_graph PRIVATE gapless_graph_features fmt::fmt)
+
 add_executable(gapless_time_loads program.cpp time_loads.cpp)
 target_link_libraries(gapless_time_loads PRIVATE gapless_loading gapless_network_io fmt::fmt)

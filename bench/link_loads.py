@@ -26,7 +26,7 @@ def public_file(name: str) -> Path | None:
     path = Path(os.environ.get("GAPLESS_DATA", "")) / name
     if path.exists():
         return path
-    print(f"link loads are skipped: set GAPLESS_DATA to find {path}", file=sys.stderr)
+    print(f"a workload is skipped: set GAPLESS_DATA to find {path}", file=sys.stderr)
     return None
 
 
