@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import centralities
 import dense_completion
-import graph_features
 import hashed_sgd
 import link_loads
 import read_csv
@@ -29,8 +29,8 @@ WORKLOADS = {
     "mapping-cpu": scatter_sums.run_on_cpu,
     "separate-gpu": separation.run_on_gpu,
     "separate-cpu": separation.run_on_cpu,
-    "graph-gpu": graph_features.run_on_gpu,
-    "graph-cpu": graph_features.run_on_cpu,
+    "graph-gpu": centralities.run_on_gpu,
+    "graph-cpu": centralities.run_on_cpu,
     "loads-gpu": link_loads.run_on_gpu,
     "loads-cpu": link_loads.run_on_cpu,
     "read-csv": read_csv.run,
