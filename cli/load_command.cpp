@@ -168,7 +168,8 @@ class Load final : public Command {
   Outcome run(const Request& request, Outputs& outputs) override {
     const Context& context = request.context;
     const Paths& paths = request.paths;
-    const DemandFile file = read_demand(context, paths.table, flags_.columns, duplicates_);
+    const DemandFile file =
+        read_demand(context, paths.table, flags_.columns, duplicates_, flags_.csv);
     const Demand& demand = file.demand;
     const NetworkFile links = read_links(context, flags_, demand.zones);
     const Network& network = links.network;

@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "gapless/mapping_files.hpp"
 #include "gapless/words.hpp"
+#include "shared_options.hpp"
 
 namespace gapless::cli {
 namespace {
@@ -33,6 +34,7 @@ class Map final : public Command {
                  "The columns of values (default: all but the ids)");
     reading.flag("--allow-unknown", "Take a source that has no value as a hole",
                  [this] { options_.allows_unknown = true; });
+    add_dialect(parser, options_.csv);
     Section results(parser, "Results");
     results.word("-o,--output", "FILE", request.paths.output,
                  "The targets' values (default: stdout)");

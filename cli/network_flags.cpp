@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "paths.hpp"
+#include "shared_options.hpp"
 
 namespace gapless::cli {
 
@@ -15,6 +16,7 @@ Option add_network(Parser& command, NetworkFlags& flags) {
   reading.word("--target", "NAME", flags.columns.target, "The column of destinations");
   reading.word("--value", "NAME", flags.columns.value, "The column of amounts");
 
+  add_dialect(command, flags.csv);
   Section options(command, "Network");
   NetworkReadOptions& read = flags.reading;
   const Option network = options.word("--network", "FILE", flags.links,
@@ -38,9 +40,11 @@ NetworkFile read_links(const Context& context, const NetworkFlags& flags,
                        const std::vector<std::string>& zones) {
   NetworkReadOptions options = flags.reading;
   options.wanted_ids = zones;
+  options.csv = flags.network_csv();
   NetworkFile file = read_network(context, flags.links, options);
   if (flags.nodes.empty()) return file;
-  const std::int64_t placed = place_nodes(file.network, read_nodes(context, flags.nodes));
+  const std::int64_t placed =
+      place_nodes(file.network, read_nodes(context, flags.nodes, options.csv));
   if (placed < std::ssize(file.network.nodes)) {
     file.warnings.push_back(fmt::format("{}: gives positions to {} of the {} nodes",
                                         input_name(flags.nodes), placed,

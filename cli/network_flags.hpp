@@ -15,6 +15,12 @@ struct NetworkFlags {
   std::string nodes;
   NetworkReadOptions reading;
   ColumnNames columns;
+  CsvOptions csv;  ///< Of the demand or the trips.
+
+  /// What of it holds for links and nodes too.
+  [[nodiscard]] CsvOptions network_csv() const {
+    return {.encoding = csv.encoding, .decimal_mark = csv.decimal_mark};
+  }
 };
 
 /// Returns --network.

@@ -146,7 +146,7 @@ class Route final : public Command {
   Outcome run(const Request& request, Outputs& outputs) override {
     const Context& context = request.context;
     const Paths& paths = request.paths;
-    const TripFile file = read_trips(context, paths.table, flags_.columns);
+    const TripFile file = read_trips(context, paths.table, flags_.columns, flags_.csv);
     set_times(times_, file.spelling, options_);
     const NetworkFile links = flags_.links.empty() ? links_of(request, file.trips)
                                                    : read_links(context, flags_, file.trips.zones);
@@ -183,7 +183,8 @@ class Route final : public Command {
  private:
   [[nodiscard]] NetworkFile links_of(const Request& request, const Trips& trips) const {
     std::vector<Node> nodes;
-    if (!flags_.nodes.empty()) nodes = read_nodes(request.context, flags_.nodes);
+    if (!flags_.nodes.empty())
+      nodes = read_nodes(request.context, flags_.nodes, flags_.network_csv());
     NetworkFile file{network_of(trips, nodes, fewest_trips_)};
     if (!file.network.links.empty()) return file;
     throw Error(

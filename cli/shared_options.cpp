@@ -1,6 +1,24 @@
 #include "shared_options.hpp"
 
 namespace gapless::cli {
+namespace {
+
+/// A sign, or its name.
+char parse_sign(const std::string& option, const std::string& value, const std::string& wanted) {
+  constexpr std::array<std::pair<std::string_view, char>, 6> names = {{{"comma", ','},
+                                                                       {"semicolon", ';'},
+                                                                       {"tab", '\t'},
+                                                                       {"\\t", '\t'},
+                                                                       {"space", ' '},
+                                                                       {"point", '.'}}};
+  for (const auto& [name, sign] : names) {
+    if (value == name) return sign;
+  }
+  if (value.size() != 1) reject_value(option, value, wanted);
+  return value.front();
+}
+
+}  // namespace
 
 void add_common(Parser& command, Request& request) {
   Section options(command, "Running");
@@ -30,6 +48,7 @@ void add_table(Parser& command, Request& request) {
 }
 
 void add_reading(Parser& command, ReadOptions& read) {
+  add_dialect(command, read.csv);
   Section options(command, "Reading");
   options.word("--time", "NAME", read.time, "The column that holds the time");
   options.list("--key", "NAME,NAME", read.keys, "The columns that name a long table's series");
@@ -49,6 +68,26 @@ void add_reading(Parser& command, ReadOptions& read) {
                [&](const std::string& value) {
                  if (value != "0" && value != "1") reject_value("--time-axis", value, "0 or 1");
                  read.time_axis = value == "1" ? 1 : 0;
+               });
+}
+
+void add_dialect(Parser& command, CsvOptions& csv) {
+  Section options(command, "CSV dialect (default: found from the contents)");
+  options.word("--encoding", "NAME", csv.encoding, "Such as windows-1251 or shift_jis");
+  options.text("--delimiter", "SIGN", "comma, semicolon, tab, space, or a sign such as |",
+               [&](const std::string& value) {
+                 csv.delimiter =
+                     parse_sign("--delimiter", value, "comma, semicolon, tab, space or one sign");
+               });
+  options.text("--decimal", "point|comma", "The decimal mark; the other one marks thousands",
+               [&](const std::string& value) {
+                 csv.decimal_mark = parse_sign("--decimal", value, "point or comma");
+               });
+  options.number<int>("--skip", csv.skipped_lines, "The number of lines above the table");
+  options.text("--header", "yes|no", "Whether the table's first line names its columns",
+               [&](const std::string& value) {
+                 if (value != "yes" && value != "no") reject_value("--header", value, "yes or no");
+                 csv.has_header = value == "yes";
                });
 }
 

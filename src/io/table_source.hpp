@@ -20,7 +20,8 @@ struct TableFile::Source {
                    Outputs& outputs) const;
 
   std::string path;
-  Reading reading;  ///< With rows and columns as the file has them.
+  std::string encoding;  ///< As the options give it, which holds for a list of cells too.
+  Reading reading;       ///< With rows and columns as the file has them.
   /// The table as callers see it, if time runs along the file's columns.
   std::optional<Table> turned;
 };

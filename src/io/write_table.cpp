@@ -71,6 +71,7 @@ class CsvWriter {
   void write_holes(const Context& context, const FileFills& fills) const {
     output_.write(fmt::format("row{0}column{0}value{0}lower{0}upper{0}status\n", delimiter_));
     const FillFormat format = fills.format();
+    const Dialect dialect{delimiter_};
     const std::int64_t columns = fills.columns();
     fills.for_each(context, [&](const Context& part, const Band& band) {
       write_pieces(part, output_, band.rows.size() * columns, lines_per_piece,
@@ -80,7 +81,7 @@ class CsvWriter {
                        if (!std::isnan(value_at(band.known, row, column))) continue;
                        append_place(text, band.rows.begin + row, column);
                        append_answer(text, answer_at(band.filled, band.intervals, {row, column}),
-                                     true, format, delimiter_);
+                                     true, format, dialect);
                        text += '\n';
                      }
                    });
@@ -131,10 +132,17 @@ std::optional<FileFormat> format_of_path(const std::string& path) {
 
 char delimiter_of_copy(const std::string& input, char delimiter, const std::string& output) {
   const std::string ending = ending_of(output);
+  if (stands_for_spaces(delimiter)) delimiter = ' ';
   if (ending == ending_of(input)) return delimiter;
   if (ending == ".tsv") return '\t';
-  // Semicolons are usual in a .csv file, so only tabs give way.
-  return ending == ".csv" && delimiter == '\t' ? ',' : delimiter;
+  // Semicolons are usual in a .csv file, so only tabs and spaces give way.
+  return ending == ".csv" && is_space(delimiter) ? ',' : delimiter;
+}
+
+void follow_dialect(Output& output, const std::string& path, const std::string& input,
+                    const Dialect& dialect) {
+  output.change_delimiter(dialect.delimiter, delimiter_of_copy(input, dialect.delimiter, path));
+  output.change_encoding(dialect.encoding);
 }
 
 void check_writable(const Matrix& shape, std::optional<FileFormat> format) {

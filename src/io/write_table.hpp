@@ -14,6 +14,10 @@ std::optional<FileFormat> format_of_path(const std::string& path);
 /// The delimiter for a copy at `output` of the CSV file at `input`, which has `delimiter`.
 char delimiter_of_copy(const std::string& input, char delimiter, const std::string& output);
 
+/// Makes `output` at `path` such a copy, for text that is written in `dialect`.
+void follow_dialect(Output& output, const std::string& path, const std::string& input,
+                    const Dialect& dialect);
+
 /// Throw if a table of this shape and kind is too sparse for that output.
 void check_writable(const Matrix& shape, std::optional<FileFormat> format);
 void check_holes_listable(const Matrix& shape);

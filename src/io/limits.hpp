@@ -1,0 +1,25 @@
+// Bounds on input, far above real use, that keep a damaged or hostile file from taking the machine.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "io/input.hpp"
+
+namespace gapless {
+
+inline constexpr std::size_t longest_line = std::size_t{64} << 20;
+inline constexpr std::size_t most_fields_in_line = std::size_t{1} << 20;
+/// Of lists and objects in JSON and GML, and of elements in XML.
+inline constexpr int deepest_nesting = 64;
+
+/// Compressed input may always grow to the first size, and beyond it by the factor.
+inline constexpr std::size_t freely_unpacked_bytes = std::size_t{256} << 20;
+inline constexpr std::size_t most_expansion = 250;
+
+/// `line` is a part of `input`.
+void check_line_length(const Input& input, std::string_view line);
+/// Checks its fields too.
+void check_line_size(const Input& input, std::string_view line, char delimiter);
+
+}  // namespace gapless
