@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "command.hpp"
+#include "command_line.hpp"
 #include "gapless/error.hpp"
 #include "shared_options.hpp"
 
@@ -48,6 +49,19 @@ Option Section::list(const std::string& name, const std::string& kind,
 Option Section::flag(const std::string& name, const std::string& help,
                      const std::function<void()>& take) {
   return Option(command_.add_flag_callback(name, take, help)->group(title_));
+}
+
+void keep_given_options(Parser& command, std::vector<std::string>& given) {
+  command.parse_complete_callback([&command, &given] {
+    for (const CLI::Option* option : command.get_options()) {
+      if (option->count() == 0 || !option->nonpositional() || option->get_group() == "Running")
+        continue;
+      for (const std::string& value : option->results()) {
+        given.push_back(option->get_name());
+        if (option->get_expected_min() > 0) given.push_back(value);
+      }
+    }
+  });
 }
 
 std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments,

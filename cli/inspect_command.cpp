@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
 #include "command.hpp"
+#include "command_line.hpp"
+#include "gapless/examine.hpp"
 #include "running.hpp"
 #include "shared_options.hpp"
+#include "terminal.hpp"
 
 namespace gapless::cli {
 namespace {
@@ -18,9 +21,19 @@ struct InspectOutcome {
   std::string last_row;
 };
 
-std::string text_of(const Request& request, const InspectOutcome& outcome) {
+std::string fact_lines(const Examination& found) {
+  std::string text;
+  for (auto [name, fact] : found.facts) {
+    std::ranges::replace(name, '_', ' ');
+    text += line(text.empty() ? "As" : "", name.append(": ").append(fact));
+  }
+  return text;
+}
+
+std::string text_of(const Request& request, const InspectOutcome& outcome,
+                    const std::string& facts) {
   const Inspection& table = outcome.table;
-  std::string text = read_lines(request, outcome.format, shape_text(table));
+  std::string text = read_lines(request, outcome.format, shape_text(table)) + facts;
   std::string holes = grouped(table.rows * table.columns - table.known);
   if (table.time) {
     const TimeInspection& time = *table.time;
@@ -85,11 +98,19 @@ Json json_of(const InspectOutcome& outcome) {
 
 class Inspect final : public Command {
  public:
-  void declare(Parser& parser, Request& request) override { add_table(parser, request); }
+  void declare(Parser& parser, Request& request) override {
+    add_table(parser, request);
+    keep_given_options(parser, given_);
+  }
 
   Outcome run(const Request& request, Outputs& /*outputs*/) override {
     require_device(request.context);
-    const TableFile file(request.context, request.paths.table, request.read);
+    const Examination reading = examine(request.context, request.paths.table, request.read);
+    if (!reading.file) {
+      tell_what_was_found(request, reading);
+      std::rethrow_exception(reading.failure);
+    }
+    const TableFile& file = *reading.file;
     const Table& table = file.table();
     InspectOutcome found{
         .format = file.format(),
@@ -100,8 +121,35 @@ class Inspect final : public Command {
       found.first_row = table.row_labels.front();
       found.last_row = table.row_labels.back();
     }
-    return {text_of(request, found), json_of(found), joined(file.warnings(), found.table.warnings)};
+    Outcome outcome{text_of(request, found, fact_lines(reading)), json_of(found),
+                    joined(reading.doubts, joined(file.warnings(), found.table.warnings))};
+    add_advice(request, reading, outcome);
+    return outcome;
   }
+
+ private:
+  static void tell_what_was_found(const Request& request, const Examination& reading) {
+    if (!request.quiet && !reading.facts.empty()) {
+      print(stderr, line("Read", input_name(request.paths.table)) + fact_lines(reading));
+    }
+    for (const std::string& doubt : reading.doubts) complain("warning", doubt);
+  }
+
+  void add_advice(const Request& request, const Examination& reading, Outcome& outcome) const {
+    std::vector<std::string> options = given_;
+    options.insert(options.end(), reading.options.begin(), reading.options.end());
+    const std::vector<std::string> fill = fill_words(request.paths.table, options);
+    outcome.text += line("Fill", shell_line(fill));
+    if (!reading.doubts.empty()) {
+      outcome.text += line("", "This guesses at what would stop `fill`; check the warnings first");
+    }
+    Json& facts = outcome.json["reading"] = Json::object();
+    for (const auto& [name, fact] : reading.facts) facts[name] = fact;
+    outcome.json.update(
+        {{"doubts", reading.doubts}, {"command", shell_line(fill)}, {"arguments", fill}});
+  }
+
+  std::vector<std::string> given_;
 };
 
 }  // namespace

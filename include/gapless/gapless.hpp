@@ -7,6 +7,7 @@
 #include "gapless/context.hpp"
 #include "gapless/devices.hpp"
 #include "gapless/error.hpp"
+#include "gapless/examine.hpp"
 #include "gapless/feature.hpp"
 #include "gapless/federate.hpp"
 #include "gapless/files.hpp"

@@ -20,7 +20,8 @@ inline void append_fill(std::string& line, double value, const FillFormat& forma
 }
 
 /// With all its digits.
-inline void append_known(std::string& line, double value, const Dialect& dialect) {
+template <class Real>
+void append_known(std::string& line, Real value, const Dialect& dialect) {
   const std::size_t start = line.size();
   append_exact(line, value);
   if (dialect.decimal_mark == ',') use_decimal_comma(line, start, dialect.delimiter);

@@ -76,6 +76,7 @@ CsvFile::CsvFile(const Context& context, const Input& input, const CsvOptions& o
     doubts_encoding_ = seems_other_script(input.bytes());
   }
   dialect_.encoding = encoding.empty() ? usual_encoding : encoding;
+  dialect_.has_byte_order_mark = input_.bytes().starts_with(byte_order_mark);
   dialect_.decimal_mark =
       options.decimal_mark ? options.decimal_mark : find_decimal_mark(context, *this);
 }

@@ -90,8 +90,8 @@ std::vector<CsvChunk> CsvFile::chunks(bool has_header) const {
 }
 
 void CsvFile::describe(Notes& notes, std::vector<std::string>& warnings) const {
-  const bool is_marked = input_.bytes().starts_with(byte_order_mark);
-  notes.tell("encoding", dialect_.encoding + (is_marked ? " with a byte-order mark" : ""));
+  notes.tell("encoding",
+             dialect_.encoding + (dialect_.has_byte_order_mark ? " with a byte-order mark" : ""));
   notes.tell("delimiter", width() == 1 ? "none" : delimiter_name(dialect_.delimiter));
   notes.tell("decimal_mark", dialect_.decimal_mark == ',' ? "comma" : "point");
   notes.tell("line_end", dialect_.line_end == "\n"   ? "LF"

@@ -32,6 +32,7 @@ struct Dialect {
   std::string_view line_end = "\n";
   std::optional<char> decimal_mark;  ///< Nothing if no number shows it. A point is then written.
   std::string encoding = usual_encoding;
+  bool has_byte_order_mark = false;
 };
 
 /// A line that is a comment whatever fields it seems to have.

@@ -28,8 +28,10 @@ std::vector<HeadLine> first_lines(const Input& input, std::string_view text,
     RecordCursor cursor({at, 1}, end, dialect);
     HeadLine line{.text = cursor.next(), .next = at = cursor.position()};
     line.has_stray_quote = cursor.stray_quote() != nullptr;
-    if (!line.has_stray_quote) check_line_size(input, line.text, dialect.delimiter);
-    if (line.has_stray_quote) line.text = line.text.substr(0, most_fields_in_line);
+    if (line.has_stray_quote) line.text = line.text.substr(0, most_fields_in_line - 1);
+    check_line_length(input, line.text);
+    if (count_fields(line.text, dialect.delimiter) > most_fields_in_line)
+      reject_many_fields(input, line.text);
     for (const std::string_view field : split_record(line.text, dialect.delimiter)) {
       const FieldKind kind = line.kinds.emplace_back(kind_of_field(bare(field)));
       if (kind != FieldKind::empty) line.used = line.kinds.size();

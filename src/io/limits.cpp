@@ -2,9 +2,20 @@
 
 #include <fmt/core.h>
 
-#include "io/csv_syntax.hpp"
-
 namespace gapless {
+
+bool nests_too_deep(std::string_view json) {
+  int depth = 0;
+  bool is_in_string = false;
+  for (std::size_t at = 0; at < json.size() && depth >= 0 && depth <= deepest_nesting; ++at) {
+    const char letter = json[at];
+    if (letter == '\\') ++at;
+    if (letter == '"') is_in_string = !is_in_string;
+    if (!is_in_string && (letter == '[' || letter == '{')) ++depth;
+    if (!is_in_string && (letter == ']' || letter == '}')) --depth;
+  }
+  return depth > deepest_nesting;
+}
 
 void check_line_length(const Input& input, std::string_view line) {
   if (line.size() <= longest_line) return;
@@ -14,13 +25,10 @@ void check_line_length(const Input& input, std::string_view line) {
                            longest_line >> 20));
 }
 
-void check_line_size(const Input& input, std::string_view line, char delimiter) {
-  check_line_length(input, line);
-  if (line.size() < most_fields_in_line || count_fields(line, delimiter) <= most_fields_in_line)
-    return;
+void reject_many_fields(const Input& input, std::string_view line) {
   input.reject(line.data(),
                fmt::format("has more fields than the limit of {}; give so wide a table "
-                           "as .npy, or with one observation on each line",
+                           "with one value on each line",
                            most_fields_in_line));
 }
 

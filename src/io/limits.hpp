@@ -17,9 +17,11 @@ inline constexpr int deepest_nesting = 64;
 inline constexpr std::size_t freely_unpacked_bytes = std::size_t{256} << 20;
 inline constexpr std::size_t most_expansion = 250;
 
+/// Whether the brackets and braces of JSON nest deeper than that.
+bool nests_too_deep(std::string_view json);
+
 /// `line` is a part of `input`.
 void check_line_length(const Input& input, std::string_view line);
-/// Checks its fields too.
-void check_line_size(const Input& input, std::string_view line, char delimiter);
+[[noreturn]] void reject_many_fields(const Input& input, std::string_view line);
 
 }  // namespace gapless

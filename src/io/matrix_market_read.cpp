@@ -7,6 +7,7 @@
 
 #include "core/progress.hpp"
 #include "io/batches.hpp"
+#include "io/limits.hpp"
 #include "io/matrix_market.hpp"
 #include "io/value_parser.hpp"
 #include "table/numbers.hpp"
@@ -69,10 +70,11 @@ class MarketReader {
 
   void take_line() {
     const std::size_t length = std::min(rest_.find('\n'), rest_.size());
+    check_line_length(input_, rest_.substr(0, length));
     line_ = trim(trail_(rest_.substr(0, length)));
     rest_.remove_prefix(std::min(length + 1, rest_.size()));
     words_.clear();
-    for (std::string_view left = line_; !left.empty();) {
+    for (std::string_view left = line_; !left.empty() && words_.size() < most_fields_in_line;) {
       words_.emplace_back(left.begin(), std::ranges::find_if(left, is_space));
       left = trim(left.substr(words_.back().size()));
     }

@@ -108,7 +108,8 @@ void protect_input(const std::string& input, const std::string& output) {
 }
 
 TableFile::Source::Source(const Context& context, const std::string& given_path,
-                          const ReadOptions& options, const Allowance& allowance)
+                          const ReadOptions& options, const Allowance& allowance,
+                          const std::optional<Input>& opened)
     : path(given_path), encoding(options.csv.encoding) {
   if (options.step && (*options.step <= 0 || !std::isfinite(*options.step))) {
     refuse("--step must be greater than zero");
@@ -116,7 +117,7 @@ TableFile::Source::Source(const Context& context, const std::string& given_path,
   if (options.time_axis && options.time_axis != 0 && options.time_axis != 1) {
     refuse("--time-axis must be 0 for rows or 1 for columns");
   }
-  const Input input(context, path);
+  const Input input = opened ? *opened : Input(context, path);
   reading = read_any(context, input, options, allowance);
   input.let_go(input.bytes());
   warn_of_odd_labels(input, reading);

@@ -24,10 +24,16 @@ void check_holes_listable(const Matrix& shape);
 /// Throws unless `path` may take the answers for wanted cells.
 void check_answers_path(const std::string& path);
 
+/// The CSV file whose dialect a new one takes.
+struct Likeness {
+  std::string path;
+  Dialect dialect;
+};
+
 /// As the public `write_table`, with the cells that `bands` know. Rows and columns without labels
 /// count from `first_number`.
 void write_table(const Context& context, const Table& table, const Bands& bands, int first_number,
-                 const std::string& path, Outputs& outputs);
+                 const std::string& path, Outputs& outputs, const Likeness& like = {});
 
 /// Writes `row,column,value,lower,upper,status` for each hole.
 void write_holes(const Context& context, const Table& table, const FileFills& fills,

@@ -117,8 +117,8 @@ TEST_F(LongCsv, ChunksAgreeOnLabels) {
 }
 
 TEST_F(LongCsv, NamesLinesThatAreNotData) {
-  expect_rejected("Report,,\n,,\nrow,column,value\na,x,1\nb,y,2\n", {"line 3", "the header"});
-  expect_rejected("Ids,,Values\nrow,column,value\na,x,1\nb,y,2\n", {"line 2", "the header"});
+  expect_rejected("Ids,,Values\nrow,column,value\na,x,1\nb,y,2\n", {"line 2", "the header"},
+                  {.csv = {.skipped_lines = 0}});
   expect_rejected("row,column,value\n,,-\na,x,1\n", {"line 2", "units"});
 }
 
@@ -156,10 +156,10 @@ TEST_F(LongCsv, WantedCellsHaveOneHeaderAtMost) {
   const auto expect_refusal = [&](const std::string& list, const Texts& parts) {
     expect_error(ErrorKind::bad_input, parts, [&] { WantedCells(context, put(list), file); });
   };
-  expect_refusal("Wanted cells,\nuser,item\n7,i2\n", {"line 1", "title"});
   expect_refusal("Wanted in 2024,\n7,i2\n", {"line 1", "title"});
-  expect_refusal("sep=,\nuser,item\n7,i2\n", {"line 1", "sep="});
-  expect_refusal("who,what\nuser,item\n7,i2\n", {"line 2", "second header"});
+  for (const std::string above : {"Wanted cells,", "sep=,", "who,what"}) {
+    EXPECT_EQ(WantedCells(context, put(above + "\nuser,item\n7,i2\n"), file).cells().size(), 1U);
+  }
   expect_refusal("user,item\n(number),(code)\n7,i2\n", {"line 2", "second header"});
   EXPECT_EQ(WantedCells(context, put("who,what\n9,i3\n7,i2\n"), file).cells().size(), 2U);
 

@@ -149,9 +149,7 @@ TEST_F(WideCsv, RejectsWhatItCannotRead) {
   expect_rejected("id,a\nx,1\ny,2O\nz,3\n", {"line 3", "2O", "\"a\"", "--missing"});
   expect_rejected("id,a,b\nx,1,inf\ny,1,-inf\n", {"line 2", "infinite"});
   expect_rejected("id,a\nx,1\ny,1e999\n", {"line 3", "infinite"});
-  expect_rejected("id;a;b\nx;1,5;1\ny;2,5;2\n", {"line 2", "decimal point"});
   expect_rejected("id,a,b\nx,(1),1\ny,(2),2\n", {"line 2", "-1234.5"});
-  expect_rejected("Report,,\n,,\nid,a,b\nx,1,2\n", {"line 3", "header"});
   for (const std::string typo : {".", "-.", "1.2.3", "1-2", "--1", "1/2", "1:2", "1 2"}) {
     expect_rejected("a long enough header,a\nx,1\ny," + typo + "\nz,3\n", {"line 3", typo});
   }
