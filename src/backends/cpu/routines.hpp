@@ -106,7 +106,6 @@ struct Routines {
 
 struct RobustRoutines;
 struct BundleRoutines;
-struct GraphRoutines;
 struct SampleRoutines;
 
 struct RoutineSet {
@@ -116,7 +115,6 @@ struct RoutineSet {
   const SampleRoutines* samples;
   const RobustRoutines* robust;
   const BundleRoutines* bundles;
-  const GraphRoutines* graphs;
 };
 
 namespace baseline {
