@@ -10,11 +10,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import centralities
 import dense_completion
 import hashed_sgd
 import link_loads
 import read_csv
-import read_market
 import scatter_sums
 import separation
 import sparse_completion
@@ -29,10 +29,11 @@ WORKLOADS = {
     "mapping-cpu": scatter_sums.run_on_cpu,
     "separate-gpu": separation.run_on_gpu,
     "separate-cpu": separation.run_on_cpu,
+    "graph-gpu": centralities.run_on_gpu,
+    "graph-cpu": centralities.run_on_cpu,
     "loads-gpu": link_loads.run_on_gpu,
     "loads-cpu": link_loads.run_on_cpu,
     "read-csv": read_csv.run,
-    "read-mtx": read_market.run,
 }
 COLUMNS = ["Workload", "Baseline", "Its time", "Gapless", "Ratio", "Check", "Notes"]
 

@@ -49,6 +49,7 @@ struct GraphFeatures {
   std::vector<FeatureList> pair_scores;  ///< A value for each of `pairs`.
   std::vector<FeatureList> by_hops;      ///< `expansion` within 0, 1, 2 and more hops.
   std::int64_t samples = 0;              ///< The sources of the estimates; 0 if there are none.
+  double katz_alpha = 0;                 ///< That of `katz`.
   std::string device;
   std::vector<std::string> warnings;
 };

@@ -36,6 +36,7 @@ struct MapOptions {
   MapPrecision precision = MapPrecision::automatic;
   bool allows_unknown = false;  ///< A source without a value is then a hole, and no error.
   bool is_racy = false;
+  CsvOptions csv;  ///< Of the values. Its encoding and decimal mark hold for the rules too.
 };
 
 struct MapSummary {

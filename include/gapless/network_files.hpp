@@ -27,6 +27,8 @@ struct NetworkReadOptions {
   // What a unit of a TNTP link's toll, and of its length, adds to its cost.
   double toll_weight = 0;
   double distance_weight = 0;
+
+  CsvOptions csv;
 };
 
 struct NetworkFile {
@@ -41,7 +43,8 @@ NetworkFile read_network(const Context& context, const std::string& path,
                          const NetworkReadOptions& options = {});
 
 /// Ids, with positions if the file has them: CSV or TNTP.
-std::vector<Node> read_nodes(const Context& context, const std::string& path);
+std::vector<Node> read_nodes(const Context& context, const std::string& path,
+                             const CsvOptions& spelling = {});
 
 /// Gives the nodes of `network` the positions that `nodes` have. Returns how many now have one.
 std::int64_t place_nodes(Network& network, std::span<const Node> nodes);
@@ -66,7 +69,8 @@ struct DemandFile {
 /// Long CSV, a wide table with columns named "A->B", an origin-destination matrix, or TNTP.
 /// Without `duplicates`, lines of a long file for the same time and pair add up, with a warning.
 DemandFile read_demand(const Context& context, const std::string& path,
-                       const ColumnNames& columns = {}, std::optional<Duplicates> duplicates = {});
+                       const ColumnNames& columns = {}, std::optional<Duplicates> duplicates = {},
+                       const CsvOptions& spelling = {});
 
 /// Reads and spells times as a file does.
 class TimeSpelling {
@@ -92,7 +96,7 @@ struct TripFile {
 };
 
 TripFile read_trips(const Context& context, const std::string& path,
-                    const ColumnNames& columns = {});
+                    const ColumnNames& columns = {}, const CsvOptions& spelling = {});
 
 /// Writes `source,target,cost[,capacity]`.
 void write_links(const Context& context, const Network& network, const std::string& path,

@@ -2,7 +2,7 @@
 
 #include "core/require.hpp"
 #include "gapless/anomalies.hpp"
-#include "io/named_csv.hpp"
+#include "io/csv_fields.hpp"
 #include "io/output.hpp"
 #include "io/table_source.hpp"
 #include "io/write_table.hpp"

@@ -7,6 +7,7 @@
 #include "crypto/secret_file.hpp"
 #include "federation/group.hpp"
 #include "io/input.hpp"
+#include "io/limits.hpp"
 #include "io/output.hpp"
 
 namespace gapless {
@@ -30,8 +31,10 @@ std::string file_text(const char* format, const Json& content) {
 template <class Take>
 auto read_file(const std::string& path, const std::string& expected, const Take& take) {
   const Input input({}, path);
+  const std::string_view text = input.bytes().substr(0, longest_file);
+  if (nests_too_deep(text)) input.reject("it nests too deep to be " + expected);
   try {
-    const Json file = Json::parse(input.bytes().substr(0, longest_file));
+    const Json file = Json::parse(text);
     const auto format = file.at("format").get<std::string>();
     if (file.at("version") != version) {
       throw Error(ErrorKind::bad_input, "its version is not 1; it needs a newer gapless");

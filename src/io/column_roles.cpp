@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/require.hpp"
 #include "gapless/error.hpp"
 #include "io/column_names.hpp"
 #include "io/value_parser.hpp"
@@ -21,10 +22,18 @@ using Columns = std::vector<std::size_t>;
 class RoleFinder {
  public:
   RoleFinder(const CsvFile& file, const ReadOptions& options)
-      : file_(file), names_(file.names()), options_(options), parser_(options.missing) {}
+      : file_(file),
+        names_(file.names()),
+        options_(options),
+        parser_(file.parser(options.missing)) {}
 
   /// The roles in a file whose first line is data already.
   [[nodiscard]] std::optional<WideRoles> without_header() const {
+    if (file_.has_header() == true) return std::nullopt;
+    if (file_.has_header() == false) {
+      const bool has_labels = names_.size() > 1 && (is_text(0) || !parser_.parse(names_[0]));
+      return WideRoles{false, has_labels ? 0 : WideRoles::no_labels};
+    }
     const auto is_value = [&](const std::string& name) { return parser_.parse(name).has_value(); };
     if (!std::all_of(names_.begin() + 1, names_.end(), is_value)) return std::nullopt;
     if (parse_timestamp(names_[0])) return WideRoles{false, 0};
@@ -212,6 +221,10 @@ std::variant<WideRoles, LongRoles> find_roles(const CsvFile& file, const ReadOpt
   if (!names_columns(options)) {
     if (const auto roles = finder.without_header()) return *roles;
   }
+  require_option(file.has_header() != false,
+                 file.input().name() +
+                     ": columns have no names under --header no; leave it out, "
+                     "or the options that name columns");
   return finder.with_header();
 }
 

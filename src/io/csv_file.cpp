@@ -5,125 +5,166 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/parallel.hpp"
-#include "core/progress.hpp"
+#include "core/require.hpp"
+#include "io/decimal_mark.hpp"
+#include "io/delimiter_guess.hpp"
+#include "io/limits.hpp"
+#include "io/text_encoding.hpp"
 
 namespace gapless {
 namespace {
 
-constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
 constexpr std::size_t sample_records = 2000;
 
-/// The text from the first line that is not empty.
-std::string_view readable_text(const Input& input) {
+void check_options(const CsvOptions& options) {
+  require_option(options.decimal_mark.value_or('.') == '.' || options.decimal_mark == ',',
+                 "--decimal must be point or comma");
+  require_option(options.skipped_lines.value_or(0) >= 0, "--skip must not be negative");
+  require_option(
+      can_delimit(options.delimiter.value_or(',')),
+      "--delimiter must be a tab, a space, or a sign that no number has, such as ; or |");
+}
+
+void reject_binary(const Input& input) {
+  const std::string_view start = input.bytes().substr(0, 4096);
+  if (start.starts_with("PK\3\4") || start.starts_with("\xd0\xcf\x11\xe0")) {
+    input.reject("is a workbook or a zip archive; save the table as CSV, or unpack it");
+  }
+  if (start.find('\0') != std::string_view::npos) {
+    input.reject("is not text, NumPy or Matrix Market; export the table as CSV");
+  }
+}
+
+/// The delimiter that a line such as "sep=;" names for spreadsheets.
+std::optional<char> named_delimiter(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (line.size() < 5 || lower_case(line.substr(0, 4)) != "sep=") return std::nullopt;
+  const bool is_alone = line.find_first_not_of("\",;\t \r", 5) == std::string_view::npos;
+  return is_alone && can_delimit(line[4]) ? std::optional(line[4]) : std::nullopt;
+}
+
+/// What may be the table: the text past a byte-order mark, the lines to skip and a "sep=" line,
+/// which sets the delimiter of `options`.
+std::string_view table_text(const Input& input, std::string_view line_end, CsvOptions& options) {
   std::string_view text = input.bytes();
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    input.reject("is UTF-16 text; save it as UTF-8");
-  }
-  if (text.substr(0, 4096).find('\0') != std::string_view::npos) {
-    input.reject("is not UTF-8 text, NumPy or Matrix Market; export the table as CSV");
-  }
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos) input.reject("is empty");
-  text.remove_prefix(text.find_last_of("\r\n", first) + 1);
-  if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) {
-    input.reject(text.data(), "is a sep= line for spreadsheets, and not a header; remove it");
+  if (text.ends_with('\x1a')) text.remove_suffix(1);  // MS-DOS's end of file.
+  for (int number = 0; !text.empty(); ++number) {
+    const std::string_view line = text.substr(
+        0, std::min(longest_line + 1, text.substr(0, longest_line + 1).find(line_end.back())));
+    check_line_length(input, line);
+    const std::optional<char> named = named_delimiter(line);
+    if (!options.delimiter) options.delimiter = named;
+    // A line of tabs alone may be a row of holes.
+    const bool is_blank = line.find_first_not_of(" \r") == line.npos || trim(text).empty();
+    if (number >= options.skipped_lines.value_or(0) && !named && !is_blank) return text;
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
   }
-  return text;
-}
-
-std::string_view guess_line_end(std::string_view text) {
-  const std::size_t newline = text.find('\n');
-  if (newline == std::string_view::npos) return text.find('\r') == newline ? "\n" : "\r";
-  return newline > 0 && text[newline - 1] == '\r' ? "\r\n" : "\n";
-}
-
-/// Picks the delimiter that cuts the first lines evenly. The comma is the last choice, because it
-/// also turns up within the fields of other files.
-Dialect guess_dialect(std::string_view text) {
-  constexpr int lines_compared = 20;
-  const std::string_view line_end = guess_line_end(text);
-  Dialect best{',', line_end};
-  std::size_t most_fields = 1;
-  for (const char delimiter : {'\t', ';', ','}) {
-    const Dialect dialect{delimiter, line_end};
-    RecordCursor cursor(text.substr(0, chunk_bytes), text.data() + text.size(), dialect);
-    const std::size_t fields = split_record(cursor.next(), delimiter).size();
-    bool even = fields > 1;
-    for (int line = 0; even && line < lines_compared && !cursor.done(); ++line) {
-      const std::string_view record = cursor.next();
-      even = trim(record).empty() || split_record(record, delimiter).size() == fields;
-    }
-    if (even && !cursor.stray_quote()) return dialect;
-    if (fields > most_fields) best = dialect;
-    most_fields = std::max(most_fields, fields);
-  }
-  return best;
+  input.reject(options.skipped_lines > 0 ? "has no line left after --skip" : "is empty");
 }
 
 }  // namespace
 
-CsvFile::CsvFile(Input input)
-    : input_(std::move(input)), text_(readable_text(input_)), dialect_(guess_dialect(text_)) {
-  const char* end = text_.data() + text_.size();
-  RecordCursor first(text_.substr(0, chunk_bytes), end, dialect_);
-  first_record_ = first.next();
+CsvFile::CsvFile(const Context& context, const Input& input, const CsvOptions& options)
+    : input_(input), has_header_(options.has_header) {
+  check_options(options);
+  std::string encoding = stated_encoding(input.bytes(), options.encoding);
+  const bool is_valid = lay_out(context, decoded(context, input, encoding), options);
+  if (!is_valid && encoding.empty()) {
+    encoding = western_encoding(input);
+    lay_out(context, decoded(context, input, encoding), options);
+    doubts_encoding_ = seems_other_script(input.bytes());
+  }
+  dialect_.encoding = encoding.empty() ? usual_encoding : encoding;
+  dialect_.has_byte_order_mark = input_.bytes().starts_with(byte_order_mark);
+  dialect_.decimal_mark =
+      options.decimal_mark ? options.decimal_mark : find_decimal_mark(context, *this);
+}
+
+bool CsvFile::lay_out(const Context& context, Input input, CsvOptions options) {
+  reject_binary(input);
+  dialect_.line_end = find_line_end(input.bytes());
+  if (dialect_.line_end.empty()) {
+    input = with_line_feeds(context, input);
+    dialect_.line_end = "\n";
+  }
+  text_ = table_text(input, dialect_.line_end, options);
+  const auto [delimiter, joins_times] = guess_separation(input, text_, dialect_.line_end, options);
+  dialect_.delimiter = delimiter;
+  if (stands_for_spaces(delimiter)) {
+    const std::size_t start = text_.data() - input.bytes().data();
+    input = mark_spaces(context, input, {delimiter, joins_times});
+    text_ = input.bytes().substr(start, text_.size());
+  }
+  input_ = std::move(input);
+  head_ = find_head(input_, text_, dialect_, options);
+  read_names();
+
+  const std::string_view above(input_.bytes().data(), head_.after_first);
+  const std::string_view body(head_.after_first, text_.end());
+  // In one column a blank line is a hole, but nobody means those at the end so.
+  const std::string_view lines =
+      width() > 1 ? body : body.substr(0, body.find_last_not_of(" \t\r\n") + 1);
+  const bool is_valid = survey(context, lines);
+  take_sample(lines);
+  return is_valid && is_utf8(above);
+}
+
+void CsvFile::read_names() {
+  RecordCursor first(head_.first.substr(0, 1), text_.end(), dialect_);
+  first.next();
   reject_stray_quote(first.stray_quote());
-  after_first_ = {first.position(), end};
-  for (const std::string_view field : split_record(first_record_, dialect_.delimiter)) {
+  std::string_view header = head_.first;
+  if (header.starts_with("# ") && !header.starts_with("# of ")) header.remove_prefix(2);
+  names_.clear();
+  for (const std::string_view field : split_record(header, dialect_.delimiter)) {
     names_.push_back(field_text(field));
   }
-  RecordCursor cursor(after_first_.substr(0, chunk_bytes), end, dialect_);
-  sample_.resize(width());
+  may_be_aside_ = {};
+  const std::string starts = {dialect_.delimiter, ' ', '\t', '\r', '#', byte_order_mark[0]};
+  for (const unsigned char letter : starts) may_be_aside_[letter] = true;
+  for (const std::string_view line : head_.asides) {
+    may_be_aside_[static_cast<unsigned char>(line.front())] = true;
+  }
+  if (preamble().find("sep=") != std::string_view::npos) may_be_aside_['s'] = true;
+}
+
+void CsvFile::take_sample(std::string_view lines) {
+  constexpr std::size_t sample_bytes = std::size_t{1} << 20;
+  sample_.assign(width(), {});
   std::vector<std::string_view> fields;
+  RecordCursor cursor(lines.substr(0, sample_bytes), lines.end(), dialect_);
   while (!cursor.done() && sample_.front().size() < sample_records) {
     const std::string_view record = cursor.next();
-    reject_stray_quote(cursor.stray_quote());
-    if (is_empty_row(record)) continue;
-    split(record, fields);
+    if (kind_of(record) != LineKind::data || is_empty_row(record)) continue;
+    split(without_surplus(record), fields);
     for (std::size_t column = 0; column < width(); ++column)
       sample_[column].push_back(bare(fields[column]));
   }
 }
 
-std::vector<CsvChunk> CsvFile::chunks(const Context& context, bool has_header) const {
-  const std::string_view body = has_header ? after_first_ : text_;
-  const char* end = body.data() + body.size();
-  std::vector<const char*> cuts = {body.data()};
-  while (cuts.back() != end) {
-    const char* from = cuts.back() + std::min<std::size_t>(chunk_bytes, end - cuts.back());
-    const char* newline = find_letter(from, end, dialect_.line_end.back());
-    cuts.push_back(newline + (newline != end));
-    input_.let_go({from, newline});
+CsvFile::LineKind CsvFile::kind_of_odd(std::string_view record) const {
+  if (is_empty_row(record)) {
+    if (width() == 1) return LineKind::data;
+    return record.find(dialect_.delimiter) == record.npos ? LineKind::blank : LineKind::empty_row;
   }
-
-  std::vector<CsvChunk> chunks(cuts.size() - 1);
-  std::vector<const char*> stray_quotes(chunks.size());
-  const auto scan = [&](std::size_t index, const char* begin) {
-    RecordCursor cursor({begin, std::max(begin, cuts[index + 1])}, end, dialect_);
-    std::int64_t records = 0;
-    while (!cursor.done()) records += !is_blank(cursor.next());
-    chunks[index] = {.text = {begin, cursor.position()}, .records = records};
-    stray_quotes[index] = cursor.stray_quote();
-    input_.let_go(chunks[index].text);
-  };
-  parallel_for(thread_count(context), std::ssize(chunks),
-               [&](std::int64_t index) { scan(index, cuts[index]); });
-  check_stop(context);
-
-  // A cut inside a quoted field shows when the chunk before runs past it.
-  const char* begin = body.data();
-  std::int64_t records = 0;
-  for (std::size_t index = 0; index < chunks.size(); ++index) {
-    if (begin != cuts[index]) scan(index, begin);
-    reject_stray_quote(stray_quotes[index]);
-    chunks[index].first_record = records;
-    records += chunks[index].records;
-    begin += chunks[index].text.size();
+  // Files that were joined bring their byte-order marks along.
+  if (record.starts_with(byte_order_mark)) record.remove_prefix(byte_order_mark.size());
+  if (std::ranges::find(head_.asides, record) != head_.asides.end()) return LineKind::repeat;
+  if (head_.is_header && record.starts_with("sep=") && named_delimiter(record)) {
+    return LineKind::repeat;
   }
-  if (records == 0) input_.reject("has a header and no data");
-  return chunks;
+  if (!record.starts_with('#')) return LineKind::data;
+  // "#7" may be a label, and "#N/A" is a hole.
+  const bool is_cell = count_fields(without_surplus(record), dialect_.delimiter) == width() ||
+                       (record.size() > 1 && is_digit(record[1])) || record.starts_with("#N/A");
+  return is_comment(record) || !is_cell ? LineKind::comment : LineKind::data;
+}
+
+std::string_view CsvFile::cut_surplus(std::string_view record) const {
+  const std::size_t fields = count_fields(record, dialect_.delimiter);
+  if (fields <= width() || fields > width() + head_.surplus) return record;
+  return without_last_fields(record, dialect_.delimiter, fields - width());
 }
 
 void CsvFile::split(std::string_view record, std::vector<std::string_view>& fields) const {
@@ -140,11 +181,15 @@ void CsvFile::split(std::string_view record, std::vector<std::string_view>& fiel
 }
 
 void CsvFile::reject_ragged(std::string_view record) const {
-  const std::size_t fields = split_record(record, dialect_.delimiter).size();
-  input_.reject(record.data(),
-                fmt::format("has {} field{} where line {} has {}; every line needs the same "
-                            "number, with an empty field for a hole and no title or comment lines",
-                            fields, fields == 1 ? "" : "s", input_.line_of(text_.data()), width()));
+  const std::size_t fields = count_fields(record, dialect_.delimiter);
+  const bool is_spaced = dialect_.delimiter == run_of_spaces;
+  input_.reject(
+      record.data(),
+      fmt::format("has {} field{} where line {} has {}; every line needs the same "
+                  "number, with {} for a hole and # before a comment. --skip passes over "
+                  "titles, and --delimiter sets another than {}",
+                  fields, fields == 1 ? "" : "s", input_.line_of(head_.first.data()), width(),
+                  is_spaced ? "NA" : "an empty field", delimiter_name(dialect_.delimiter)));
 }
 
 void CsvFile::reject_stray_quote(const char* quote) const {
@@ -160,7 +205,7 @@ bool CsvFile::is_empty_row(std::string_view record) const {
 }
 
 std::string CsvFile::header_with(std::initializer_list<std::string> added) const {
-  std::string header(input_.bytes().data(), first_record_.data() + first_record_.size());
+  std::string header = std::string(preamble()).append(head_.first);
   for (std::string name : added) {
     const auto is_same = [&](const std::string& other) { return lower_case(other) == name; };
     while (std::ranges::any_of(names_, is_same)) name.insert(0, "fill_");

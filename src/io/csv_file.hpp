@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,9 +8,11 @@
 #include <vector>
 
 #include "gapless/context.hpp"
+#include "io/csv_head.hpp"
 #include "io/csv_syntax.hpp"
 #include "io/field_scan.hpp"
 #include "io/input.hpp"
+#include "io/notes.hpp"
 #include "io/value_parser.hpp"
 
 namespace gapless {
@@ -24,30 +27,40 @@ struct CsvChunk {
 /// A CSV file whose dialect is known, but not yet the meaning of its columns.
 class CsvFile {
  public:
-  explicit CsvFile(Input input);
+  CsvFile(const Context& context, const Input& input, const CsvOptions& options);
 
+  /// What all views point into: the given input, or its copy in UTF-8 and with plain separators.
   [[nodiscard]] const Input& input() const { return input_; }
   [[nodiscard]] const Dialect& dialect() const { return dialect_; }
+  /// Tells how the text was read, and warns of the guesses that deserve a look.
+  void describe(Notes& notes, std::vector<std::string>& warnings) const;
 
+  /// All that comes before the first record, such as a byte-order mark and titles.
+  [[nodiscard]] std::string_view preamble() const {
+    return {input_.bytes().data(), head_.first.data()};
+  }
   /// The first record, which may be a header, and the text of its fields.
-  [[nodiscard]] std::string_view first_record() const { return first_record_; }
+  [[nodiscard]] std::string_view first_record() const { return head_.first; }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] std::size_t width() const { return names_.size(); }
+  /// What the options say.
+  [[nodiscard]] std::optional<bool> has_header() const { return has_header_; }
   /// The bare fields in one column of the next few records.
   [[nodiscard]] const std::vector<std::string_view>& sample(std::size_t column) const {
     return sample_[column];
   }
 
-  /// Cuts the records into chunks, the same ones at any number of threads.
-  [[nodiscard]] std::vector<CsvChunk> chunks(const Context& context, bool has_header) const;
+  /// The records in chunks, the same ones at any number of threads.
+  [[nodiscard]] std::vector<CsvChunk> chunks(bool has_header) const;
 
-  /// Calls `visit(number, record)` for the records of a chunk, blank lines aside.
+  /// Calls `visit(number, record)` for the records of a chunk, without trailing separators. Blank
+  /// lines, comments and repeated headers are no records.
   template <class Visit>
   void for_each_record(const CsvChunk& chunk, Visit&& visit) const {
     std::int64_t number = chunk.first_record;
     for (RecordCursor cursor(chunk.text, dialect_); !cursor.done();) {
       const std::string_view record = cursor.next();
-      if (!is_blank(record)) visit(number++, record);
+      if (!is_skipped(record)) visit(number++, without_surplus(record));
     }
     input_.let_go(chunk.text);
   }
@@ -56,11 +69,17 @@ class CsvFile {
   void split(std::string_view record, std::vector<std::string_view>& fields) const;
   [[noreturn]] void reject_ragged(std::string_view record) const;
 
+  /// One that knows the file's decimal mark.
+  [[nodiscard]] ValueParser parser(const std::vector<std::string>& missing) const {
+    return ValueParser(missing, dialect_.decimal_mark);
+  }
   /// The number in a field, NaN for a hole, and nothing for other text.
   [[nodiscard]] std::optional<double> value_of(std::string_view field,
                                                const ValueParser& parser) const {
     double number = 0;
-    if (read_short_decimal(field, text_, number)) return parser.screen(number);
+    if (read_short_decimal(field, text_, parser.decimal_mark(), number)) {
+      return parser.screen(number);
+    }
     return parser.parse(bare(field));
   }
 
@@ -68,27 +87,56 @@ class CsvFile {
   [[nodiscard]] bool is_empty_row(std::string_view record) const;
   /// From now on, such records count as blank lines.
   void skip_empty_rows() { skips_empty_rows_ = true; }
-  /// The header line with more columns. A name that is taken gets "fill_" before it.
+  /// The preamble and the header, with more columns. A name that is taken gets "fill_" before it.
   [[nodiscard]] std::string header_with(std::initializer_list<std::string> added) const;
 
  private:
-  /// In a file of one column an empty line is a hole, not a blank.
-  [[nodiscard]] bool is_blank(std::string_view record) const {
-    if (!record.empty() && record.front() != dialect_.delimiter && !is_space(record.front())) {
-      return false;
-    }
-    return width() > 1 && is_empty_row(record) &&
-           (skips_empty_rows_ || record.find(dialect_.delimiter) == std::string_view::npos);
-  }
+  enum class LineKind { data, empty_row, blank, comment, repeat };
+
+  /// About a megabyte of whole lines below the first record.
+  struct Stretch {
+    [[nodiscard]] std::int64_t count(LineKind kind) const { return lines[static_cast<int>(kind)]; }
+
+    std::string_view text;
+    std::array<std::int64_t, 5> lines{};
+    bool is_utf8 = true;
+    const char* stray_quote = nullptr;
+    const char* comment_like_data = nullptr;
+    std::string_view long_line;
+  };
+
+  // Both return whether the text is UTF-8.
+  bool lay_out(const Context& context, Input input, CsvOptions options);
+  bool survey(const Context& context, std::string_view lines);
+  [[nodiscard]] Stretch survey_stretch(std::string_view text, const char* limit) const;
+  void read_names();
+  void take_sample(std::string_view lines);
   void reject_stray_quote(const char* quote) const;
 
+  [[nodiscard]] LineKind kind_of(std::string_view record) const {
+    const bool is_plain = !record.empty() && !may_be_aside_[static_cast<unsigned char>(record[0])];
+    return is_plain ? LineKind::data : kind_of_odd(record);
+  }
+  [[nodiscard]] LineKind kind_of_odd(std::string_view record) const;
+  [[nodiscard]] bool is_skipped(std::string_view record) const {
+    const LineKind kind = kind_of(record);
+    return kind != LineKind::data && (kind != LineKind::empty_row || skips_empty_rows_);
+  }
+  [[nodiscard]] std::string_view without_surplus(std::string_view record) const {
+    return head_.surplus == 0 ? record : cut_surplus(record);
+  }
+  [[nodiscard]] std::string_view cut_surplus(std::string_view record) const;
+
   Input input_;
-  std::string_view text_;  ///< From the first record on.
+  std::optional<bool> has_header_;
+  std::string_view text_;  ///< From the first line that may belong to the table.
   Dialect dialect_;
-  std::string_view first_record_;
-  std::string_view after_first_;
+  CsvHead head_;
+  std::array<bool, 256> may_be_aside_{};  ///< By a line's first byte.
   std::vector<std::string> names_;
   std::vector<std::vector<std::string_view>> sample_;
+  std::vector<Stretch> stretches_;
+  bool doubts_encoding_ = false;
   bool skips_empty_rows_ = false;
 };
 

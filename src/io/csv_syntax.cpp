@@ -2,7 +2,19 @@
 
 #include <algorithm>
 
+#include "table/numbers.hpp"
+
 namespace gapless {
+
+bool can_delimit(char letter) {
+  return std::string_view(",;\t |:^~!/\\&*@$=").find(letter) != std::string_view::npos;
+}
+
+std::string delimiter_name(char delimiter) {
+  if (stands_for_spaces(delimiter)) return "space";
+  if (delimiter == '\t') return "tab";
+  return delimiter == ',' ? "comma" : (delimiter == ';' ? "semicolon" : std::string(1, delimiter));
+}
 
 const char* past_closing_quote(const char* opening, const char* end) {
   for (const char* at = opening + 1;; at += 2) {
@@ -23,9 +35,10 @@ RecordCursor::RecordCursor(std::string_view text, const char* limit, const Diale
 const char* RecordCursor::end_of_quoted_record() {
   const char* at = at_;
   const auto at_field_end = [&] { return at == limit_ || *at == delimiter_ || *at == newline_; };
+  const bool heeds_quotes = !is_comment({at, limit_});
   for (;; ++at) {
     while (at != limit_ && *at == ' ') ++at;
-    if (at != limit_ && *at == '"') {
+    if (at != limit_ && *at == '"' && heeds_quotes) {
       const char* opening = at;
       const char* closed = past_closing_quote(opening, limit_);
       at = closed ? closed : limit_;
@@ -50,6 +63,30 @@ std::vector<std::string_view> split_record(std::string_view record, char delimit
   }
 }
 
+std::size_t count_fields(std::string_view record, char delimiter) {
+  if (record.find('"') == std::string_view::npos) return 1 + std::ranges::count(record, delimiter);
+  std::size_t fields = 1;
+  const char* end = record.data() + record.size();
+  for (const char* at = record.data(); (at = field_end(at, end, delimiter)) != end; ++at) ++fields;
+  return fields;
+}
+
+std::string_view without_last_fields(std::string_view record, char delimiter, std::size_t count) {
+  std::string_view rest = record;
+  for (; count > 0; --count) {
+    const std::size_t last = rest.rfind(delimiter);
+    if (last == std::string_view::npos || !bare(rest.substr(last + 1)).empty()) return record;
+    rest = rest.substr(0, last);
+  }
+  return rest;
+}
+
+bool is_like_formula(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("' "), text.size()));
+  return text.size() > 1 && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos &&
+         !parse_number(text);
+}
+
 std::string_view field_at(std::string_view record, char delimiter, std::size_t index) {
   const char* at = record.data();
   const char* end = at + record.size();
@@ -62,8 +99,10 @@ std::string_view field_at(std::string_view record, char delimiter, std::size_t i
 
 std::string_view field_text(std::string_view field, std::string& scratch) {
   field = trim(field);
-  const std::string_view text = bare(field);
-  if (text.size() == field.size() || text.find('"') == std::string_view::npos) return text;
+  std::string_view text = bare(field);
+  const bool is_quoted = text.size() < field.size();
+  if (text.starts_with('\'') && is_like_formula(text)) text.remove_prefix(1);
+  if (!is_quoted || text.find('"') == std::string_view::npos) return text;
   scratch.clear();
   for (std::size_t at = 0; at < text.size(); at += text[at] == '"' ? 2 : 1) scratch += text[at];
   return scratch;
@@ -75,9 +114,12 @@ std::string field_text(std::string_view field) {
 }
 
 void append_field(std::string& line, std::string_view text, char delimiter) {
-  const bool plain = trim(text).size() == text.size() && std::ranges::none_of(text, [&](char each) {
-                       return each == delimiter || each == '"' || each == '\n' || each == '\r';
-                     });
+  const char separator = stands_for_spaces(delimiter) ? ' ' : delimiter;
+  const auto needs_quotes = [&](char each) {
+    return each == separator || each == '"' || each == '\n' || each == '\r';
+  };
+  const bool plain = trim(text).size() == text.size() && !is_comment(text.substr(0, 2)) &&
+                     std::ranges::none_of(text, needs_quotes);
   if (plain) {
     line += text;
     return;

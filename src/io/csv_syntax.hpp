@@ -12,11 +12,33 @@
 namespace gapless {
 
 inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+inline constexpr const char* usual_encoding = "UTF-8";
+
+// The delimiters that stand for separating spaces while a file is read and written.
+inline constexpr char run_of_spaces = '\x1f';
+inline constexpr char single_space = '\x1e';
+
+constexpr bool stands_for_spaces(char delimiter) {
+  return delimiter == run_of_spaces || delimiter == single_space;
+}
+
+/// Whether a user may name `letter` as the delimiter.
+bool can_delimit(char letter);
+/// Such as "semicolon".
+std::string delimiter_name(char delimiter);
 
 struct Dialect {
   char delimiter = ',';
   std::string_view line_end = "\n";
+  std::optional<char> decimal_mark;  ///< Nothing if no number shows it. A point is then written.
+  std::string encoding = usual_encoding;
+  bool has_byte_order_mark = false;
 };
+
+/// A line that is a comment whatever fields it seems to have.
+inline bool is_comment(std::string_view line) {
+  return line.starts_with("# ") || line == "#";
+}
 
 /// The first `letter` in `[at, end)`, or else `end`.
 inline const char* find_letter(const char* at, const char* end, char letter) {
@@ -42,7 +64,8 @@ class RecordCursor {
     const char* end = find_letter(begin, limit_, newline_);
     if (next_quote_ < end) end = end_of_quoted_record();
     at_ = end + (end != limit_);
-    return {begin, end != begin && end[-1] == '\r' ? end - 1 : end};
+    while (end != begin && end[-1] == '\r') --end;
+    return {begin, end};
   }
 
   /// Where the next record starts.
@@ -74,6 +97,9 @@ inline const char* field_end(const char* at, const char* end, char delimiter) {
 
 /// The fields of `record`, each with its quotes and padding.
 std::vector<std::string_view> split_record(std::string_view record, char delimiter);
+std::size_t count_fields(std::string_view record, char delimiter);
+/// Without its last `count` fields if these are empty, and else as it is.
+std::string_view without_last_fields(std::string_view record, char delimiter, std::size_t count);
 /// Empty if the record is too short.
 std::string_view field_at(std::string_view record, char delimiter, std::size_t index);
 
@@ -84,7 +110,11 @@ inline std::string_view bare(std::string_view field) {
   return quoted ? field.substr(1, field.size() - 2) : field;
 }
 
-/// The text that a field stands for. The result may be a view into `scratch`.
+/// Whether a spreadsheet would run `text`, once any apostrophes before it are taken off.
+bool is_like_formula(std::string_view text);
+
+/// The text that a field stands for, without the apostrophe that guards a formula. The result may
+/// be a view into `scratch`.
 std::string_view field_text(std::string_view field, std::string& scratch);
 std::string field_text(std::string_view field);
 

@@ -16,14 +16,16 @@ class DelimiterChange {
   std::string finish();
 
  private:
-  void end_field(std::string& text);
+  void end_field(std::string& text, bool has_next);
 
   char from_;
   char to_;
   std::string field_;
   bool is_quoted_ = false;
   bool is_in_quotes_ = false;
+  bool is_in_comment_ = false;
   bool is_at_start_ = true;
+  bool has_previous_ = false;  ///< A field on the same line.
 };
 
 }  // namespace gapless

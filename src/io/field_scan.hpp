@@ -97,7 +97,8 @@ inline std::int64_t join_digits(__m128i digits) {
 
 /// Reads a field such as "-12.5" exactly, or an empty one as NaN. False for any other, or if it
 /// is too long or too near the ends of `text`, which holds it.
-inline bool read_short_decimal(std::string_view field, std::string_view text, double& value) {
+inline bool read_short_decimal(std::string_view field, std::string_view text, char decimal_mark,
+                               double& value) {
   const char* end = field.data() + field.size();
   if (field.size() > 16 || end - text.data() < 16 || end == text.data() + text.size()) return false;
   const bool is_negative = *field.data() == '-';
@@ -106,7 +107,8 @@ inline bool read_short_decimal(std::string_view field, std::string_view text, do
   const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(end - 16));
   const __m128i digits = _mm_and_si128(_mm_sub_epi8(bytes, _mm_set1_epi8('0')), last_bytes(length));
   const unsigned others = _mm_movemask_epi8(_mm_adds_epu8(digits, _mm_set1_epi8(128 - 10)));
-  const unsigned points = _mm_movemask_epi8(_mm_cmpeq_epi8(digits, _mm_set1_epi8('.' - '0')));
+  const unsigned points = _mm_movemask_epi8(
+      _mm_cmpeq_epi8(digits, _mm_set1_epi8(static_cast<char>(decimal_mark - '0'))));
   const bool has_point = points != 0;
   const bool lacks_digits = (length == has_point) & !field.empty();
   if ((others != points) | ((points & (points - 1)) != 0) | lacks_digits) return false;
@@ -125,7 +127,7 @@ inline bool read_short_decimal(std::string_view field, std::string_view text, do
 #else
 
 inline bool read_short_decimal(std::string_view /*field*/, std::string_view /*text*/,
-                               double& /*value*/) {
+                               char /*decimal_mark*/, double& /*value*/) {
   return false;
 }
 

@@ -14,6 +14,7 @@
 #include "core/descriptor.hpp"
 #include "core/progress.hpp"
 #include "gapless/error.hpp"
+#include "io/limits.hpp"
 #include "scale/budget.hpp"
 #include "shards/spool.hpp"
 
@@ -115,7 +116,15 @@ void Input::unpack(const Context& context) {
     const int result = inflate(&stream, Z_NO_FLUSH);
     rest.remove_prefix(offered - stream.avail_in);
     all.append({block.data(), block.size() - stream.avail_out});
+    const auto unpacked = static_cast<std::size_t>(all.size_);
     let_go({rest.data() - (offered - stream.avail_in), rest.data()});
+    if (unpacked >
+        std::max(freely_unpacked_bytes, most_expansion * (bytes_.size() - rest.size()))) {
+      reject(
+          fmt::format("unpacks to more than {} MiB and {} times its size, which is the limit; if "
+                      "that is as it should be, unpack it with gunzip first",
+                      freely_unpacked_bytes >> 20, most_expansion));
+    }
     if (result == Z_STREAM_END) {
       // Joined gzip files are one file, and tapes pad with zeros.
       if (rest.find_first_not_of('\0') == std::string_view::npos) break;
@@ -189,6 +198,7 @@ std::int64_t Input::line_of(const char* place) const {
 }
 
 std::string Input::locate(const char* place) const {
+  if (std::less{}(place, bytes_.data()) || std::less{}(bytes_.end(), place)) return name_;
   return fmt::format("{}, line {}", name_, line_of(place));
 }
 

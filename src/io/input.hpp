@@ -35,7 +35,7 @@ class Input {
 
   /// The line, counted from 1, that holds `place`. It reads all that comes before.
   [[nodiscard]] std::int64_t line_of(const char* place) const;
-  /// Such as "traffic.csv, line 7".
+  /// Such as "traffic.csv, line 7", or only the name for a place in some copy of the text.
   [[nodiscard]] std::string locate(const char* place) const;
 
   /// Throws a `bad_input` error that names the file.

@@ -184,7 +184,7 @@ std::string series_label(const std::vector<std::string>& names,
 Reading read_long_csv(const Context& context, CsvFile file, const LongRoles& roles,
                       const ReadOptions& options, const Allowance& allowance) {
   file.skip_empty_rows();
-  LongLayout layout{file, ValueParser(options.missing), roles, file.chunks(context, true)};
+  LongLayout layout{file, file.parser(options.missing), roles, file.chunks(true)};
   Axes axes = parse_records(context, layout, allowance);
   layout.record_of_column = std::move(axes.columns.first_records);
 

@@ -24,7 +24,11 @@ class LongWriter {
     for (const std::string_view record : layout.record_of_column) {
       const auto fields = split_record(trail(record), dialect_.delimiter);
       auto& keys = fields_of_column_.emplace_back(fields.size());
-      for (const std::size_t key : layout.roles.keys) keys[key] = fields[key];
+      for (const std::size_t key : layout.roles.keys) {
+        const std::string label = field_text(fields[key]);
+        is_like_formula(label) ? append_id(keys[key], label, dialect_.delimiter)
+                               : void(keys[key] = fields[key]);
+      }
     }
   }
 
@@ -138,12 +142,12 @@ class LongWriter {
       if (field > 0) text += dialect_.delimiter;
       const bool is_value = field == layout_.roles.value;
       if (field == layout_.roles.row && !keeps_row) {
-        append_field(text, table_.row_labels[cell.row], dialect_.delimiter);
+        append_id(text, table_.row_labels[cell.row], dialect_.delimiter);
       } else if (is_value && status == CellStatus::filled) {
-        format_.append(text, value);
+        append_fill(text, value, format_, dialect_);
       } else if (is_value && status == CellStatus::known &&
                  layout_.parser.parse(bare(fields[field])) != value) {
-        append_exact(text, value);
+        append_known(text, value, dialect_);
       } else {
         text += fields[field];
       }

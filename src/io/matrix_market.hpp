@@ -1,4 +1,4 @@
-// Matrix Market files as tables: an absent entry is a hole, and a stored zero is data.
+// The Matrix Market exchange format.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,6 @@
 #include "gapless/files.hpp"
 #include "io/entry_list.hpp"
 #include "io/input.hpp"
-#include "io/market_file.hpp"
 #include "io/reading.hpp"
 
 namespace gapless {
@@ -21,6 +20,8 @@ struct MarketLayout {
   EntryList entries;
   SpooledArray<std::string_view> text;  ///< The spelling of each value, in the input.
 };
+
+bool has_market_banner(std::string_view bytes);
 
 Reading read_matrix_market(const Context& context, const Input& input, const ReadOptions& options,
                            const Allowance& allowance);

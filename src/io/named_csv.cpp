@@ -7,18 +7,11 @@
 #include <utility>
 
 #include "core/progress.hpp"
+#include "core/require.hpp"
 #include "io/column_names.hpp"
-#include "table/numbers.hpp"
 
 namespace gapless {
 namespace {
-
-/// Apostrophes are passed over, so that an id which has its own comes back with them.
-bool needs_guard(std::string_view id) {
-  id.remove_prefix(std::min(id.find_first_not_of('\''), id.size()));
-  return id.size() > 1 && std::string_view("=+-@\t\r").find(id.front()) != std::string_view::npos &&
-         !parse_number(id);
-}
 
 std::optional<std::size_t> place_of(const std::vector<std::string>& names,
                                     const std::function<bool(const std::string&)>& test) {
@@ -49,15 +42,15 @@ std::string_view NamedCsv::Line::id(std::size_t column) const {
     reject(fmt::format("column {} is empty; give it a name, or remove the line",
                        excerpt(file_.names()[column])));
   }
-  return text.starts_with('\'') && needs_guard(text) ? text.substr(1) : text;
+  return text;
 }
 
 double NamedCsv::Line::number_or_hole(std::size_t column) const {
   if (const auto value = file_.csv_.value_of(fields_[column], file_.parser_)) return *value;
-  reject(fmt::format(
-      "{} in column {} is not a finite number; write numbers as -1234.5, with a decimal point and "
-      "no thousands separator",
-      excerpt(field(column)), excerpt(file_.names()[column])));
+  const std::string advice = number_advice(field(column));
+  reject(fmt::format("{} in column {} is not a finite number; {}", excerpt(field(column)),
+                     excerpt(file_.names()[column]),
+                     advice.empty() ? "write numbers as -1234.5" : advice));
 }
 
 double NamedCsv::Line::number(std::size_t column) const {
@@ -69,8 +62,12 @@ double NamedCsv::Line::number(std::size_t column) const {
   return value;
 }
 
-NamedCsv::NamedCsv(Input input, std::string header)
-    : csv_(unless_foreign(std::move(input), header)), header_(std::move(header)) {
+NamedCsv::NamedCsv(const Context& context, const Input& input, const CsvOptions& options,
+                   std::string header)
+    : csv_(context, unless_foreign(input, header), options),
+      header_(std::move(header)),
+      parser_(csv_.parser({})) {
+  require_option(options.has_header != false, input.name() + ": needs the header " + header_);
   csv_.skip_empty_rows();
 }
 
@@ -103,12 +100,12 @@ std::size_t NamedCsv::require(std::optional<std::size_t> column, std::string_vie
   input().reject(csv_.first_record().data(),
                  fmt::format("has no column {} among {}; {}start the file with the header {}{}{}",
                              excerpt(role), excerpts(names()),
-                             names().size() == 1 ? "put commas between the columns, and " : "",
-                             header_, option.empty() ? "" : ", or name the column with ", option));
+                             names().size() == 1 ? "check the --delimiter, and " : "", header_,
+                             option.empty() ? "" : ", or name the column with ", option));
 }
 
 void NamedCsv::for_each_line(const Context& context, const Visit& visit) const {
-  const std::vector<CsvChunk> chunks = csv_.chunks(context, true);
+  const std::vector<CsvChunk> chunks = csv_.chunks(true);
   for (std::size_t done = 0; done < chunks.size(); ++done) {
     for_each_line(chunks[done], visit);
     report_progress(context, "reading", static_cast<double>(done + 1) / std::ssize(chunks));
@@ -121,15 +118,6 @@ void NamedCsv::for_each_line(const CsvChunk& chunk, const Visit& visit) const {
     csv_.split(record, line.fields_);
     visit(line);
   });
-}
-
-std::string guarded_id(std::string_view id) {
-  return std::string(needs_guard(id) ? "'" : "").append(id);
-}
-
-void append_id(std::string& line, std::string_view id) {
-  if (needs_guard(id)) return append_field(line, guarded_id(id), ',');
-  append_field(line, id, ',');
 }
 
 }  // namespace gapless

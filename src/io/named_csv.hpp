@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/csv_fields.hpp"
 #include "io/csv_file.hpp"
 
 namespace gapless {
@@ -43,11 +44,13 @@ class NamedCsv {
 
   /// `header`, such as "source,target,cost[,capacity]", is shown to users whose file lacks a
   /// column.
-  NamedCsv(Input input, std::string header);
+  NamedCsv(const Context& context, const Input& input, const CsvOptions& options,
+           std::string header);
 
   [[nodiscard]] const CsvFile& csv() const { return csv_; }
   [[nodiscard]] const Input& input() const { return csv_.input(); }
   [[nodiscard]] const std::vector<std::string>& names() const { return csv_.names(); }
+  [[nodiscard]] const ValueParser& parser() const { return parser_; }
 
   /// The column with the earliest of `names`, which are spelled as `plain_name` gives them.
   [[nodiscard]] std::optional<std::size_t> find(Names names) const;
@@ -61,19 +64,13 @@ class NamedCsv {
 
   /// All lines under the header in order, with progress.
   void for_each_line(const Context& context, const Visit& visit) const;
-  /// Those of one of `csv().chunks(context, true)`. Threads may read different chunks at once.
+  /// Those of one of `csv().chunks(true)`. Threads may read different chunks at once.
   void for_each_line(const CsvChunk& chunk, const Visit& visit) const;
 
  private:
   CsvFile csv_;
   std::string header_;
-  ValueParser parser_{std::vector<std::string>()};
+  ValueParser parser_;
 };
-
-/// Appends an id as a field of comma-separated text. One that a spreadsheet would run as a
-/// formula gets an apostrophe before it.
-void append_id(std::string& line, std::string_view id);
-/// With that apostrophe where it needs one, and without quotes.
-std::string guarded_id(std::string_view id);
 
 }  // namespace gapless

@@ -63,6 +63,9 @@ std::size_t npy_header_size(std::string_view start) {
   for (std::size_t at = preamble_size(start); at > npy_magic.size() + 2; --at) {
     length = length << 8 | static_cast<unsigned char>(start[at - 1]);
   }
+  constexpr std::size_t longest = 1 << 16;
+  if (length > longest)
+    reject("the NumPy header is longer than the limit of 64 KiB; save the array again");
   return preamble_size(start) + length;
 }
 

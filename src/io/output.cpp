@@ -10,6 +10,7 @@
 
 #include "gapless/error.hpp"
 #include "io/closed_pipe.hpp"
+#include "io/text_encoding.hpp"
 #include "table/text.hpp"
 
 namespace gapless {
@@ -116,12 +117,26 @@ void Output::change_delimiter(char from, char to) {
   if (from != to) delimiter_change_.emplace(from, to);
 }
 
+void Output::change_encoding(const std::string& encoding) {
+  if (encoding != usual_encoding) recoder_ = std::make_unique<Recoder>(usual_encoding, encoding);
+}
+
 void Output::write(std::string_view bytes) {
   if (delimiter_change_) return encode(delimiter_change_->convert(bytes));
   encode(bytes);
 }
 
-void Output::encode(std::string_view bytes) {
+void Output::encode(std::string_view text) {
+  if (!recoder_) return pack(text);
+  std::string bytes;
+  if (!recoder_->convert(text, bytes)) {
+    throw Error(ErrorKind::bad_input,
+                name_ + ": has a letter that the input's encoding lacks; save the input as UTF-8");
+  }
+  pack(bytes);
+}
+
+void Output::pack(std::string_view bytes) {
   if (!compressor_) return send(bytes);
   for (std::size_t start = 0; start < bytes.size(); start += block_bytes) {
     compress(bytes.substr(start, block_bytes), Z_NO_FLUSH);

@@ -13,6 +13,8 @@
 
 namespace gapless {
 
+class Recoder;
+
 /// Bytes on their way to a path, gzipped if it ends in ".gz". A file has no name until it is
 /// finished, where the file system can do that, and a temporary one until `publish`. Standard
 /// output ("-"), devices and pipes get their bytes at once.
@@ -27,6 +29,8 @@ class Output {
   void write(std::string_view bytes);
   /// What is written from now on is CSV, whose delimiter `from` is to become `to`.
   void change_delimiter(char from, char to);
+  /// It is UTF-8, and is to become text in `encoding`.
+  void change_encoding(const std::string& encoding);
 
  private:
   friend class Outputs;
@@ -36,7 +40,8 @@ class Output {
   void open_temporary();
   /// Tries temporary names until `take` succeeds with one, or fails for another cause.
   bool name_temporary(const std::function<bool(const char*)>& take);
-  void encode(std::string_view bytes);
+  void encode(std::string_view text);
+  void pack(std::string_view bytes);
   void compress(std::string_view bytes, int flush);
   void send(std::string_view bytes);
   void finish();
@@ -50,6 +55,7 @@ class Output {
   bool is_nameless_ = false;
   std::unique_ptr<Compressor> compressor_;
   std::optional<DelimiterChange> delimiter_change_;
+  std::unique_ptr<Recoder> recoder_;
 };
 
 /// Adds a file to `outputs`, which owns it. The same file twice is an error.

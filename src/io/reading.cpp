@@ -4,8 +4,6 @@
 
 #include <cmath>
 
-#include "io/csv_syntax.hpp"
-
 namespace gapless {
 
 void append_label(std::string& line, const std::vector<std::string>& labels, std::int64_t index,
@@ -14,7 +12,7 @@ void append_label(std::string& line, const std::vector<std::string>& labels, std
     const fmt::format_int number(index + first_number);
     line.append(number.data(), number.size());
   } else {
-    append_field(line, labels[index], delimiter);
+    append_id(line, labels[index], delimiter);
   }
 }
 
@@ -33,12 +31,13 @@ std::string_view status_word(CellStatus status) {
 }
 
 void append_answer(std::string& line, const Answer& answer, bool with_bounds,
-                   const FillFormat& format, char delimiter) {
+                   const FillFormat& format, const Dialect& dialect) {
   const auto append = [&](double value) {
     if (!std::isnan(value)) {
-      answer.status == CellStatus::known ? append_exact(line, value) : format.append(line, value);
+      answer.status == CellStatus::known ? append_known(line, value, dialect)
+                                         : append_fill(line, value, format, dialect);
     }
-    line += delimiter;
+    line += dialect.delimiter;
   };
   append(answer.value);
   if (with_bounds) {
@@ -50,9 +49,12 @@ void append_answer(std::string& line, const Answer& answer, bool with_bounds,
 
 void reject_clash(const Input& input, const char* earlier, const char* later, std::string_view cell,
                   std::string_view other_remedy) {
-  input.reject(later, fmt::format("{} has another value on line {}; remove one, or merge them with "
-                                  "--duplicates mean, sum or last{}",
-                                  cell, input.line_of(earlier), other_remedy));
+  throw Doubt(
+      input.locate(later),
+      fmt::format("{} has another value on line {}; remove one, or merge them with "
+                  "--duplicates mean, sum or last{}",
+                  cell, input.line_of(earlier), other_remedy),
+      {{"--duplicates", "mean"}, [](ReadOptions& read) { read.duplicates = Duplicates::mean; }});
 }
 
 }  // namespace gapless

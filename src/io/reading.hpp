@@ -11,6 +11,7 @@
 #include "gapless/context.hpp"
 #include "gapless/table.hpp"
 #include "io/bands.hpp"
+#include "io/csv_fields.hpp"
 #include "io/input.hpp"
 #include "io/notes.hpp"
 #include "io/output.hpp"
@@ -37,7 +38,7 @@ struct Reading {
   std::shared_ptr<const CellStore> store;
   std::int64_t layout_bytes = 0;  ///< The memory that is held beside the table.
   FileFormat format = FileFormat::csv;
-  std::optional<char> delimiter;  ///< Of CSV.
+  std::optional<Dialect> dialect;  ///< Of CSV.
   std::string description;
   std::vector<std::string> warnings;
   Notes notes;
@@ -56,7 +57,7 @@ std::string_view status_word(CellStatus status);
 
 /// Appends the fields `value,lower,upper,status`, or `value,status` without bounds.
 void append_answer(std::string& line, const Answer& answer, bool with_bounds,
-                   const FillFormat& format, char delimiter);
+                   const FillFormat& format, const Dialect& dialect);
 
 /// Throws the error for two lines that give one cell different values.
 [[noreturn]] void reject_clash(const Input& input, const char* earlier, const char* later,

@@ -39,13 +39,14 @@ Reading read_any(const Context& context, const Input& input, const ReadOptions& 
     }
     return (is_npy ? read_npy : read_matrix_market)(context, input, options, allowance);
   }
-  const CsvFile file(input);
+  const CsvFile file(context, input, options.csv);
   const auto roles = find_roles(file, options);
   const auto* wide = std::get_if<WideRoles>(&roles);
   Reading reading =
       wide ? read_wide_csv(context, file, *wide, options, allowance)
            : read_long_csv(context, file, std::get<LongRoles>(roles), options, allowance);
-  reading.delimiter = file.dialect().delimiter;
+  reading.dialect = file.dialect();
+  file.describe(reading.notes, reading.warnings);
   return reading;
 }
 
@@ -107,15 +108,16 @@ void protect_input(const std::string& input, const std::string& output) {
 }
 
 TableFile::Source::Source(const Context& context, const std::string& given_path,
-                          const ReadOptions& options, const Allowance& allowance)
-    : path(given_path) {
+                          const ReadOptions& options, const Allowance& allowance,
+                          const std::optional<Input>& opened)
+    : path(given_path), encoding(options.csv.encoding) {
   if (options.step && (*options.step <= 0 || !std::isfinite(*options.step))) {
     refuse("--step must be greater than zero");
   }
   if (options.time_axis && options.time_axis != 0 && options.time_axis != 1) {
     refuse("--time-axis must be 0 for rows or 1 for columns");
   }
-  const Input input(context, path);
+  const Input input = opened ? *opened : Input(context, path);
   reading = read_any(context, input, options, allowance);
   input.let_go(input.bytes());
   warn_of_odd_labels(input, reading);
@@ -141,9 +143,7 @@ void TableFile::Source::write_filled(const Context& context, const FileFills& fi
   protect_input(path, output);
   if (format_of_path(output).value_or(reading.format) == reading.format) {
     Output& file = open_output(outputs, output);
-    if (const std::optional<char> own = reading.delimiter) {
-      file.change_delimiter(*own, delimiter_of_copy(path, *own, output));
-    }
+    if (reading.dialect) follow_dialect(file, output, path, *reading.dialect);
     return reading.rewrite(context, reading.table, fills, file);
   }
   // Only CSV has labels, so none can cross from one format to another.

@@ -10,8 +10,9 @@
 namespace gapless {
 
 struct TableFile::Source {
+  /// `opened` is the file at the path, if it has been read already.
   Source(const Context& context, const std::string& given_path, const ReadOptions& options,
-         const Allowance& allowance);
+         const Allowance& allowance, const std::optional<Input>& opened = {});
 
   /// `fills` have rows and columns as the file has them.
   void write_filled(const Context& context, const FileFills& fills, const std::string& output,
@@ -20,7 +21,8 @@ struct TableFile::Source {
                    Outputs& outputs) const;
 
   std::string path;
-  Reading reading;  ///< With rows and columns as the file has them.
+  std::string encoding;  ///< As the options give it, which holds for a list of cells too.
+  Reading reading;       ///< With rows and columns as the file has them.
   /// The table as callers see it, if time runs along the file's columns.
   std::optional<Table> turned;
 };

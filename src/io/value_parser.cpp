@@ -5,30 +5,101 @@
 #include <cmath>
 
 #include "io/column_names.hpp"
+#include "io/notes.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
 
 namespace gapless {
 namespace {
 
-bool has_digit_separator(std::string_view text) {
-  return !text.empty() && is_digit(text.back()) && text.find(',') != std::string_view::npos &&
-         text.find_first_not_of("0123456789,.+-eE") == std::string_view::npos;
+std::size_t leading_digits(std::string_view text) {
+  return std::ranges::find_if_not(text, is_digit) - text.begin();
 }
 
-/// As spreadsheets and ledgers write negatives: with a typographic sign, "(5)" or "5-".
+/// The thousands separator that `text` starts with, if any.
+std::string_view group_mark(std::string_view text, std::optional<char> decimal_mark) {
+  if (decimal_mark && text.starts_with(decimal_mark == '.' ? ',' : '.')) return text.substr(0, 1);
+  // Then the no-break, narrow and thin spaces, and the curly apostrophe.
+  for (const std::string_view mark :
+       {" ", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", "\xe2\x80\x99"}) {
+    if (text.starts_with(mark)) return mark;
+  }
+  return {};
+}
+
+/// Moves the digits before the decimal mark from `text` to `plain`. False if they are in groups
+/// that nobody writes. In India all groups but the last have two digits.
+bool take_whole_part(std::string_view& text, std::optional<char> decimal_mark, std::string& plain) {
+  const auto take_digits = [&] {
+    const std::size_t count = leading_digits(text);
+    plain += text.substr(0, count);
+    text.remove_prefix(count);
+    return count;
+  };
+  const bool has_leading_zero = text.starts_with('0');
+  const std::size_t first = take_digits();
+  const std::string_view mark = group_mark(text, decimal_mark);
+  if (mark.empty()) return true;
+  std::size_t middle = 0;
+  for (;;) {
+    text.remove_prefix(mark.size());
+    const std::size_t digits = take_digits();
+    if (!text.starts_with(mark)) {
+      return digits == 3 && first >= 1 && first <= (middle == 2 ? 2 : 3) && !has_leading_zero;
+    }
+    if (middle == 0) middle = digits == 2 && mark == "," ? 2 : 3;
+    if (digits != middle) return false;
+  }
+}
+
+bool has_digit_separator(std::string_view text) {
+  const bool is_mistyped = !text.empty() && is_digit(text.back()) && text.find(',') != text.npos &&
+                           text.find_first_not_of("0123456789,.+-eE") == std::string_view::npos;
+  return is_mistyped || plain_number(text, '.') || plain_number(text, ',');
+}
+
+/// As ledgers write negatives: "(5)" or "5-".
 bool has_unusual_minus(std::string_view text) {
-  constexpr std::string_view minus_sign = "\xe2\x88\x92";
-  if (text.starts_with(minus_sign)) return parse_number(text.substr(minus_sign.size())).has_value();
   const bool is_bracketed = text.starts_with('(') && text.ends_with(')');
   return (is_bracketed || text.ends_with('-')) &&
-         parse_number(text.substr(is_bracketed, text.size() - 1 - is_bracketed));
+         has_digit_separator(text.substr(is_bracketed, text.size() - 1 - is_bracketed));
+}
+
+/// Such as "12.5 MB/s", "45%" or "$5".
+bool has_unit(std::string_view text) {
+  const std::size_t begin = text.find_first_of("0123456789");
+  if (begin == std::string_view::npos) return false;
+  const std::size_t end = text.find_last_of("0123456789") + 1;
+  const bool is_word = std::ranges::any_of(text.substr(0, begin), [](char letter) {
+    return lower_case(letter) >= 'a' && lower_case(letter) <= 'z';
+  });
+  const std::string_view unit = text.substr(end);
+  const bool is_set_apart = unit.empty() ? begin > 0 : unit == "%" || unit.starts_with(' ');
+  return !is_word && is_set_apart && has_digit_separator(text.substr(begin, end - begin));
 }
 
 }  // namespace
 
-ValueParser::ValueParser(const std::vector<std::string>& missing)
-    : spellings_{"na", "null", "n/a", "none", "nil", "-", "?", "#n/a", "<na>", "\\n", "undefined"} {
+std::optional<std::string> plain_number(std::string_view text, std::optional<char> decimal_mark) {
+  std::string plain;
+  if (text.starts_with(typographic_minus) || text.starts_with('-') || text.starts_with('+')) {
+    if (text[0] != '+') plain = "-";
+    text.remove_prefix(text.starts_with(typographic_minus) ? typographic_minus.size() : 1);
+  }
+  const char mark = decimal_mark.value_or('.');
+  if (text.empty() || (!is_digit(text[0]) && text[0] != mark)) return std::nullopt;
+  if (!take_whole_part(text, decimal_mark, plain)) return std::nullopt;
+  if (text.starts_with(mark)) {
+    plain += '.';
+    text.remove_prefix(1);
+  }
+  if (text.find('.') != std::string_view::npos || !parse_number(plain += text)) return std::nullopt;
+  return plain;
+}
+
+ValueParser::ValueParser(const std::vector<std::string>& missing, std::optional<char> decimal_mark)
+    : spellings_{"na", "null", "n/a", "none", "nil", "-", "?", "#n/a", "<na>", "\\n", "undefined"},
+      decimal_mark_(decimal_mark) {
   for (const std::string& entry : missing) {
     if (const auto number = parse_number(trim(entry))) {
       markers_.push_back(*number);
@@ -41,7 +112,12 @@ ValueParser::ValueParser(const std::vector<std::string>& missing)
 std::optional<double> ValueParser::parse(std::string_view text) const {
   text = trim(text);
   if (text.empty()) return hole<>;
-  if (const auto number = parse_number(text)) {
+  std::optional<double> number = parse_number(text);
+  if (!number || (decimal_mark_ == ',' && text.find('.') != std::string_view::npos)) {
+    const auto plain = plain_number(text, decimal_mark_);
+    number = plain ? parse_number(*plain) : std::nullopt;
+  }
+  if (number) {
     const double value = screen(*number);
     return std::isinf(value) ? std::nullopt : std::optional(value);
   }
@@ -51,25 +127,45 @@ std::optional<double> ValueParser::parse(std::string_view text) const {
   return is_hole ? std::optional(hole<>) : std::nullopt;
 }
 
+std::string number_advice(std::string_view text) {
+  const bool with_point = plain_number(text, '.').has_value();
+  if (with_point != plain_number(text, ',').has_value()) {
+    return fmt::format(
+        "it has a decimal {0}, unlike the others; write all numbers alike, or give "
+        "--decimal {0}",
+        with_point ? "point" : "comma");
+  }
+  if (with_point && text.find(',') != std::string_view::npos) {
+    return "its comma may mark thousands or decimals; give --decimal point or --decimal comma";
+  }
+  if (has_unit(text)) {
+    return "write numbers without units; in Grafana, turn off \"Formatted data\" and export again";
+  }
+  const bool is_mistyped = !with_point && (has_digit_separator(text) || has_unusual_minus(text));
+  return is_mistyped ? "write numbers as -1234.5" : "";
+}
+
 void reject_value(const Input& input, std::string_view text, std::string_view whose) {
   if (names_value(text)) {
-    input.reject(text.data(), "looks like the header; remove the lines above it");
+    input.reject(text.data(), "looks like the header; pass over the lines above it with --skip");
   }
   const std::string shown = excerpt(text);
-  if (has_digit_separator(text) || has_unusual_minus(text)) {
+  if (const std::string advice = number_advice(trim(text)); !advice.empty()) {
     input.reject(text.data(),
-                 fmt::format("{} in {} is not a plain number; write numbers as -1234.5, with a "
-                             "decimal point and no thousands separator",
-                             shown, whose));
+                 fmt::format("{} in {} is not a plain number: {}", shown, whose, advice));
   }
-  input.reject(text.data(),
-               fmt::format("{} in {} is {}; correct it, or add --missing {} to read it as a hole",
-                           shown, whose, parse_number(text) ? "infinite" : "not a number", shown));
+  const std::string hole_text(trim(text));
+  throw Doubt(input.locate(text.data()),
+              fmt::format("{} in {} is {}; correct it, or add --missing {} to read it as a hole",
+                          shown, whose, parse_number(text) ? "infinite" : "not a number", shown),
+              {{"--missing", hole_text},
+               [hole_text](ReadOptions& read) { read.missing.push_back(hole_text); }});
 }
 
 bool resembles_number(std::string_view text) {
-  const auto number = parse_number(text);
-  return has_digit_separator(text) || has_unusual_minus(text) || (number && !is_digit(text.back()));
+  const bool is_address = std::ranges::count(text, '.') == 3 && text.find(',') == text.npos;
+  return !is_address &&
+         (has_digit_separator(text) || has_unusual_minus(text) || parse_number(text));
 }
 
 }  // namespace gapless

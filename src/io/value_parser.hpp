@@ -11,11 +11,20 @@
 
 namespace gapless {
 
+inline constexpr std::string_view typographic_minus = "\xe2\x88\x92";
+
+/// A number as `parse_number` reads it: "-1234.5" for "-1.234,5" or "-1 234,5" under a decimal
+/// comma. Nothing for other text. While the mark is not known, it is a point, and no comma passes.
+std::optional<std::string> plain_number(std::string_view text, std::optional<char> decimal_mark);
+
 /// Reads the value of a cell, and knows which texts and numbers mean a hole.
 class ValueParser {
  public:
   /// `missing` adds to the usual spellings, such as "NA" and "null".
-  explicit ValueParser(const std::vector<std::string>& missing);
+  explicit ValueParser(const std::vector<std::string>& missing,
+                       std::optional<char> decimal_mark = {});
+
+  [[nodiscard]] char decimal_mark() const { return decimal_mark_.value_or('.'); }
 
   /// A finite number, NaN for a hole, and nothing for any other text.
   [[nodiscard]] std::optional<double> parse(std::string_view text) const;
@@ -32,11 +41,15 @@ class ValueParser {
  private:
   std::vector<std::string> spellings_;
   std::vector<double> markers_;
+  std::optional<char> decimal_mark_;
 };
 
 /// Throws the error for `text`, a part of `input` that `ValueParser` could not read. `whose` is
 /// such as "column \"load\"".
 [[noreturn]] void reject_value(const Input& input, std::string_view text, std::string_view whose);
+
+/// What to do about a number that does not read, such as "1,5" among points; else empty.
+std::string number_advice(std::string_view text);
 
 /// Whether unreadable `text` is surely meant as a number, as "1,5" and "inf" are.
 bool resembles_number(std::string_view text);

@@ -180,6 +180,7 @@ struct WantedCells::Source {
   std::vector<std::string> input_paths;
   CsvFile list;
   FillFormat format;
+  Dialect dialect;  ///< Of the answers.
   bool has_header = true;
   std::vector<CsvChunk> chunks;
   std::vector<Cell> cells;
@@ -187,12 +188,20 @@ struct WantedCells::Source {
 
 WantedCells::WantedCells(const Context& context, const std::string& path, const TableFile& file)
     : source_(std::make_unique<Source>(
-          Source{{path, file.source().path}, CsvFile(Input(context, path)), format_for(file)})) {
+          Source{{path, file.source().path},
+                 CsvFile(context, Input(context, path),
+                         {.encoding = file.source().encoding, .decimal_mark = '.'}),
+                 format_for(file)})) {
   Source& source = *source_;
   source.list.skip_empty_rows();
+  source.dialect = source.list.dialect();
+  // A list has no numbers to show a decimal mark, but a table with its delimiter was saved alike.
+  const std::optional<Dialect>& of_table = file.source().reading.dialect;
+  const bool is_alike = of_table && of_table->delimiter == source.dialect.delimiter;
+  source.dialect.decimal_mark = is_alike ? of_table->decimal_mark : std::nullopt;
   const CellFinder finder(source.list, file.source().reading);
   source.has_header = finder.has_header();
-  source.chunks = source.list.chunks(context, source.has_header);
+  source.chunks = source.list.chunks(source.has_header);
   source.cells.resize(source.chunks.back().first_record + source.chunks.back().records);
   read_pieces(context, std::ssize(source.chunks), [&](std::int64_t chunk) {
     std::vector<std::string_view> fields;
@@ -221,19 +230,20 @@ void WantedCells::write_answers(std::span<const Answer> answers, bool with_bound
   check_answers_path(path);
   for (const std::string& input : source.input_paths) protect_input(input, path);
   Output& output = open_output(outputs, path);
-  const Dialect& dialect = source.list.dialect();
-  output.change_delimiter(dialect.delimiter,
-                          delimiter_of_copy(source.list.input().name(), dialect.delimiter, path));
+  const Dialect& dialect = source.dialect;
+  follow_dialect(output, path, source.list.input().name(), dialect);
   if (source.has_header) {
     output.write(with_bounds ? source.list.header_with({"value", "lower", "upper", "status"})
                              : source.list.header_with({"value", "status"}));
+  } else {
+    output.write(source.list.preamble());
   }
   std::string text;
   for (const CsvChunk& chunk : source.chunks) {
     text.clear();
     source.list.for_each_record(chunk, [&](std::int64_t at, std::string_view line) {
       text.append(line) += dialect.delimiter;
-      append_answer(text, answers[at], with_bounds, source.format, dialect.delimiter);
+      append_answer(text, answers[at], with_bounds, source.format, dialect);
       text += dialect.line_end;
     });
     output.write(text);

@@ -25,6 +25,7 @@ struct WideLayout {
   std::vector<std::string_view> records;
   std::vector<std::int64_t> series_of_field;
   std::vector<std::int64_t> row_of_record;
+  std::string text_advice;  ///< Ends a message about columns of text that may be meant as numbers.
   bool is_regridded = false;  ///< The output has a line per row, not per record.
 };
 

@@ -70,8 +70,9 @@ void name_columns(const WideLayout& layout, Reading& reading) {
     }
   }
   if (!passed.empty()) {
-    reading.warnings.push_back(fmt::format("{}: columns of text are copied, not filled: {}",
-                                           file.input().name(), excerpts(passed)));
+    reading.warnings.push_back(fmt::format("{}: columns of text are copied, not filled: {}{}",
+                                           file.input().name(), excerpts(passed),
+                                           layout.text_advice));
   }
   const std::vector<std::string>& labels = reading.table.column_labels;
   const auto is_measurement = [](const std::string& name) {
@@ -79,7 +80,7 @@ void name_columns(const WideLayout& layout, Reading& reading) {
   };
   if (std::ranges::any_of(labels, is_measurement)) {
     reading.warnings.push_back(
-        fmt::format("{}: this line is read as the header; if it is data, put a header above it",
+        fmt::format("{}: this line is read as the header; if it is data, give --header no",
                     file.input().locate(file.first_record().data())));
   }
 }
@@ -175,7 +176,7 @@ void label_rows(const Context& context, const ReadOptions& options, WideLayout& 
 
 Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRoles& roles,
                       const ReadOptions& options, const Allowance& allowance) {
-  const std::vector<CsvChunk> chunks = file.chunks(context, roles.has_header);
+  const std::vector<CsvChunk> chunks = file.chunks(roles.has_header);
   const std::int64_t records = chunks.back().first_record + chunks.back().records;
   // A cell takes at least a byte of the file; where not, the reader has a better complaint.
   const std::int64_t cells =
@@ -184,7 +185,7 @@ Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRol
   const std::int64_t label_bytes = roles.has_header ? Allowance::label_bytes * records : 0;
   const bool is_held = allowance.holds(file.input(), (options.time_axis == 1 ? 16 : 8) * cells,
                                        layout_bytes + label_bytes);
-  WideLayout layout{file, ValueParser(options.missing), roles, list_records(context, file, chunks)};
+  WideLayout layout{file, file.parser(options.missing), roles, list_records(context, file, chunks)};
   if (roles.has_header && roles.labels == 0 && options.time.empty() &&
       first_column_is_data(layout)) {
     layout.roles.labels = WideRoles::no_labels;

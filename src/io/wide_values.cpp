@@ -37,6 +37,7 @@ double parse_slowly(const ValueParser& parser, std::string_view text, std::size_
 void parse_record(const WideLayout& layout, std::string_view record, double* cells,
                   TextByField& texts) {
   const char delimiter = layout.file.dialect().delimiter;
+  const char mark = layout.parser.decimal_mark();
   const std::size_t width = layout.file.width();
   const std::size_t label = layout.roles.labels;
   const std::string_view bytes = layout.file.input().bytes();
@@ -45,7 +46,8 @@ void parse_record(const WideLayout& layout, std::string_view record, double* cel
   const char* begin = record.data();
   for (std::size_t field = 0; field < width; ++field) {
     const char* stop = delimiters.next();
-    if (double number = 0; field != label && read_short_decimal({begin, stop}, bytes, number)) {
+    if (double number = 0;
+        field != label && read_short_decimal({begin, stop}, bytes, mark, number)) {
       *cells++ = layout.parser.screen(number);
     } else {
       stop = past_quotes(delimiters, {begin, stop}, end, delimiter);
@@ -77,7 +79,7 @@ void reject_title_above_header(const WideLayout& layout, const TextByField& text
       std::ranges::all_of(texts, [](const auto& field) { return field.second.count == 1; });
   if (!layout.roles.has_header || !looks_padded || !all_hold_one_word) return;
   file.input().reject(texts.begin()->second.first.data(),
-                      "looks like the header; remove the lines above it");
+                      "looks like the header; pass over the lines above it with --skip");
 }
 
 /// Returns the columns that are series, and rejects one that mixes its numbers with some text.
@@ -94,7 +96,12 @@ std::vector<std::int64_t> choose_series(WideLayout& layout, const TextByField& t
     const bool has_header = layout.roles.has_header;
     if (const auto text = texts.find(field); text != texts.end()) {
       const auto [count, first] = text->second;
-      if (count > known_in_column(column) && !resembles_number(first)) continue;
+      if (count > known_in_column(column) && !resembles_number(first)) {
+        const std::string advice = number_advice(first);
+        if (!advice.empty())
+          layout.text_advice = fmt::format("; to fill such as {}, {}", excerpt(first), advice);
+        continue;
+      }
       reject_value(
           file.input(), first,
           "column " + (has_header ? excerpt(file.names()[field]) : std::to_string(field + 1)));
@@ -106,8 +113,10 @@ std::vector<std::int64_t> choose_series(WideLayout& layout, const TextByField& t
     kept.push_back(column);
   }
   if (kept.empty()) {
-    file.input().reject(
-        "has no column of numbers; separate the columns with commas, semicolons or tabs");
+    file.input().reject("has no column of numbers" +
+                        (layout.text_advice.empty()
+                             ? "; if its columns are not cut rightly, give --delimiter"
+                             : layout.text_advice));
   }
   return kept;
 }

@@ -96,11 +96,11 @@ class WideWriter {
       } else if (const double known = cells(place, column); std::isnan(known)) {
         if (const double fill = value_at(band.filled, place, column); !std::isnan(fill)) {
           drop_old();
-          format_.append(text, fill);
+          append_fill(text, fill, format_, layout_.file.dialect());
         }
       } else if (is_merged && yields_to_merged(old, known)) {
         drop_old();
-        append_exact(text, known);
+        append_known(text, known, layout_.file.dialect());
       }
     }
     text.append(copied, end - copied);

@@ -19,7 +19,8 @@ void write_part(const Context& context, const TableFile& file, const Matrix& par
   const Table& read = source.reading.table;
   Table labels{hollow(values), read.row_labels, read.column_labels};
   if (!read.row_labels.empty()) labels.time = read.time;
-  write_table(context, labels, HeldBands(values, values), file.first_number(), path, outputs);
+  write_table(context, labels, HeldBands(values, values), file.first_number(), path, outputs,
+              {source.path, source.reading.dialect.value_or(Dialect())});
 }
 
 }  // namespace gapless

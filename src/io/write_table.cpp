@@ -24,11 +24,18 @@ bool is_too_sparse(const Matrix& shape) {
 
 class CsvWriter {
  public:
-  CsvWriter(const Table& table, int first_number, const std::string& path, Outputs& outputs)
+  CsvWriter(const Table& table, int first_number, const std::string& path, Outputs& outputs,
+            const Likeness& like = {})
       : table_(table),
         first_number_(first_number),
-        delimiter_(ending_of(path) == ".tsv" ? '\t' : ','),
-        output_(open_output(outputs, path)) {}
+        dialect_(like.dialect),
+        output_(open_output(outputs, path)) {
+    if (!stands_for_spaces(dialect_.delimiter)) {
+      dialect_.delimiter = delimiter_of_copy(like.path, dialect_.delimiter, path);
+    }
+    follow_dialect(output_, path, like.path, dialect_);
+    if (dialect_.has_byte_order_mark) output_.write(byte_order_mark);
+  }
 
   template <class T>
   void write_values(const Context& context, const Band& band, const DenseMatrix<T>& cells) const {
@@ -37,39 +44,41 @@ class CsvWriter {
         table_.time || !table_.row_labels.empty() || !table_.column_labels.empty();
     if (has_labels && first == 0) {
       std::string header;
-      append_field(header, row_header(), delimiter_);
+      append_field(header, row_header(), dialect_.delimiter);
       for (std::int64_t column = 0; column < cells.columns; ++column) {
-        append_column(header += delimiter_, column);
+        append_column(header += dialect_.delimiter, column);
       }
-      output_.write(header + '\n');
+      output_.write(header += dialect_.line_end);
     }
     write_rows(context, output_, band.known, [&](std::int64_t row, std::string& text) {
       if (has_labels) append_row(text, first + row);
       for (std::int64_t column = 0; column < cells.columns; ++column) {
-        if (has_labels || column > 0) text += delimiter_;
+        if (has_labels || column > 0) text += dialect_.delimiter;
         if (!std::isnan(cells(row, column))) {
-          append_exact(text, cells(row, column));
+          append_known(text, cells(row, column), dialect_);
         } else if (!has_labels && (first + row == 0 || cells.columns == 1)) {
           text += "NaN";  // Left empty, it could pass for a header's corner or a blank line.
         }
       }
-      text += '\n';
+      text += dialect_.line_end;
     });
   }
 
   void write_values(const Context& context, const Band& band, const SparseMatrix& cells) const {
-    if (band.rows.begin == 0) output_.write(fmt::format("row{0}column{0}value\n", delimiter_));
+    if (band.rows.begin == 0)
+      output_.write(fmt::format("row{0}column{0}value{1}", dialect_.delimiter, dialect_.line_end));
     write_rows(context, output_, band.known, [&](std::int64_t row, std::string& text) {
       for_known_in_row(cells, row, [&](std::int64_t column, double value) {
         append_place(text, band.rows.begin + row, column);
-        append_exact(text, value);
-        text += '\n';
+        append_known(text, value, dialect_);
+        text += dialect_.line_end;
       });
     });
   }
 
   void write_holes(const Context& context, const FileFills& fills) const {
-    output_.write(fmt::format("row{0}column{0}value{0}lower{0}upper{0}status\n", delimiter_));
+    output_.write(
+        fmt::format("row{0}column{0}value{0}lower{0}upper{0}status\n", dialect_.delimiter));
     const FillFormat format = fills.format();
     const std::int64_t columns = fills.columns();
     fills.for_each(context, [&](const Context& part, const Band& band) {
@@ -80,8 +89,8 @@ class CsvWriter {
                        if (!std::isnan(value_at(band.known, row, column))) continue;
                        append_place(text, band.rows.begin + row, column);
                        append_answer(text, answer_at(band.filled, band.intervals, {row, column}),
-                                     true, format, delimiter_);
-                       text += '\n';
+                                     true, format, dialect_);
+                       text += dialect_.line_end;
                      }
                    });
     });
@@ -95,7 +104,7 @@ class CsvWriter {
 
   void append_row(std::string& text, std::int64_t row) const {
     if (!table_.row_labels.empty() || !table_.time) {
-      append_label(text, table_.row_labels, row, first_number_, delimiter_);
+      append_label(text, table_.row_labels, row, first_number_, dialect_.delimiter);
     } else if (table_.time->is_clock) {
       text += format_timestamp(table_.time->times[row], {});
     } else {
@@ -104,18 +113,18 @@ class CsvWriter {
   }
 
   void append_column(std::string& text, std::int64_t column) const {
-    append_label(text, table_.column_labels, column, first_number_, delimiter_);
+    append_label(text, table_.column_labels, column, first_number_, dialect_.delimiter);
   }
 
   void append_place(std::string& text, std::int64_t row, std::int64_t column) const {
     append_row(text, row);
-    append_column(text += delimiter_, column);
-    text += delimiter_;
+    append_column(text += dialect_.delimiter, column);
+    text += dialect_.delimiter;
   }
 
   const Table& table_;
   int first_number_;
-  char delimiter_;
+  Dialect dialect_;
   Output& output_;
 };
 
@@ -131,10 +140,17 @@ std::optional<FileFormat> format_of_path(const std::string& path) {
 
 char delimiter_of_copy(const std::string& input, char delimiter, const std::string& output) {
   const std::string ending = ending_of(output);
+  if (stands_for_spaces(delimiter)) delimiter = ' ';
   if (ending == ending_of(input)) return delimiter;
   if (ending == ".tsv") return '\t';
-  // Semicolons are usual in a .csv file, so only tabs give way.
-  return ending == ".csv" && delimiter == '\t' ? ',' : delimiter;
+  // Semicolons are usual in a .csv file, so only tabs and spaces give way.
+  return ending == ".csv" && is_space(delimiter) ? ',' : delimiter;
+}
+
+void follow_dialect(Output& output, const std::string& path, const std::string& input,
+                    const Dialect& dialect) {
+  output.change_delimiter(dialect.delimiter, delimiter_of_copy(input, dialect.delimiter, path));
+  output.change_encoding(dialect.encoding);
 }
 
 void check_writable(const Matrix& shape, std::optional<FileFormat> format) {
@@ -157,7 +173,7 @@ void check_answers_path(const std::string& path) {
 }
 
 void write_table(const Context& context, const Table& table, const Bands& bands, int first_number,
-                 const std::string& path, Outputs& outputs) {
+                 const std::string& path, Outputs& outputs, const Likeness& like) {
   const std::optional<FileFormat> format = format_of_path(path);
   check_writable(table.values, format);
   if (format == FileFormat::npy) {
@@ -165,7 +181,7 @@ void write_table(const Context& context, const Table& table, const Bands& bands,
   } else if (format == FileFormat::matrix_market) {
     write_matrix_market(context, bands, open_output(outputs, path));
   } else {
-    const CsvWriter writer(table, first_number, path, outputs);
+    const CsvWriter writer(table, first_number, path, outputs, like);
     bands.for_each(context, [&](const Context& part, const Band& band) {
       std::visit([&](const auto& cells) { writer.write_values(part, band, cells); }, band.known);
     });

@@ -40,10 +40,13 @@ class Mentions {
 
 class RuleReader {
  public:
-  RuleReader(const MapOptions& options, Input input, const LabelIndex& sources)
+  RuleReader(const Context& context, const MapOptions& options, const Input& input,
+             const LabelIndex& sources)
       : options_(options),
         sources_(sources),
-        file_(std::move(input), "source,target[,weight][,op]"),
+        file_(context, input,
+              {.encoding = options.csv.encoding, .decimal_mark = options.csv.decimal_mark},
+              "source,target[,weight][,op]"),
         source_(file_.require(file_.find(names_source), "source")),
         target_(file_.require(file_.find(names_target), "target")),
         weight_(file_.find({"weight", "coefficient"})),
@@ -196,7 +199,7 @@ class RuleReader {
 
 NamedRules read_rules(const Context& context, const MapOptions& options, const std::string& path,
                       const LabelIndex& sources) {
-  return RuleReader(options, Input(context, path), sources).read(context);
+  return RuleReader(context, options, Input(context, path), sources).read(context);
 }
 
 }  // namespace gapless

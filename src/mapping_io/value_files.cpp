@@ -27,7 +27,7 @@ class ValueReader {
       : context_(context), options_(options) {}
 
   void read(const std::string& path) {
-    const NamedCsv file(Input(context_, path), "id,value");
+    const NamedCsv file(context_, Input(context_, path), options_.csv, "id,value");
     const std::size_t id_column = find_ids(file);
     const std::vector<std::size_t> columns = match_columns(file, value_columns(file, id_column));
     inputs_.emplace_back(values_.ids.size(), file.input());
@@ -56,7 +56,7 @@ class ValueReader {
       if (column != id_column && !names[column].empty()) columns.push_back(column);
     }
     if (columns.empty()) reject("has no column of values; start the file with the header id,value");
-    const bool is_data = ValueParser({}).parse(names[columns[0]]).has_value();
+    const bool is_data = file.parser().parse(names[columns[0]]).has_value();
     if (is_data && !names[id_column].empty() && !names_label(names[id_column])) {
       reject("looks like values, and not like a header; start the file with one such as id,value");
     }
@@ -115,13 +115,15 @@ class ValueReader {
     values_.reals[vector].push_back(value);
     const std::string_view text = line.field(column);
     const bool is_long = std::abs(value) >= exact_limit;
+    const std::string digits =
+        is_long ? plain_number(text, file.csv().dialect().decimal_mark).value_or("") : "";
     if (is_long && values_.first_too_long.empty() &&
-        text.find_first_of(".eE") == std::string_view::npos) {
+        digits.find_first_of(".eE") == std::string_view::npos) {
       values_.first_too_long = file.input().locate(line.place());
     }
     std::int64_t whole = integer_hole;
     if (is_long) {
-      whole = parse_integer(text).value_or(integer_hole);
+      whole = parse_integer(digits).value_or(integer_hole);
     } else if (value == std::trunc(value)) {
       whole = static_cast<std::int64_t>(value);
     }
@@ -141,7 +143,7 @@ class ValueReader {
   static void reject_text_column(const NamedCsv& file, const NamedCsv::Line& line,
                                  std::size_t column) {
     const std::string_view text = line.field(column);
-    if (ValueParser({}).parse(text) || resembles_number(text)) return;
+    if (file.parser().parse(text) || resembles_number(text)) return;
     line.reject(
         fmt::format("column {} holds text, such as {}; name the columns of values with --value",
                     excerpt(file.names()[column]), excerpt(text)));

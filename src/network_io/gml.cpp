@@ -7,6 +7,7 @@
 
 #include "core/progress.hpp"
 #include "io/csv_syntax.hpp"
+#include "io/limits.hpp"
 #include "network_io/graph.hpp"
 
 namespace gapless {
@@ -125,7 +126,12 @@ class GmlReader {
 
   void read_list(std::string_view opening, const std::string& prefix, GraphItem& item) {
     constexpr std::size_t longest_prefix = 256;
-    if (prefix.size() > longest_prefix) input_.reject(opening.data(), "lists nest too deep here");
+    if (prefix.size() > longest_prefix || std::ranges::count(prefix, '.') >= deepest_nesting) {
+      input_.reject(
+          opening.data(),
+          fmt::format("lists nest too deep here; the limit is {} levels, with {} bytes of keys",
+                      deepest_nesting, longest_prefix));
+    }
     for (std::string_view key = key_in(opening); !key.empty(); key = key_in(opening)) {
       const std::string_view value = value_of(key);
       const std::string name = prefix + std::string(key);

@@ -82,7 +82,7 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<
   file.demand.zones = zones.labels();
   file.zone_lines.assign(zones.size(), {input.line_of(header)});
 
-  const std::vector<CsvChunk> chunks = csv.csv().chunks(context, true);
+  const std::vector<CsvChunk> chunks = csv.csv().chunks(true);
   DenseMatrix<double> cells{chunks.back().first_record + chunks.back().records,
                             std::ssize(columns)};
   require_memory(input.name() + ": holding this demand", 8 * cells.rows * cells.columns,
@@ -202,7 +202,7 @@ std::optional<std::size_t> column_of_pairs(const NamedCsv& csv) {
 }  // namespace
 
 DemandFile read_demand(const Context& context, const std::string& path, const ColumnNames& columns,
-                       std::optional<Duplicates> duplicates) {
+                       std::optional<Duplicates> duplicates, const CsvOptions& spelling) {
   const Input input(context, path);
   const auto refuse_if = [&](bool is_given, const char* cause) {
     require_option(!is_given, input.name() + ": " + cause);
@@ -213,7 +213,7 @@ DemandFile read_demand(const Context& context, const std::string& path, const Co
               "is TNTP, which has no columns; leave out --time, --source, --target and --value");
     return read_tntp_demand(context, input, duplicates);
   }
-  const NamedCsv csv(input, "[time,]source,target,value or time,A->B,B->A");
+  const NamedCsv csv(context, input, spelling, "[time,]source,target,value or time,A->B,B->A");
   const auto time = named_or(csv, columns.time, "--time", csv.find(names_time));
   auto source = named_or(csv, columns.source, "--source", csv.find(names_source));
   auto target = named_or(csv, columns.target, "--target", csv.find(names_target));

@@ -19,7 +19,7 @@ std::optional<double> number_in(const NamedCsv::Line& line, std::optional<std::s
 
 NetworkFile read_csv_network(const Context& context, const Input& input,
                              const NetworkReadOptions& options) {
-  const NamedCsv csv(input, "source,target,cost[,capacity]");
+  const NamedCsv csv(context, input, options.csv, "source,target,cost[,capacity]");
   const auto end = [&](bool (*test)(std::string_view), NamedCsv::Names others, const char* role) {
     return csv.require(csv.find(test) ? csv.find(test) : csv.find(others), role);
   };
@@ -48,7 +48,7 @@ NetworkFile read_csv_network(const Context& context, const Input& input,
                     number_in(line, capacity),
                     number_in(line, alpha).value_or(Link().alpha),
                     number_in(line, beta).value_or(Link().beta)};
-    add_link(input, line.place(), link, file.network);
+    add_link(csv.input(), line.place(), link, file.network);
   });
   return file;
 }
@@ -118,10 +118,11 @@ NetworkFile read_network(const Context& context, const std::string& path,
   return file;
 }
 
-std::vector<Node> read_nodes(const Context& context, const std::string& path) {
+std::vector<Node> read_nodes(const Context& context, const std::string& path,
+                             const CsvOptions& spelling) {
   const Input input(context, path);
   if (auto nodes = read_tntp_nodes(context, input)) return std::move(*nodes);
-  const NamedCsv csv(input, "node,x,y");
+  const NamedCsv csv(context, input, spelling, "node,x,y");
   const std::size_t id = csv.require(
       csv.find({"node", "nodeid", "id", "locationid", "stationid", "zoneid", "zone", "name"}),
       "node");

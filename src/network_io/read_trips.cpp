@@ -118,8 +118,9 @@ std::string TimeSpelling::operator()(double time) const {
   return notation_of(example_).format(time, example_);
 }
 
-TripFile read_trips(const Context& context, const std::string& path, const ColumnNames& columns) {
-  const NamedCsv csv(Input(context, path), "time,source,target[,value][,end]");
+TripFile read_trips(const Context& context, const std::string& path, const ColumnNames& columns,
+                    const CsvOptions& spelling) {
+  const NamedCsv csv(context, Input(context, path), spelling, "time,source,target[,value][,end]");
   const TripColumns found = find_columns(csv, columns);
   const std::string example = usual_time(csv, found.time);
   const TimeNotation notation = notation_of(example);

@@ -9,6 +9,7 @@
 
 #include "core/progress.hpp"
 #include "io/csv_syntax.hpp"
+#include "io/limits.hpp"
 #include "network_io/demand_lines.hpp"
 #include "table/numbers.hpp"
 
@@ -31,7 +32,8 @@ Words words_of(std::string_view line) {
   constexpr std::string_view gaps = " \t;:";
   Words words;
   line = line.substr(0, line.find('~'));
-  for (std::size_t at = line.find_first_not_of(gaps); at != std::string_view::npos;) {
+  for (std::size_t at = line.find_first_not_of(gaps);
+       at != std::string_view::npos && words.size() <= most_fields_in_line;) {
     const std::size_t end = line.find_first_of(gaps, at);
     words.push_back(line.substr(at, end - at));
     at = line.find_first_not_of(gaps, end);
@@ -59,7 +61,11 @@ class TntpFile {
   void for_each_line(const Context& context, const std::function<void(const Words&)>& visit) const {
     std::string_view rest = body_;
     for (std::int64_t lines = 1; !rest.empty(); ++lines) {
-      if (const Words words = words_of(take_line(rest)); !words.empty()) visit(words);
+      const std::string_view line = take_line(rest);
+      check_line_length(input_, line);
+      const Words words = words_of(line);
+      if (words.size() > most_fields_in_line) reject_many_fields(input_, line);
+      if (!words.empty()) visit(words);
       if (lines % 16384 == 0) check_stop(context);
     }
   }

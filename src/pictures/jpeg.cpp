@@ -17,6 +17,7 @@ struct JpegReading {
 
   jpeg_decompress_struct jpeg{};
   jpeg_error_mgr errors{};
+  jpeg_progress_mgr progress{};
   std::jmp_buf escape{};
   char message[JMSG_LENGTH_MAX]{};
 };
@@ -37,10 +38,21 @@ void judge_message(j_common_ptr jpeg, int level) {
   if (!is_harmless) give_up(jpeg);
 }
 
+/// Each scan of a progressive image is a pass over all of it, and may take only a few bytes.
+void count_scans(j_common_ptr jpeg) {
+  constexpr int most_scans = 100;
+  auto& reading = *static_cast<JpegReading*>(jpeg->client_data);
+  if (reading.jpeg.input_scan_number <= most_scans) return;
+  std::snprintf(reading.message, sizeof reading.message, "it has more than %d scans", most_scans);
+  std::longjmp(reading.escape, 1);
+}
+
 bool read_into(JpegReading& reading, std::string_view bytes, Image& image) {
   if (setjmp(reading.escape) != 0) return false;
   jpeg_decompress_struct& jpeg = reading.jpeg;
   jpeg_create_decompress(&jpeg);
+  reading.progress.progress_monitor = count_scans;
+  jpeg.progress = &reading.progress;
   jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
   jpeg_read_header(&jpeg, TRUE);
   if (jpeg.out_color_space != JCS_GRAYSCALE && jpeg.out_color_space != JCS_RGB) {

@@ -51,11 +51,19 @@ struct Writing {
 
 bool read_into(png_structp png, png_infop info, Decoded& decoded) {
   if (setjmp(png_jmpbuf(png)) != 0) return false;
+  // Texts and profiles are of no use here, and may unpack to gigabytes.
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
   png_read_info(png, info);
   const bool has_colour = (png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR) != 0;
   Image& image = decoded.image;
-  image = blank_image(checked_shape(png_get_image_width(png, info), png_get_image_height(png, info),
-                                    has_colour ? Pixels::rgb : Pixels::grey));
+  const ImageShape shape =
+      checked_shape(png_get_image_width(png, info), png_get_image_height(png, info),
+                    has_colour ? Pixels::rgb : Pixels::grey);
+  constexpr std::size_t deflate_best_ratio = 1032;
+  const std::size_t packed = static_cast<std::string_view*>(png_get_io_ptr(png))->size();
+  if (png_get_rowbytes(png, info) * shape.height > deflate_best_ratio * packed)
+    png_error(png, "it is cut short");
+  image = blank_image(shape);
   decoded.was_deeper = png_get_bit_depth(png, info) > 8;
   png_set_expand(png);
   png_set_scale_16(png);

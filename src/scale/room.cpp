@@ -1,4 +1,8 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <fstream>
 
 #include "comm/ranks.hpp"
 #include "scale/free_memory.hpp"
@@ -23,7 +27,14 @@ std::int64_t less_the_driver(std::int64_t cap) {
 }  // namespace
 
 std::int64_t free_host_bytes() {
-  return free_memory_under("/");
+  std::int64_t free = free_memory_under("/");
+  if (rlimit cap{}; ::getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY) {
+    std::int64_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const auto most = static_cast<std::int64_t>(std::min<rlim_t>(cap.rlim_cur, INT64_MAX));
+    free = std::clamp<std::int64_t>(most - pages * ::sysconf(_SC_PAGESIZE), 0, free);
+  }
+  return free;
 }
 
 Room measure_room(const Context& context, World& world, const Team& team) {

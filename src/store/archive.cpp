@@ -8,6 +8,8 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
+#include "io/limits.hpp"
+
 namespace gapless {
 namespace {
 
@@ -138,6 +140,7 @@ Archive read_archive(const ArchiveInput& source) {
   const auto size = file.number<std::uint64_t>();
   const auto sum = file.number<std::uint32_t>();
   const std::string_view manifest = file.take_checked(size, sum, "the manifest");
+  if (nests_too_deep(manifest)) source.reject_as_damaged("its manifest nests too deep");
   try {
     Archive archive = read_entries(source, nlohmann::json::parse(manifest), file);
     if (!file.at_end()) source.reject_as_damaged("there are bytes after its end");

@@ -1,24 +1,10 @@
 // Compiled once for each instruction set, into the namespace GAPLESS_INSTRUCTIONS.
 #include "backends/cpu/bundle_routines.hpp"
 
-#include "backends/cpu/vectors.hpp"
+#include "backends/cpu/lane_vectors.hpp"
 
 namespace gapless::GAPLESS_INSTRUCTIONS {
 namespace {
-
-using Doubles = Vectors<double>;
-using Vector = Doubles::Vector;
-using Flags = decltype(Vector{} < Vector{});
-constexpr int lanes = Doubles::lanes;
-constexpr int parts = bundle_size / lanes;
-
-Vector part_of(const Lanes& all, int part) {
-  return Doubles::load(all.of + std::int64_t{part} * lanes);
-}
-
-void set_part(Lanes& all, int part, Vector vector) {
-  Doubles::store(all.of + std::int64_t{part} * lanes, vector);
-}
 
 /// The lanes where `left <= right`, placed as those of `part`.
 unsigned at_most(Vector left, Vector right, int part) {
@@ -35,17 +21,6 @@ unsigned at_most(Vector left, Vector right, int part) {
   const unsigned bits = (left[0] <= right[0] ? 1 : 0) | (left[1] <= right[1] ? 2 : 0);
 #endif
   return bits << part * lanes;
-}
-
-/// `inside` for the lanes of `part` that are in `set`, and `outside` for the others.
-Vector choose(unsigned set, int part, Vector inside, Vector outside = Vector{}) {
-#if defined(__AVX512F__) && !defined(__clang__)
-  return __builtin_ia32_blendmpd_512_mask(outside, inside, set >> part * lanes);
-#else
-  Flags bits;
-  for (int lane = 0; lane < lanes; ++lane) bits[lane] = 1 << (part * lanes + lane);
-  return (bits & set) == bits ? inside : outside;
-#endif
 }
 
 constexpr unsigned all_lanes = (1U << bundle_size) - 1;

@@ -1,5 +1,6 @@
 #include "backends/cpu/arrays.hpp"
 #include "backends/cpu/frames.hpp"
+#include "backends/cpu/graphs.hpp"
 #include "backends/cpu/hashed.hpp"
 #include "backends/cpu/low_rank.hpp"
 #include "backends/cpu/mapping.hpp"
@@ -17,6 +18,7 @@ std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) 
   families.low_rank_double = make_cpu_low_rank<double>(engine);
   families.arrays = std::make_shared<CpuArrays>(engine);
   families.frames = make_cpu_frames(engine);
+  families.graphs = make_cpu_graphs(engine);
   families.hashed = std::make_shared<CpuHashed>(engine);
   families.robust = make_cpu_robust(engine);
   families.pursuit = std::make_shared<CpuPursuit>(engine);

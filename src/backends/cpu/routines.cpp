@@ -196,6 +196,7 @@ struct Loops {
 }  // namespace
 
 const RoutineSet routine_set{Loops<float>::routines, Loops<double>::routines, transform_strip,
-                             &sample_routines,       &robust_routines,        &bundle_routines};
+                             &sample_routines,       &robust_routines,        &bundle_routines,
+                             &graph_routines};
 
 }  // namespace gapless::GAPLESS_INSTRUCTIONS

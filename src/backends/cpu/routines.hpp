@@ -106,6 +106,7 @@ struct Routines {
 
 struct RobustRoutines;
 struct BundleRoutines;
+struct GraphRoutines;
 struct SampleRoutines;
 
 struct RoutineSet {
@@ -115,6 +116,7 @@ struct RoutineSet {
   const SampleRoutines* samples;
   const RobustRoutines* robust;
   const BundleRoutines* bundles;
+  const GraphRoutines* graphs;
 };
 
 namespace baseline {

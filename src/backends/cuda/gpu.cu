@@ -8,6 +8,7 @@
 
 #include "backends/cuda/arrays.cuh"
 #include "backends/cuda/frames.cuh"
+#include "backends/cuda/graphs.cuh"
 #include "backends/cuda/hashed.cuh"
 #include "backends/cuda/low_rank.cuh"
 #include "backends/cuda/mapping.cuh"
@@ -113,6 +114,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   families_.low_rank_double = make_low_rank<double>(*this);
   families_.arrays = make_arrays(*this);
   families_.frames = make_frames(*this);
+  families_.graphs = make_graphs(*this);
   families_.hashed = make_hashed(*this);
   families_.mapping = make_mapping(*this);
   families_.paths = make_paths(*this);

@@ -1,5 +1,6 @@
 #include "backends/reference/arrays.hpp"
 #include "backends/reference/frames.hpp"
+#include "backends/reference/graphs.hpp"
 #include "backends/reference/hashed.hpp"
 #include "backends/reference/host_device.hpp"
 #include "backends/reference/mapping.hpp"
@@ -16,6 +17,7 @@ std::unique_ptr<Device> open_reference_device() {
   families.low_rank_double = std::make_shared<ReferenceLowRank<double>>();
   families.arrays = std::make_shared<ReferenceArrays>();
   families.frames = std::make_shared<ReferenceFrames>();
+  families.graphs = std::make_shared<ReferenceGraphs>();
   families.hashed = std::make_shared<ReferenceHashed>();
   families.robust = std::make_shared<RobustKernels>(std::make_unique<ReferenceRobust<float>>(),
                                                     std::make_unique<ReferenceRobust<double>>());
