@@ -7,6 +7,7 @@
 #include "backends/cpu/paths.hpp"
 #include "backends/cpu/pursuit.hpp"
 #include "backends/cpu/robust.hpp"
+#include "backends/cpu/spmv.hpp"
 #include "backends/reference/host_device.hpp"
 
 namespace gapless {
@@ -19,6 +20,7 @@ std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) 
   families.arrays = std::make_shared<CpuArrays>(engine);
   families.frames = make_cpu_frames(engine);
   families.graphs = make_cpu_graphs(engine);
+  families.products = make_cpu_products(threads);
   families.hashed = std::make_shared<CpuHashed>(engine);
   families.robust = make_cpu_robust(engine);
   families.pursuit = std::make_shared<CpuPursuit>(engine);

@@ -15,6 +15,7 @@
 #include "backends/cuda/paths.cuh"
 #include "backends/cuda/pursuit.cuh"
 #include "backends/cuda/robust.cuh"
+#include "backends/cuda/spmv.cuh"
 #include "backends/cuda/transfers.cuh"
 #include "backends/cuda_library.hpp"
 #include "gapless/error.hpp"
@@ -115,6 +116,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   families_.arrays = make_arrays(*this);
   families_.frames = make_frames(*this);
   families_.graphs = make_graphs(*this);
+  families_.products = make_products(*this);
   families_.hashed = make_hashed(*this);
   families_.mapping = make_mapping(*this);
   families_.paths = make_paths(*this);

@@ -8,6 +8,7 @@
 #include "backends/reference/pursuit.hpp"
 #include "backends/reference/reference.hpp"
 #include "backends/reference/robust.hpp"
+#include "backends/reference/spmv.hpp"
 
 namespace gapless {
 
@@ -18,6 +19,7 @@ std::unique_ptr<Device> open_reference_device() {
   families.arrays = std::make_shared<ReferenceArrays>();
   families.frames = std::make_shared<ReferenceFrames>();
   families.graphs = std::make_shared<ReferenceGraphs>();
+  families.products = std::make_shared<ReferenceProducts>();
   families.hashed = std::make_shared<ReferenceHashed>();
   families.robust = std::make_shared<RobustKernels>(std::make_unique<ReferenceRobust<float>>(),
                                                     std::make_unique<ReferenceRobust<double>>());
