@@ -150,7 +150,9 @@ CsvHead find_head(const Input& input, std::string_view text, const Dialect& dial
                holds_units(lines, line, dialect.delimiter)) {
       head.asides.push_back(head.units.emplace_back(line.text));
     } else {
-      head.misfit += line.fits ? 0 : ragged;
+      const bool is_even = line.fits && (line.kinds.size() > 1 || lines.width == 1);
+      head.misfit += is_even ? 0 : ragged;
+      head.is_ragged = head.is_ragged || !is_even;
       data.push_back(&line);
     }
   }

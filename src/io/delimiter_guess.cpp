@@ -16,6 +16,7 @@ constexpr int no_table = std::numeric_limits<int>::max();
 struct Candidate {
   Separation separation;
   int misfit = no_table;
+  bool is_clear = false;  ///< A sure header over even lines.
 };
 
 /// Whole lines from the start: a few, or many short ones.
@@ -23,8 +24,7 @@ std::string_view opening_lines(std::string_view text) {
   constexpr std::size_t enough_bytes = 1 << 16;
   text = text.substr(0, longest_line);
   std::size_t end = enough_bytes;
-  for (int line = 0; line < 8 && end < text.size(); ++line)
-    end = text.find_first_of("\r\n", end + 1);
+  for (int line = 0; line < 8 && end < text.size(); ++line) end = find_line_break(text, end + 1);
   return text.substr(0, end);
 }
 
@@ -98,12 +98,14 @@ Separation guess_separation(const Input& input, std::string_view text, std::stri
   for (const char delimiter : {'\t', ';', ',', '|'}) {
     if (best.misfit == 0 || lines.find(delimiter) == std::string_view::npos) continue;
     const CsvHead head = find_head(input, text, {delimiter, line_end}, options);
-    if (head.width > 1 && head.misfit < best.misfit) best = {{delimiter}, head.misfit};
+    if (head.width > 1 && head.misfit < best.misfit) {
+      best = {{delimiter}, head.misfit, head.is_header && !head.is_ragged};
+    }
   }
   const bool may_be_marks =
       best.separation.delimiter == ',' && (best.misfit > 0 || options.decimal_mark == ',');
   if (may_be_marks && is_one_column_with_commas(input, text, line_end, options)) return {';'};
-  if (best.misfit == 0 && !may_be_marks) return best.separation;
+  if (best.is_clear || (best.misfit == 0 && !may_be_marks)) return best.separation;
 
   const Candidate spaced = best_spacing(input, text, line_end, options);
   const bool is_better = spaced.misfit < best.misfit;

@@ -54,10 +54,21 @@ bool is_lone_return(std::string_view text, std::size_t at) {
 
 }  // namespace
 
+std::size_t find_line_break(std::string_view text, std::size_t start) {
+  // In blocks, as a file may lack one of the two altogether.
+  constexpr std::size_t block_bytes = 256;
+  for (; start < text.size(); start += block_bytes) {
+    const std::string_view block = text.substr(start, block_bytes);
+    const std::size_t found = std::min(block.find('\r'), block.find('\n'));
+    if (found != std::string_view::npos) return start + found;
+  }
+  return text.size();
+}
+
 std::string mark_spaces(std::string_view lines, Spacing spacing) {
   std::string marked(lines);
   for (std::size_t at = lines.starts_with(byte_order_mark) ? 3 : 0; at < lines.size();) {
-    const std::string_view line = lines.substr(at, lines.find_first_of("\r\n", at) - at);
+    const std::string_view line = lines.substr(at, find_line_break(lines, at) - at);
     mark_line(line, spacing, &marked[at]);
     at += line.size() + 1;
   }
@@ -69,8 +80,7 @@ Input mark_spaces(const Context& context, const Input& input, Spacing spacing) {
     Trail trail(input);
     for (std::string_view rest = input.bytes(); !rest.empty();) {
       const std::string_view reach = rest.substr(0, separated_at_once + longest_line + 1);
-      const std::string_view lines =
-          reach.substr(0, reach.find_first_of("\r\n", separated_at_once));
+      const std::string_view lines = reach.substr(0, find_line_break(reach, separated_at_once));
       check_line_length(input, lines.substr(std::min(lines.size(), separated_at_once)));
       append(mark_spaces(trail(lines), spacing));
       rest.remove_prefix(lines.size());
@@ -81,8 +91,7 @@ Input mark_spaces(const Context& context, const Input& input, Spacing spacing) {
 }
 
 std::string_view find_line_end(std::string_view text) {
-  const std::size_t first = text.substr(0, longest_line).find_first_of("\r\n");
-  if (first == std::string_view::npos) return "\n";
+  const std::size_t first = find_line_break(text.substr(0, longest_line), 0);
   text = text.substr(0, first + separated_at_once);
   if (text.find('\r') == std::string_view::npos) return "\n";
   std::string_view first_feed;

@@ -21,6 +21,8 @@ struct Spacing {
 std::string mark_spaces(std::string_view lines, Spacing spacing);
 Input mark_spaces(const Context& context, const Input& input, Spacing spacing);
 
+/// The first CR or LF from `start` on; else the size of `text`.
+std::size_t find_line_break(std::string_view text, std::size_t start);
 /// How the first lines end. Empty if some do in a CR alone, and others in an LF.
 std::string_view find_line_end(std::string_view text);
 /// With an LF for each CR that ends a line alone.

@@ -110,7 +110,7 @@ HOSTILE = ["=cmd()", "@SUM(1)", "+a<script>alert(1)</script>", '-2+3"']
         "anomalies wide.csv --normal out.csv",
         "map values.csv --rules pairs.csv -o out.csv",
         "load pairs.csv --network pairs.csv -o out.csv",
-        "route pairs.csv --slot 1 --from =cmd() --start 0 --horizon 3 -o out.csv",
+        "route pairs.csv --network pairs.csv --slot 1 --from =cmd() --start 0 --horizon 3 -o out.csv",
     ],
 )
 def test_added_text_stays_text(gapless, line):

@@ -35,6 +35,7 @@ TEST_F(CsvDialects, SkipsWhatSurroundsTheTable) {
     EXPECT_EQ(cells(file), "1 _|3 4") << text;
     EXPECT_EQ(file.table().column_labels, (Texts{"a", "b"})) << text;
   }
+  EXPECT_EQ(cells(read("id,a,note\nx,1,so;\ny,2,\n")), "1|2");
   EXPECT_EQ(cells(read("Sales\ncountry,2019,2020\nx,1,2\ny,3,4\n")), "1 2|3 4");
 }
 
