@@ -39,3 +39,6 @@ target_link_libraries(gapless_time_graph PRIVATE gapless_graph_features fmt::fmt
 
 add_executable(gapless_time_loads program.cpp time_loads.cpp)
 target_link_libraries(gapless_time_loads PRIVATE gapless_loading gapless_network_io fmt::fmt)
+
+add_executable(gapless_time_tensor program.cpp time_tensor.cpp)
+target_link_libraries(gapless_time_tensor PRIVATE gapless_tensor_features fmt::fmt)

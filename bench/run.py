@@ -18,6 +18,7 @@ import read_csv
 import scatter_sums
 import separation
 import sparse_completion
+import tensors
 
 WORKLOADS = {
     "dense-gpu": dense_completion.run_on_gpu,
@@ -33,6 +34,7 @@ WORKLOADS = {
     "graph-cpu": centralities.run_on_cpu,
     "loads-gpu": link_loads.run_on_gpu,
     "loads-cpu": link_loads.run_on_cpu,
+    "tensor-gpu": tensors.run_on_gpu,
     "read-csv": read_csv.run,
 }
 COLUMNS = ["Workload", "Baseline", "Its time", "Gapless", "Ratio", "Check", "Notes"]

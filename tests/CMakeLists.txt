@@ -2,6 +2,6 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 foreach(suite core kernels lowrank classic scale hashed mapping loading graph_features temporal robust pursuit complete io large report
-              http privacy federation service video)
+              http privacy federation service video tensor_features)
   add_subdirectory(${suite})
 endforeach()

@@ -8,6 +8,7 @@
 #include "backends/cpu/pursuit.hpp"
 #include "backends/cpu/robust.hpp"
 #include "backends/cpu/spmv.hpp"
+#include "backends/cpu/tensor.hpp"
 #include "backends/reference/host_device.hpp"
 
 namespace gapless {
@@ -26,6 +27,7 @@ std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) 
   families.pursuit = std::make_shared<CpuPursuit>(engine);
   families.mapping = std::make_shared<CpuMapping>(threads);
   families.paths = make_cpu_paths(engine);
+  families.tensors = make_cpu_tensors(threads);
   return std::make_unique<HostDevice>("cpu", std::move(families));
 }
 

@@ -16,6 +16,7 @@
 #include "backends/cuda/pursuit.cuh"
 #include "backends/cuda/robust.cuh"
 #include "backends/cuda/spmv.cuh"
+#include "backends/cuda/tensor.cuh"
 #include "backends/cuda/transfers.cuh"
 #include "backends/cuda_library.hpp"
 #include "gapless/error.hpp"
@@ -122,6 +123,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   families_.paths = make_paths(*this);
   families_.robust = make_robust(*this);
   families_.pursuit = make_pursuit(*this);
+  families_.tensors = make_tensors(*this);
 }
 
 Gpu::~Gpu() {

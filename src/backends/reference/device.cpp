@@ -9,6 +9,7 @@
 #include "backends/reference/reference.hpp"
 #include "backends/reference/robust.hpp"
 #include "backends/reference/spmv.hpp"
+#include "backends/reference/tensor.hpp"
 
 namespace gapless {
 
@@ -26,6 +27,7 @@ std::unique_ptr<Device> open_reference_device() {
   families.pursuit = std::make_shared<ReferencePursuit>();
   families.mapping = std::make_shared<ReferenceMapping>();
   families.paths = std::make_shared<ReferencePaths>();
+  families.tensors = make_reference_tensors();
   return std::make_unique<HostDevice>("reference", std::move(families));
 }
 

@@ -1,0 +1,1 @@
+gapless_test(tensor_features SOURCES tensor_features_test.cpp USES gapless_tensor_features)
