@@ -8,6 +8,8 @@ gapless_layer(io
     output.cpp reading.cpp spooled_cells.cpp table_file.cpp time_column.cpp value_parser.cpp
     wanted_cells.cpp wide_read.cpp wide_values.cpp wide_write.cpp write_part.cpp
     write_table.cpp
+    elements.cpp export_lines.cpp exports.cpp influx_csv.cpp influx_tables.cpp json_elements.cpp
+    prometheus_json.cpp rrd_xport.cpp totem_matrices.cpp xml_elements.cpp
   USES gapless_scale gapless_table
-  PRIVATE fmt::fmt ZLIB::ZLIB)
+  PRIVATE EXPAT::EXPAT fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_definitions(gapless_io PRIVATE ZLIB_CONST)

@@ -50,6 +50,8 @@ class RoleFinder {
 
   /// Takes the roles that the options give, and completes them where the rest is obvious.
   std::variant<WideRoles, LongRoles> with_header() {
+    Columns ignored;
+    for (const std::string& name : options_.ignored) append(ignored, claim(name, "--ignore"));
     std::optional<std::size_t> time = claim(options_.time, "--time");
     std::optional<std::size_t> row = claim(options_.row, "--row");
     std::optional<std::size_t> value =
@@ -81,7 +83,10 @@ class RoleFinder {
     }
     const bool time_labels_rows =
         time && (!options_.time.empty() || (is_text(*time) && holds_times(*time)));
-    return WideRoles{true, time_labels_rows ? *time : 0};
+    std::size_t first = 0;
+    while (std::ranges::count(ignored, first) > 0) ++first;
+    if (first == names_.size()) refuse("--ignore leaves no column to read");
+    return WideRoles{true, time_labels_rows ? *time : first, ignored};
   }
 
  private:
@@ -218,7 +223,7 @@ class RoleFinder {
 
 std::variant<WideRoles, LongRoles> find_roles(const CsvFile& file, const ReadOptions& options) {
   RoleFinder finder(file, options);
-  if (!names_columns(options)) {
+  if (!names_columns(options) && options.ignored.empty()) {
     if (const auto roles = finder.without_header()) return *roles;
   }
   require_option(file.has_header() != false,

@@ -16,6 +16,7 @@ struct WideRoles {
   bool has_header = true;
   /// The column of row labels. Under a header, its contents may still show that it is data.
   std::size_t labels = no_labels;
+  std::vector<std::size_t> ignored;
 };
 
 struct LongRoles {

@@ -11,6 +11,7 @@
 #include "io/column_roles.hpp"
 #include "io/csv_file.hpp"
 #include "io/entry_list.hpp"
+#include "io/long_frame.hpp"
 #include "io/reading.hpp"
 #include "io/value_parser.hpp"
 
@@ -25,11 +26,12 @@ struct LongLayout {
   EntryList entries;  ///< One for each record.
   /// The first record of each column, from which added lines take their keys.
   std::vector<std::string_view> record_of_column;
+  LongFrame frame;
   bool is_regridded = false;  ///< Times are written as those of the grid.
 };
 
 Reading read_long_csv(const Context& context, CsvFile file, const LongRoles& roles,
-                      const ReadOptions& options, const Allowance& allowance);
+                      const ReadOptions& options, const Allowance& allowance, LongFrame frame);
 
 void write_long_csv(const LongLayout& layout, const Context& context, const Table& table,
                     const FileFills& fills, Output& output);

@@ -182,9 +182,10 @@ std::string series_label(const std::vector<std::string>& names,
 }
 
 Reading read_long_csv(const Context& context, CsvFile file, const LongRoles& roles,
-                      const ReadOptions& options, const Allowance& allowance) {
+                      const ReadOptions& options, const Allowance& allowance, LongFrame frame) {
   file.skip_empty_rows();
   LongLayout layout{file, file.parser(options.missing), roles, file.chunks(true)};
+  layout.frame = std::move(frame);
   Axes axes = parse_records(context, layout, allowance);
   layout.record_of_column = std::move(axes.columns.first_records);
 

@@ -29,6 +29,10 @@ class LongWriter {
         is_like_formula(label) ? append_id(keys[key], label, dialect_.delimiter)
                                : void(keys[key] = fields[key]);
       }
+      for (std::size_t field = 0; field < keys.size(); ++field) {
+        const std::string& name = layout.file.names()[field];
+        if (std::ranges::count(layout.frame.carried, name) > 0) keys[field] = fields[field];
+      }
     }
   }
 
@@ -175,12 +179,22 @@ class LongWriter {
 
 void write_long_csv(const LongLayout& layout, const Context& context, const Table& table,
                     const FileFills& fills, Output& output) {
-  output.write(layout.file.header_with({"status"}));
+  const Dialect& dialect = layout.file.dialect();
+  const LongFrame& frame = layout.frame;
+  for (const auto& [line, of_status] : frame.annotations) {
+    output.write((line + dialect.delimiter + of_status).append(dialect.line_end));
+  }
+  const std::string header = layout.file.header_with({"status"});
+  output.write(frame.original ? header.substr(header.find_first_not_of("\r\n")) : header);
   const LongWriter writer(layout, table, fills);
   if (layout.roles.row_is_time) {
     writer.write_series(context, output);
   } else {
     writer.write_sparse(context, output);
+  }
+  for (const std::string_view other : frame.other_tables) {
+    output.write(dialect.line_end);
+    output.write(other);
   }
 }
 

@@ -7,10 +7,12 @@
 
 #include "gapless/error.hpp"
 #include "io/column_roles.hpp"
+#include "io/exports.hpp"
 #include "io/long_csv.hpp"
 #include "io/matrix_market.hpp"
 #include "io/npy.hpp"
 #include "io/table_source.hpp"
+#include "io/text_encoding.hpp"
 #include "io/wide_csv.hpp"
 #include "io/write_table.hpp"
 #include "table/label_index.hpp"
@@ -23,6 +25,33 @@ namespace {
   throw Error(ErrorKind::bad_option, cause);
 }
 
+Reading read_csv(const Context& context, const Input& input, const ReadOptions& options,
+                 const Allowance& allowance, const std::optional<LongFrame>& frame = {}) {
+  const CsvFile file(context, input, options.csv);
+  const auto roles = find_roles(file, options);
+  const auto* wide = std::get_if<WideRoles>(&roles);
+  Reading reading = wide ? read_wide_csv(context, file, *wide, options, allowance)
+                         : read_long_csv(context, file, std::get<LongRoles>(roles), options,
+                                         allowance, frame.value_or(LongFrame{}));
+  reading.dialect = file.dialect();
+  file.describe(reading.notes, reading.warnings);
+  return reading;
+}
+
+Reading read_export(const Context& context, const std::string& name, const Export& converted,
+                    const ReadOptions& options, const Allowance& allowance) {
+  Reading reading =
+      read_csv(context, converted.csv, converted.complete(options), allowance, converted.frame);
+  std::vector<std::string> warnings = converted.warnings;
+  if (!converted.frame) {
+    warnings.push_back(fmt::format("{}: {} is not a table, so it is written back as {}", name,
+                                   converted.format, reading.description));
+  }
+  reading.warnings.insert(reading.warnings.begin(), warnings.begin(), warnings.end());
+  reading.description = converted.format;
+  return reading;
+}
+
 /// The contents decide the format; the ending only picks the complaint about a damaged file.
 Reading read_any(const Context& context, const Input& input, const ReadOptions& options,
                  const Allowance& allowance) {
@@ -32,22 +61,18 @@ Reading read_any(const Context& context, const Input& input, const ReadOptions& 
     input.reject("is not a NumPy array; write it with numpy.save, or rename it");
   }
   if (is_npy || has_market_banner(input.bytes()) || named == FileFormat::matrix_market) {
-    if (names_columns(options)) {
+    if (names_columns(options) || !options.ignored.empty()) {
       refuse(input.name() +
-             ": has no named columns; --time, --key, --row, --column and --value "
+             ": has no named columns; --time, --key, --row, --column, --value and --ignore "
              "are for CSV");
     }
     return (is_npy ? read_npy : read_matrix_market)(context, input, options, allowance);
   }
-  const CsvFile file(context, input, options.csv);
-  const auto roles = find_roles(file, options);
-  const auto* wide = std::get_if<WideRoles>(&roles);
-  Reading reading =
-      wide ? read_wide_csv(context, file, *wide, options, allowance)
-           : read_long_csv(context, file, std::get<LongRoles>(roles), options, allowance);
-  reading.dialect = file.dialect();
-  file.describe(reading.notes, reading.warnings);
-  return reading;
+  const Input text = decoded(context, input, stated_encoding(input.bytes(), options.csv.encoding));
+  if (const auto converted = convert_export(context, text)) {
+    return read_export(context, input.name(), *converted, options, allowance);
+  }
+  return read_csv(context, input, options, allowance);
 }
 
 /// The times that the row labels tell if they are in order, or else even steps.
@@ -70,7 +95,7 @@ TimeAxis axis_along_rows(const Table& table) {
 }
 
 /// Labels are never merged or dropped on a guess, but some deserve a second look.
-void warn_of_odd_labels(const Input& input, Reading& reading) {
+void warn_of_odd_labels(const std::string& name, Reading& reading) {
   const Table& table = reading.table;
   LabelIndex seen;
   for (const std::string& label : table.column_labels) {
@@ -78,15 +103,15 @@ void warn_of_odd_labels(const Input& input, Reading& reading) {
     const std::int32_t twin = seen.add(lower_case(label));
     if (twin == next) continue;
     reading.warnings.push_back(
-        fmt::format("{}: the series {} and {} look alike, and are kept apart", input.name(),
+        fmt::format("{}: the series {} and {} look alike, and are kept apart", name,
                     excerpt(table.column_labels[twin]), excerpt(label)));
     break;
   }
   if (!table.row_labels.empty() &&
       is_one_of(lower_case(table.row_labels.back()), {"total", "totals", "grand total", "sum"})) {
     reading.warnings.push_back(
-        fmt::format("{}: the last row, {}, is read as data; remove it if it sums the others",
-                    input.name(), excerpt(table.row_labels.back())));
+        fmt::format("{}: the last row, {}, is read as data; remove it if it sums the others", name,
+                    excerpt(table.row_labels.back())));
   }
 }
 
@@ -117,17 +142,23 @@ TableFile::Source::Source(const Context& context, const std::string& given_path,
   if (options.time_axis && options.time_axis != 0 && options.time_axis != 1) {
     refuse("--time-axis must be 0 for rows or 1 for columns");
   }
-  const Input input = opened ? *opened : Input(context, path);
-  reading = read_any(context, input, options, allowance);
-  input.let_go(input.bytes());
-  warn_of_odd_labels(input, reading);
+  std::string name = path;
+  if (is_folder(path)) {
+    reading = read_export(context, name, convert_totem_folder(context, path), options, allowance);
+  } else {
+    const Input input = opened ? *opened : Input(context, path);
+    name = input.name();
+    reading = read_any(context, input, options, allowance);
+    input.let_go(input.bytes());
+  }
+  warn_of_odd_labels(name, reading);
 
   Table& read = reading.table;
   if (options.step && !read.time) {
-    refuse(input.name() + ": has no column of times for --step to work on; --time names one");
+    refuse(name + ": has no column of times for --step to work on; --time names one");
   }
   if (options.time_axis == 1) {
-    if (read.time) refuse(input.name() + ": has a column of times; leave out --time-axis");
+    if (read.time) refuse(name + ": has a column of times; leave out --time-axis");
     Matrix values = reading.store ? hollow(read.values) : transposed(read.values);
     if (reading.store)
       std::visit([](auto& cells) { std::swap(cells.rows, cells.columns); }, values);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
@@ -36,15 +37,16 @@ Texts list_records(const Context& context, const CsvFile& file,
 /// or fractional.
 bool first_column_is_data(const WideLayout& layout) {
   const CsvFile& file = layout.file;
-  const std::string& name = file.names().front();
-  if (file.width() == 1) return true;
+  const std::string& name = file.names()[layout.roles.labels];
+  if (file.width() == layout.roles.ignored.size() + 1) return true;
   if (name.empty() || names_time(name) || names_label(name)) return false;
   LabelIndex distinct;
   bool unlike_ids = false;
   Trail trail(file.input());
   for (const std::string_view record : layout.records) {
     if (file.is_empty_row(trail(record))) continue;
-    const std::string_view text = bare(field_at(record, file.dialect().delimiter, 0));
+    const std::string_view text =
+        bare(field_at(record, file.dialect().delimiter, layout.roles.labels));
     if (!layout.parser.parse(text)) return false;
     const bool has_leading_zero = text.size() > 1 && text[0] == '0' && is_digit(text[1]);
     if (has_leading_zero) return false;
@@ -65,7 +67,7 @@ void name_columns(const WideLayout& layout, Reading& reading) {
       reading.table.column_labels.push_back(name);
     } else if (field == layout.roles.labels) {
       reading.naming.row = name;
-    } else if (!name.empty()) {
+    } else if (!name.empty() && std::ranges::count(layout.roles.ignored, field) == 0) {
       passed.push_back(name);
     }
   }
@@ -186,7 +188,10 @@ Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRol
   const bool is_held = allowance.holds(file.input(), (options.time_axis == 1 ? 16 : 8) * cells,
                                        layout_bytes + label_bytes);
   WideLayout layout{file, file.parser(options.missing), roles, list_records(context, file, chunks)};
-  if (roles.has_header && roles.labels == 0 && options.time.empty() &&
+  const bool labels_come_first = std::cmp_equal(
+      roles.labels, std::ranges::count_if(roles.ignored,
+                                          [&](std::size_t field) { return field < roles.labels; }));
+  if (roles.has_header && labels_come_first && options.time.empty() &&
       first_column_is_data(layout)) {
     layout.roles.labels = WideRoles::no_labels;
   }

@@ -93,6 +93,7 @@ std::vector<std::int64_t> choose_series(WideLayout& layout, const TextByField& t
   for (std::size_t field = 0; field < file.width(); ++field) {
     if (field == layout.roles.labels) continue;
     ++column;
+    if (std::ranges::count(layout.roles.ignored, field) > 0) continue;
     const bool has_header = layout.roles.has_header;
     if (const auto text = texts.find(field); text != texts.end()) {
       const auto [count, first] = text->second;

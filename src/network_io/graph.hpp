@@ -50,6 +50,7 @@ bool looks_like_graphml(std::string_view text);
 Graph read_gml(const Context& context, const Input& input);
 /// Reads nothing but `input`: a document that declares entities is refused.
 Graph read_graphml(const Context& context, const Input& input);
+Graph read_totem_domain(const Context& context, const Input& input);
 
 /// Finds the ends of the edges. Rejects an id that is repeated, or that no node has.
 void connect(const Input& input, Graph& graph);

@@ -7,6 +7,7 @@
 #include "core/require.hpp"
 #include "io/batches.hpp"
 #include "io/column_names.hpp"
+#include "io/exports.hpp"
 #include "io/time_column.hpp"
 #include "network_io/demand_lines.hpp"
 #include "scale/budget.hpp"
@@ -199,11 +200,8 @@ std::optional<std::size_t> column_of_pairs(const NamedCsv& csv) {
   return std::nullopt;
 }
 
-}  // namespace
-
-DemandFile read_demand(const Context& context, const std::string& path, const ColumnNames& columns,
-                       std::optional<Duplicates> duplicates, const CsvOptions& spelling) {
-  const Input input(context, path);
+DemandFile read_any_demand(const Context& context, const Input& input, const ColumnNames& columns,
+                           std::optional<Duplicates> duplicates, const CsvOptions& spelling) {
   const auto refuse_if = [&](bool is_given, const char* cause) {
     require_option(!is_given, input.name() + ": " + cause);
   };
@@ -229,6 +227,23 @@ DemandFile read_demand(const Context& context, const std::string& path, const Co
   const LongColumns found{time, csv.require(source, "source", "--source"),
                           csv.require(target, "target", "--target")};
   return read_long(context, csv, found, value_column(csv, columns.value, found), duplicates);
+}
+
+}  // namespace
+
+DemandFile read_demand(const Context& context, const std::string& path, const ColumnNames& columns,
+                       std::optional<Duplicates> duplicates, const CsvOptions& spelling) {
+  const auto read_totem = [&](const Export& matrices) {
+    DemandFile file =
+        read_any_demand(context, matrices.csv, columns, duplicates, matrices.spelling);
+    file.format = matrices.format;
+    file.warnings.insert(file.warnings.end(), matrices.warnings.begin(), matrices.warnings.end());
+    return file;
+  };
+  if (is_folder(path)) return read_totem(convert_totem_folder(context, path));
+  const Input input(context, path);
+  if (is_totem_matrix(context, input)) return read_totem(convert_totem_matrix(context, input));
+  return read_any_demand(context, input, columns, duplicates, spelling);
 }
 
 }  // namespace gapless

@@ -5,6 +5,7 @@
 
 #include "core/require.hpp"
 #include "io/column_names.hpp"
+#include "io/elements.hpp"
 #include "network_io/formats.hpp"
 #include "table/label_index.hpp"
 
@@ -68,9 +69,10 @@ NetworkFile read_any_network(const Context& context, const Input& input,
   require(is_graph || options.node_name.empty(), "is not GML or GraphML; leave out --node-name");
   if (is_tntp) return read_tntp_network(context, input, options);
   if (!is_graph) return read_csv_network(context, input, options);
-  NetworkFile file = network_of(
-      input, is_graphml ? read_graphml(context, input) : read_gml(context, input), options);
-  file.format = is_graphml ? "GraphML" : "GML";
+  const bool is_totem = is_graphml && root_path(context, input) == "/domain";
+  const auto read_graph = is_totem ? read_totem_domain : (is_graphml ? read_graphml : read_gml);
+  NetworkFile file = network_of(input, read_graph(context, input), options);
+  file.format = is_totem ? "TOTEM XML" : (is_graphml ? "GraphML" : "GML");
   return file;
 }
 
