@@ -1,4 +1,4 @@
-// The Matrix Market exchange format.
+// Matrix Market files as tables: an absent entry is a hole, and a stored zero is data.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include "gapless/files.hpp"
 #include "io/entry_list.hpp"
 #include "io/input.hpp"
+#include "io/market_file.hpp"
 #include "io/reading.hpp"
 
 namespace gapless {
@@ -20,8 +21,6 @@ struct MarketLayout {
   EntryList entries;
   SpooledArray<std::string_view> text;  ///< The spelling of each value, in the input.
 };
-
-bool has_market_banner(std::string_view bytes);
 
 Reading read_matrix_market(const Context& context, const Input& input, const ReadOptions& options,
                            const Allowance& allowance);
