@@ -42,3 +42,6 @@ target_link_libraries(gapless_time_loads PRIVATE gapless_loading gapless_network
 
 add_executable(gapless_time_tensor program.cpp time_tensor.cpp)
 target_link_libraries(gapless_time_tensor PRIVATE gapless_tensor_features fmt::fmt)
+
+add_executable(gapless_time_market time_market.cpp)
+target_link_libraries(gapless_time_market PRIVATE gapless_features_io)

@@ -15,6 +15,7 @@ import dense_completion
 import hashed_sgd
 import link_loads
 import read_csv
+import read_market
 import scatter_sums
 import separation
 import sparse_completion
@@ -36,6 +37,7 @@ WORKLOADS = {
     "loads-cpu": link_loads.run_on_cpu,
     "tensor-gpu": tensors.run_on_gpu,
     "read-csv": read_csv.run,
+    "read-mtx": read_market.run,
 }
 COLUMNS = ["Workload", "Baseline", "Its time", "Gapless", "Ratio", "Check", "Notes"]
 

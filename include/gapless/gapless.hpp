@@ -9,6 +9,7 @@
 #include "gapless/error.hpp"
 #include "gapless/examine.hpp"
 #include "gapless/feature.hpp"
+#include "gapless/feature_files.hpp"
 #include "gapless/federate.hpp"
 #include "gapless/files.hpp"
 #include "gapless/fill.hpp"

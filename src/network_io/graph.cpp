@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "table/label_index.hpp"
 #include "table/text.hpp"
 
@@ -14,6 +16,20 @@ const std::string* GraphItem::find(std::initializer_list<std::string_view> names
     }
   }
   return nullptr;
+}
+
+std::vector<std::string> names_by(const Graph& graph, const std::string& attribute) {
+  std::vector<std::string> names;
+  std::map<std::string, int> uses;
+  for (const GraphNode& node : graph.nodes) {
+    const std::string* name = attribute == "id" ? nullptr : node.find({attribute});
+    names.push_back(name && !name->empty() ? *name : node.id);
+    ++uses[names.back()];
+  }
+  for (std::size_t node = 0; node < names.size(); ++node) {
+    if (uses[names[node]] > 1) names[node] += "#" + graph.nodes[node].id;
+  }
+  return names;
 }
 
 void connect(const Input& input, Graph& graph) {

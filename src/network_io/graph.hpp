@@ -52,6 +52,9 @@ Graph read_gml(const Context& context, const Input& input);
 Graph read_graphml(const Context& context, const Input& input);
 Graph read_totem_domain(const Context& context, const Input& input);
 
+/// A node that lacks the attribute keeps its id, and nodes that share a name get "#" and their id.
+std::vector<std::string> names_by(const Graph& graph, const std::string& attribute);
+
 /// Finds the ends of the edges. Rejects an id that is repeated, or that no node has.
 void connect(const Input& input, Graph& graph);
 

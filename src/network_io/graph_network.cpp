@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "network_io/formats.hpp"
@@ -13,21 +12,6 @@ namespace gapless {
 namespace {
 
 using Ids = std::vector<std::string>;
-
-/// A node that lacks the attribute keeps its id, and nodes that share a name get "#" and their id.
-Ids names_by(const Graph& graph, const std::string& attribute) {
-  Ids names;
-  std::map<std::string, int> uses;
-  for (const GraphNode& node : graph.nodes) {
-    const std::string* name = attribute == "id" ? nullptr : node.find({attribute});
-    names.push_back(name && !name->empty() ? *name : node.id);
-    ++uses[names.back()];
-  }
-  for (std::size_t node = 0; node < names.size(); ++node) {
-    if (uses[names[node]] > 1) names[node] += "#" + graph.nodes[node].id;
-  }
-  return names;
-}
 
 /// In lower case: the attribute that `option` named, or else the first of `usual` that an item has.
 template <class Item>
