@@ -31,6 +31,9 @@ target_link_libraries(gapless_time_pursuit PRIVATE gapless_backends gapless_purs
 add_executable(gapless_time_mapping program.cpp time_mapping.cpp)
 target_link_libraries(gapless_time_mapping PRIVATE gapless_mapping fmt::fmt)
 
+add_executable(gapless_time_matrix_features program.cpp time_matrix_features.cpp)
+target_link_libraries(gapless_time_matrix_features PRIVATE gapless_matrix_features fmt::fmt)
+
 add_executable(gapless_time_separate program.cpp time_separate.cpp)
 target_link_libraries(gapless_time_separate PRIVATE gapless_backends gapless_robust fmt::fmt)
 

@@ -14,6 +14,7 @@ import centralities
 import dense_completion
 import hashed_sgd
 import link_loads
+import matrix_statistics
 import read_csv
 import read_market
 import scatter_sums
@@ -31,6 +32,8 @@ WORKLOADS = {
     "mapping-cpu": scatter_sums.run_on_cpu,
     "separate-gpu": separation.run_on_gpu,
     "separate-cpu": separation.run_on_cpu,
+    "matrix-gpu": matrix_statistics.run_on_gpu,
+    "matrix-cpu": matrix_statistics.run_on_cpu,
     "graph-gpu": centralities.run_on_gpu,
     "graph-cpu": centralities.run_on_cpu,
     "loads-gpu": link_loads.run_on_gpu,

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <functional>
 #include <vector>
 
 namespace gapless {
@@ -18,6 +20,12 @@ std::vector<double> seconds_of(int runs, Work work) {
   std::vector<double> seconds(runs);
   for (double& taken : seconds) taken = seconds_of(work);
   return seconds;
+}
+
+inline double median_seconds(int runs, const std::function<void()>& work) {
+  std::vector<double> seconds = seconds_of(runs, std::cref(work));
+  std::ranges::sort(seconds);
+  return seconds[runs / 2];
 }
 
 }  // namespace gapless

@@ -29,12 +29,6 @@ std::vector<double> numbers_in(const std::string& text) {
   return numbers;
 }
 
-double median_seconds(int runs, const std::function<void()>& work) {
-  std::vector<double> seconds = seconds_of(runs, std::cref(work));
-  std::ranges::sort(seconds);
-  return seconds[runs / 2];
-}
-
 template <class T>
 struct Case {
   Case(std::int64_t sources, std::int32_t targets, double power, bool is_weighted)

@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-foreach(suite core kernels lowrank classic scale hashed mapping loading graph_features temporal robust pursuit complete io large report
+foreach(suite core kernels lowrank classic scale hashed mapping matrix_features loading graph_features temporal robust pursuit complete io large report
               http privacy federation service video tensor_features)
   add_subdirectory(${suite})
 endforeach()

@@ -5,6 +5,7 @@
 #include "backends/cpu/low_rank.hpp"
 #include "backends/cpu/mapping.hpp"
 #include "backends/cpu/paths.hpp"
+#include "backends/cpu/pattern.hpp"
 #include "backends/cpu/pursuit.hpp"
 #include "backends/cpu/robust.hpp"
 #include "backends/cpu/spmv.hpp"
@@ -27,6 +28,7 @@ std::unique_ptr<Device> open_cpu_device(int threads, Instructions instructions) 
   families.pursuit = std::make_shared<CpuPursuit>(engine);
   families.mapping = std::make_shared<CpuMapping>(threads);
   families.paths = make_cpu_paths(engine);
+  families.patterns = std::make_shared<CpuPatterns>(engine);
   families.tensors = make_cpu_tensors(threads);
   return std::make_unique<HostDevice>("cpu", std::move(families));
 }

@@ -13,6 +13,7 @@
 #include "backends/cuda/low_rank.cuh"
 #include "backends/cuda/mapping.cuh"
 #include "backends/cuda/paths.cuh"
+#include "backends/cuda/pattern.cuh"
 #include "backends/cuda/pursuit.cuh"
 #include "backends/cuda/robust.cuh"
 #include "backends/cuda/spmv.cuh"
@@ -121,6 +122,7 @@ Gpu::Gpu(int ordinal) : ordinal_(ordinal) {
   families_.hashed = make_hashed(*this);
   families_.mapping = make_mapping(*this);
   families_.paths = make_paths(*this);
+  families_.patterns = std::make_shared<GpuPatterns>(*this);
   families_.robust = make_robust(*this);
   families_.pursuit = make_pursuit(*this);
   families_.tensors = make_tensors(*this);

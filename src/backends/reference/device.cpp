@@ -5,6 +5,7 @@
 #include "backends/reference/host_device.hpp"
 #include "backends/reference/mapping.hpp"
 #include "backends/reference/paths.hpp"
+#include "backends/reference/pattern.hpp"
 #include "backends/reference/pursuit.hpp"
 #include "backends/reference/reference.hpp"
 #include "backends/reference/robust.hpp"
@@ -27,6 +28,7 @@ std::unique_ptr<Device> open_reference_device() {
   families.pursuit = std::make_shared<ReferencePursuit>();
   families.mapping = std::make_shared<ReferenceMapping>();
   families.paths = std::make_shared<ReferencePaths>();
+  families.patterns = make_reference_patterns();
   families.tensors = make_reference_tensors();
   return std::make_unique<HostDevice>("reference", std::move(families));
 }
