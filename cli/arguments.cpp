@@ -76,7 +76,7 @@ std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments
   for (const Commands& family :
        {fill_commands(), anomaly_commands(), compare_commands(), inspect_commands(),
         generate_commands(), separate_commands(), mask_commands(), serve_commands(),
-        federate_commands(), map_commands(), load_commands(), route_commands(),
+        federate_commands(), map_commands(), load_commands(), route_commands(), feature_commands(),
         device_commands()}) {
     for (const NamedCommand& named : family) {
       Parser& parser = *program.add_subcommand(named.name, named.help);

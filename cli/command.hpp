@@ -52,6 +52,7 @@ Commands federate_commands();
 Commands map_commands();
 Commands load_commands();
 Commands route_commands();
+Commands feature_commands();
 Commands device_commands();
 
 /// Null if the command line only asked for help or the version, which are then printed.

@@ -6,5 +6,5 @@ gapless_layer(features_io
     tns_header.cpp
   USES gapless_io
   PRIVATE
-    gapless_graph_features gapless_network_io gapless_pictures gapless_report
-    gapless_tensor_features fmt::fmt)
+    gapless_graph_features gapless_matrix_features gapless_network_io gapless_pictures
+    gapless_report gapless_tensor_features fmt::fmt)

@@ -192,3 +192,21 @@ def test_the_page_of_a_route_marks_its_start_and_is_the_same_each_time(gapless, 
     assert float(browser.texts(".headlines .figure")[0]) == told["value"]
     assert browser.texts(".marked")[0].startswith("r1: start")
     assert browser.texts('[aria-label="The route"] .links.filled path')
+
+
+def test_the_pages_of_features(gapless, browser):
+    write("g.csv", "<b>hub</b>,a", "<b>hub</b>,b", "<b>hub</b>,c", "a,b")
+    write("t.tns", "1 1 1 0.5", "3 4 2 0.5")
+    for line, pictures, charts in ("t.tns", 3, 1), ("g.csv --as matrix", 1, 2), ("g.csv", 1, 2):
+        told = gapless.json(f"features {line} --report page.html")
+        browser.open("page.html")
+        assert (
+            browser.value("[...document.images].filter((it) => it.naturalWidth).length") == pictures
+        )
+        assert len(browser.texts(".filled .line")) == charts
+        assert set(browser.texts(".scalars dt")) == told["features"].keys() - {"mode_sizes"}
+        assert browser.complaints() == []
+    assert browser.texts("tbody th")[0] == "<b>hub</b>"
+    gapless("features . --report page.html")
+    browser.open("page.html")
+    assert len(browser.texts("tbody tr")) == 2
