@@ -15,6 +15,7 @@ Option add_network(Parser& command, NetworkFlags& flags) {
   reading.word("--source", "NAME", flags.columns.source, "The column of origins");
   reading.word("--target", "NAME", flags.columns.target, "The column of destinations");
   reading.word("--value", "NAME", flags.columns.value, "The column of amounts");
+  add_time_options(command, flags.columns.times);
 
   add_dialect(command, flags.csv);
   Section options(command, "Network");

@@ -47,10 +47,26 @@ void add_table(Parser& command, Request& request) {
   add_reading(command, request.read);
 }
 
+void add_time_options(Parser& command, TimeOptions& times) {
+  Section options(command, "Reading");
+  options.word("--timezone", "ZONE", times.zone,
+               "Of times without an offset, such as America/Toronto (default: UTC)");
+  options.text("--date-order", "dmy|mdy|ymd",
+               "Of dates such as 03/04/2024 (default: what the rows show)",
+               [&](const std::string& value) {
+                 if (value != "dmy" && value != "mdy" && value != "ymd")
+                   reject_value("--date-order", value, "dmy, mdy or ymd");
+                 times.date_order = value == "dmy"   ? DateOrder::day_month_year
+                                    : value == "mdy" ? DateOrder::month_day_year
+                                                     : DateOrder::year_month_day;
+               });
+}
+
 void add_reading(Parser& command, ReadOptions& read) {
   add_dialect(command, read.csv);
   Section options(command, "Reading");
-  options.word("--time", "NAME", read.time, "The column that holds the time");
+  options.word("--time", "NAME", read.time, "The column that holds the time, or two as DATE,TIME");
+  add_time_options(command, read.times);
   options.list("--key", "NAME,NAME", read.keys, "The columns that name a long table's series");
   options.word("--row", "NAME", read.row, "The column that names a long table's rows");
   options.word("--column", "NAME", read.column, "The column that names a long table's columns");

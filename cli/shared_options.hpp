@@ -18,5 +18,6 @@ void add_report(Parser& command, Request& request);
 void add_results(Parser& command, Request& request);
 /// The settings of the methods.
 void add_tuning(Parser& command, FillOptions& fill);
+void add_time_options(Parser& command, TimeOptions& times);
 
 }  // namespace gapless::cli

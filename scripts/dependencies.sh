@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(g++ cmake ninja-build libeigen3-dev libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
-  libpng-dev libjpeg-dev libexpat1-dev libssl-dev libboost-dev libopenmpi-dev openmpi-bin)
+  libpng-dev libjpeg-dev libexpat1-dev libssl-dev libboost-dev libopenmpi-dev openmpi-bin tzdata)
 if [[ ${1:-} == develop ]]; then
   packages+=(git libgtest-dev openssl python3 python3-venv)
 fi

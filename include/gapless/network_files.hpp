@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -55,7 +56,8 @@ struct ColumnNames {
   std::string source;
   std::string target;
   std::string value;
-  std::string end;  ///< Of trips.
+  std::string end;    ///< Of trips.
+  TimeOptions times;  ///< How the columns of times are read.
 };
 
 struct DemandFile {
@@ -77,6 +79,8 @@ class TimeSpelling {
  public:
   /// `example` is such as "2024-03-01 12:30", "1709296200" or "7".
   explicit TimeSpelling(std::string example = "0");
+  struct Parts;
+  explicit TimeSpelling(std::shared_ptr<const Parts> parts);
 
   /// Whether times are seconds since 1970, and not plain numbers.
   [[nodiscard]] bool is_clock() const;
@@ -84,7 +88,7 @@ class TimeSpelling {
   [[nodiscard]] std::string operator()(double time) const;
 
  private:
-  std::string example_;
+  std::shared_ptr<const Parts> parts_;
 };
 
 struct TripFile {

@@ -41,7 +41,7 @@ Table labelled_table(const Recipe& recipe) {
   TimeAxis axis{.is_clock = true};
   for (std::int64_t row = 0; row < recipe.rows; ++row) {
     axis.times.push_back(first_monday_of_2024 + step_seconds * static_cast<double>(row));
-    table.row_labels.push_back(format_timestamp(axis.times.back(), {}));
+    table.row_labels.push_back(format_timestamp(axis.times.back()));
   }
   table.time = std::move(axis);
   std::int64_t routers = 2;

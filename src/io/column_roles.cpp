@@ -9,6 +9,7 @@
 #include "core/require.hpp"
 #include "gapless/error.hpp"
 #include "io/column_names.hpp"
+#include "io/time_fields.hpp"
 #include "io/value_parser.hpp"
 #include "table/numbers.hpp"
 #include "table/time_notation.hpp"
@@ -35,6 +36,10 @@ class RoleFinder {
       return WideRoles{false, has_labels ? 0 : WideRoles::no_labels};
     }
     const auto is_value = [&](const std::string& name) { return parser_.parse(name).has_value(); };
+    if (names_.size() > 2 && are_date_and_clock(names_[0], names_[1]) &&
+        std::all_of(names_.begin() + 2, names_.end(), is_value)) {
+      return WideRoles{.has_header = false, .labels = 0, .time_of_day = 1};
+    }
     if (!std::all_of(names_.begin() + 1, names_.end(), is_value)) return std::nullopt;
     if (parse_timestamp(names_[0])) return WideRoles{false, 0};
     if (!is_value(names_[0]) || is_text(0)) return std::nullopt;
@@ -52,7 +57,7 @@ class RoleFinder {
   std::variant<WideRoles, LongRoles> with_header() {
     Columns ignored;
     for (const std::string& name : options_.ignored) append(ignored, claim(name, "--ignore"));
-    std::optional<std::size_t> time = claim(options_.time, "--time");
+    std::optional<std::size_t> time = claim_named_time();
     std::optional<std::size_t> row = claim(options_.row, "--row");
     std::optional<std::size_t> value =
         claim(options_.values.empty() ? "" : options_.values[0], "--value");
@@ -64,6 +69,7 @@ class RoleFinder {
 
     if (!time && !row && keys.empty()) claim_pair(name_matrix_axes, row, keys);
     if (!time && !row) time = claim_time();
+    if (time && !time_of_day_) time = claim_other_half(*time);
     if (!time && !row && keys.empty()) claim_pair(name_link_ends, row, keys);
     if (!value) value = claim_value();
     if (!time && !row && value && (declared_long || is_labelled_triple(*value))) {
@@ -74,7 +80,7 @@ class RoleFinder {
     const auto rows = time ? time : row;
     if (rows && value && (!keys.empty() || (time && declared_long))) {
       if (declared_long || row || is_long_series(*rows, keys)) {
-        return LongRoles{*rows, time.has_value(), keys, *value};
+        return LongRoles{*rows, time.has_value(), keys, *value, time_of_day_};
       }
     } else if (declared_long) {
       refuse(fmt::format("which column holds the {} is not obvious; name it with {}",
@@ -82,11 +88,11 @@ class RoleFinder {
                          !rows ? "--time or --row" : (!value ? "--value" : "--column")));
     }
     const bool time_labels_rows =
-        time && (!options_.time.empty() || (is_text(*time) && holds_times(*time)));
+        time && (!options_.time.empty() || time_of_day_ || (is_text(*time) && holds_times(*time)));
     std::size_t first = 0;
     while (std::ranges::count(ignored, first) > 0) ++first;
     if (first == names_.size()) refuse("--ignore leaves no column to read");
-    return WideRoles{true, time_labels_rows ? *time : first, ignored};
+    return WideRoles{true, time_labels_rows ? *time : first, ignored, time_of_day_};
   }
 
  private:
@@ -147,6 +153,24 @@ class RoleFinder {
     }
   }
 
+  /// `--time date,clock` names two columns.
+  std::optional<std::size_t> claim_named_time() {
+    const std::size_t comma = options_.time.find(',');
+    if (comma == std::string::npos || std::ranges::count(names_, options_.time) > 0) {
+      return claim(options_.time, "--time");
+    }
+    time_of_day_ = claim(options_.time.substr(comma + 1), "--time");
+    return claim(options_.time.substr(0, comma), "--time");
+  }
+
+  /// Returns the column of the dates.
+  std::size_t claim_other_half(std::size_t time) {
+    const auto [date, clock] = time_fields_at(file_, time);
+    if (!clock || !claimed_.insert(date == time ? *clock : date).second) return time;
+    time_of_day_ = clock;
+    return date;
+  }
+
   /// Behind a column of ids, only the name shows that dates are the time and not an attribute.
   /// Unreadable text under such a name is claimed too, so that its reader can complain of it.
   std::optional<std::size_t> claim_time() {
@@ -177,7 +201,10 @@ class RoleFinder {
   /// Text beside one series could be remarks; a key has a telling name or makes times repeat.
   [[nodiscard]] bool is_long_series(std::size_t time, const Columns& keys) const {
     const std::vector<std::string_view>& times = file_.sample(time);
-    if (std::set(times.begin(), times.end()).size() < times.size()) return true;
+    const std::vector<std::string_view>& clocks = file_.sample(time_of_day_.value_or(time));
+    std::set<std::pair<std::string_view, std::string_view>> distinct;
+    for (std::size_t at = 0; at < times.size(); ++at) distinct.emplace(times[at], clocks[at]);
+    if (distinct.size() < times.size()) return true;
     const bool other_series = !unclaimed([&](std::size_t at) {
                                  return !names_[at].empty() && !is_text(at) && !is_key(at);
                                }).empty();
@@ -217,6 +244,7 @@ class RoleFinder {
   const ReadOptions& options_;
   ValueParser parser_;
   std::set<std::size_t> claimed_;
+  std::optional<std::size_t> time_of_day_;
 };
 
 }  // namespace

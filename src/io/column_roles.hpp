@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct WideRoles {
   /// The column of row labels. Under a header, its contents may still show that it is data.
   std::size_t labels = no_labels;
   std::vector<std::size_t> ignored;
+  std::optional<std::size_t> time_of_day;  ///< Where the labels are only the dates.
 };
 
 struct LongRoles {
@@ -24,6 +26,7 @@ struct LongRoles {
   bool row_is_time = false;
   std::vector<std::size_t> keys;  ///< Together they name a column of the table.
   std::size_t value = 0;
+  std::optional<std::size_t> time_of_day;  ///< Where `row` holds only the dates.
 };
 
 std::variant<WideRoles, LongRoles> find_roles(const CsvFile& file, const ReadOptions& options);

@@ -9,6 +9,7 @@
 #include "io/column_names.hpp"
 #include "io/long_csv.hpp"
 #include "io/time_column.hpp"
+#include "io/time_rows.hpp"
 #include "table/label_index.hpp"
 #include "table/observations.hpp"
 
@@ -132,21 +133,23 @@ void sort_series(LongLayout& layout) {
 void place_in_time(const Context& context, LongLayout& layout, const Axis& times,
                    const ReadOptions& options, Reading& reading) {
   const Input& input = layout.file.input();
-  std::vector<std::string_view> labels;
+  std::vector<TimeLabel> labels;
   labels.reserve(times.first_records.size());
   Trail trail(input);
   for (const std::string_view record : times.first_records) {
     labels.push_back(
         bare(field_at(trail(record), layout.file.dialect().delimiter, layout.roles.row)));
   }
-  const auto notation = guess_notation(input, labels, true);
+  const auto notation = guess_notation(input, labels, true, options.times, reading.warnings);
   if (!notation)
-    input.reject(
-        labels.front().data(),
-        unknown_time(labels.front()) + ". If these are plain labels, name their column with --row");
+    input.reject(labels.front().text.data(),
+                 unknown_time(labels.front().text) +
+                     ". If these are plain labels, name their column with --row");
   const std::int64_t series = std::ssize(layout.record_of_column);
-  const TimeColumn column{labels, *notation, series, options.step, true};
-  layout.entries.renumber_rows(arrange_rows(context, input, column, reading));
+  const std::vector<double> parsed = parse_times(context, input, *notation, labels);
+  const TimeColumn column{
+      parsed, [&](std::size_t at) { return labels[at]; }, *notation, series, options.step, true};
+  layout.entries.renumber_rows(arrange_rows(input, column, reading));
 
   constexpr std::int64_t cells_always_allowed = std::int64_t{1} << 26;
   constexpr std::int64_t most_cells_per_line = 32;
@@ -197,7 +200,7 @@ Reading read_long_csv(const Context& context, CsvFile file, const LongRoles& rol
   if (roles.row_is_time) {
     sort_series(layout);
     place_in_time(context, layout, axes.rows, options, reading);
-    layout.is_regridded = options.step.has_value();
+    layout.is_regridded = reading.step.has_value();
   } else {
     table.row_labels = axes.rows.index.labels();
   }

@@ -27,7 +27,8 @@ struct CellNaming {
   std::string row;                ///< The header over the row labels.
   std::vector<std::string> keys;  ///< The headers of the parts of a column label.
   std::optional<TimeNotation> time;
-  int first_number = 0;  ///< Of rows and columns that have no labels.
+  double time_tolerance = 0;  ///< How far from its row's time a label may lie.
+  int first_number = 0;       ///< Of rows and columns that have no labels.
 };
 
 /// Writes a file again as it was read, given the labels of its table, and its cells and fills.
@@ -43,6 +44,7 @@ struct Reading {
   std::vector<std::string> warnings;
   Notes notes;
   CellNaming naming;
+  std::optional<double> step;  ///< Of the grid onto which the times were moved, if they were.
   /// The table's row for each of the file's, where the two differ.
   std::vector<std::int64_t> file_rows;
   Rewriter rewrite;

@@ -76,10 +76,13 @@ Reading read_any(const Context& context, const Input& input, const ReadOptions& 
 }
 
 /// The times that the row labels tell if they are in order, or else even steps.
-TimeAxis axis_along_rows(const Table& table) {
+TimeAxis axis_along_rows(const Input& input, const Table& table, const TimeOptions& options) {
   const std::vector<std::string>& labels = table.row_labels;
   TimeAxis axis;
-  if (const auto notation = TimeNotation::guess(labels, false)) {
+  if (auto notation = TimeNotation::guess(labels, false)) {
+    const auto label_at = [&](std::size_t at) { return TimeLabel(labels[at]); };
+    const auto doubt = notation->settle(labels.size(), label_at, options);
+    if (doubt && doubt->is_open) input.reject(doubt->message);
     for (const std::string_view label : labels) {
       const auto time = notation->parse(label);
       if (!time || (!axis.times.empty() && *time <= axis.times.back())) break;
@@ -163,9 +166,9 @@ TableFile::Source::Source(const Context& context, const std::string& given_path,
     if (reading.store)
       std::visit([](auto& cells) { std::swap(cells.rows, cells.columns); }, values);
     Table& table = turned.emplace(Table{std::move(values), read.column_labels, read.row_labels});
-    table.time = axis_along_rows(table);
+    table.time = axis_along_rows(input, table, options.times);
   } else if (options.time_axis == 0 && !read.time) {
-    read.time = axis_along_rows(read);
+    read.time = axis_along_rows(input, read, options.times);
   }
 }
 

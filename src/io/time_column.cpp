@@ -2,28 +2,38 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <utility>
-
 #include "core/parallel.hpp"
-#include "table/reshape.hpp"
 #include "table/text.hpp"
-#include "table/time_grid.hpp"
 
 namespace gapless {
-namespace {
 
-constexpr std::int64_t labels_per_task = 1 << 14;
+std::optional<TimeNotation> guess_notation(const Input& input, std::span<const TimeLabel> labels,
+                                           bool numbers_are_times, const TimeOptions& options,
+                                           std::vector<std::string>& warnings) {
+  Trail trail(input);
+  const auto label_at = [&](std::size_t at) {
+    return TimeLabel(trail(labels[at].text), labels[at].time_of_day);
+  };
+  auto notation = TimeNotation::guess(labels.size(), label_at, numbers_are_times);
+  if (!notation) return std::nullopt;
+  if (const auto doubt = notation->settle(labels.size(), label_at, options)) {
+    const char* place = labels[doubt->label].text.data();
+    if (doubt->is_open) input.reject(place, doubt->message);
+    warnings.push_back(input.locate(place) + ": " + doubt->message);
+  }
+  return notation;
+}
 
 std::vector<double> parse_times(const Context& context, const Input& input,
-                                const TimeColumn& column) {
-  std::vector<double> times(column.labels.size());
+                                const TimeNotation& notation, std::span<const TimeLabel> labels) {
+  constexpr std::int64_t labels_per_task = 1 << 14;
+  std::vector<double> times(labels.size());
   const auto parse = [&](std::int64_t begin, std::int64_t end) {
     Trail trail(input);
     for (std::int64_t at = begin; at < end; ++at) {
-      const std::string_view label = trail(column.labels[at]);
-      const auto time = column.notation.parse(label);
-      if (!time) input.reject(label.data(), unknown_time(label));
+      const TimeLabel label(trail(labels[at].text), labels[at].time_of_day);
+      const auto time = notation.parse(label);
+      if (!time) input.reject(label.text.data(), notation.complaint(label));
       times[at] = *time;
     }
   };
@@ -31,78 +41,43 @@ std::vector<double> parse_times(const Context& context, const Input& input,
   return times;
 }
 
-void warn_of_vast_gaps(const Input& input, const TimeColumn& column, const TimeRows& rows,
-                       std::vector<std::string>& warnings) {
-  const std::vector<std::int64_t> gaps = rows_after_vast_gaps(rows.axis);
-  if (gaps.empty()) return;
-  std::string_view stray = column.labels[rows.sample_of_row[gaps.front() - 1]];
-  std::string_view other = column.labels[rows.sample_of_row[gaps.front()]];
-  if (2 * gaps.front() > std::ssize(rows.axis.times)) std::swap(stray, other);
-  warnings.push_back(fmt::format(
-      "{}: the time {} lies far from the next, {}{}; check it. No steps are added in between",
-      input.locate(stray.data()), excerpt(stray), excerpt(other),
-      gaps.size() > 1 ? fmt::format(" (one of {} such gaps)", gaps.size()) : ""));
+std::vector<RepeatedHours::Line> settle_hours(const Input& input, RepeatedHours& hours,
+                                              const TimeNotation::LabelAt& label_of,
+                                              bool merges_duplicates,
+                                              std::vector<std::string>& warnings) {
+  RepeatedHours::Finding found = hours.finish();
+  if (!found.doubt) return std::move(found.moved);
+  const TimeLabel label = label_of(found.doubt->number);
+  const std::string message =
+      hours.has_zone()
+          ? fmt::format(
+                "{} comes twice in the zone of --timezone, and the order of the lines does "
+                "not show which is meant; the first line for a time is taken as the "
+                "earlier. Offsets, such as -04:00, would settle it",
+                excerpt(label.joined()))
+          : fmt::format(
+                "the time steps back to {}, as it does when summer time ends; keep the two "
+                "hours apart with --timezone, such as --timezone America/Toronto, or give "
+                "--timezone UTC if the clock was not changed",
+                excerpt(label.joined()));
+  if (!hours.has_zone() && !merges_duplicates) input.reject(label.text.data(), message);
+  warnings.push_back(input.locate(label.text.data()) + ": " + message);
+  return std::move(found.moved);
 }
 
-}  // namespace
-
-std::string unknown_time(std::string_view label) {
-  return fmt::format(
-      "{} cannot be read as a time; write all times alike, as numbers or as 2024-03-01 12:30:00, "
-      "with a zone on all or none",
-      excerpt(label));
-}
-
-std::optional<TimeNotation> guess_notation(const Input& input,
-                                           std::span<const std::string_view> labels,
-                                           bool numbers_are_times) {
-  Trail trail(input);
-  return TimeNotation::guess(
-      labels.size(), [&](std::size_t at) { return trail(labels[at]); }, numbers_are_times);
-}
-
-std::vector<std::int64_t> arrange_rows(const Context& context, const Input& input,
-                                       const TimeColumn& column, Reading& reading) {
-  const std::vector<double> times = parse_times(context, input, column);
-  TimeRows rows = rows_for_times(times, column.notation.is_clock());
-  warn_of_vast_gaps(input, column, rows, reading.warnings);
-
-  std::optional<double> step = column.step;
-  if (!step && column.adds_skipped_steps) {
-    step = regular_step(rows.axis);
-    if (!step && rows.axis.times.size() > 1) {
-      reading.warnings.push_back(fmt::format(
-          "{}: the times are not evenly spaced, so each is a step of its own; --step puts them on "
-          "a regular grid",
-          input.name()));
-    }
+std::vector<double> times_of_lines(const Context& context, const Input& input,
+                                   const TimeNotation& notation, std::span<const TimeLabel> labels,
+                                   bool merges_duplicates, std::vector<std::string>& warnings) {
+  std::vector<double> times = parse_times(context, input, notation, labels);
+  RepeatedHours hours(notation);
+  if (!hours.is_needed()) return times;
+  for (const double time : times) hours.follow(0, time);
+  const auto label_of = [&](std::size_t at) { return labels[at]; };
+  for (const auto [line, time] :
+       settle_hours(input, hours, label_of, merges_duplicates, warnings)) {
+    times[line] = time;
   }
-  if (step) {
-    constexpr std::int64_t most_added_rows = 10'000'000;
-    const std::int64_t most_rows =
-        std::ssize(times) + std::min(most_added_rows, most_implied_cells / column.series);
-    auto grid = rows_on_grid(rows, *step, most_rows);
-    if (!grid) {
-      input.reject(
-          fmt::format("a step of {}{} would make more than {} rows; give a longer --step, or look "
-                      "for a stray time",
-                      *step, rows.axis.is_clock ? " s" : "", most_rows));
-    }
-    rows = std::move(*grid);
-  }
-
-  std::vector<std::string>& labels = reading.table.row_labels;
-  labels.reserve(rows.axis.times.size());
-  Trail trail(input);
-  for (const double time : rows.axis.times) {
-    const std::int64_t sample = rows.sample_of_row[labels.size()];
-    const std::string_view example = trail(column.labels[sample]);
-    labels.push_back(time == times[sample] ? std::string(example)
-                                           : column.notation.format(time, example));
-  }
-  reading.table.time = std::move(rows.axis);
-  reading.naming.time = column.notation;
-  return std::move(rows.row_of_sample);
+  return times;
 }
 
 }  // namespace gapless

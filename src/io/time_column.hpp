@@ -1,35 +1,38 @@
+// From a file's labels to times. `time_rows.hpp` goes on from times to rows.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/input.hpp"
-#include "io/reading.hpp"
+#include "table/repeated_hours.hpp"
 #include "table/time_notation.hpp"
 
 namespace gapless {
 
-struct TimeColumn {
-  std::span<const std::string_view> labels;  ///< Views into the input, in any order.
-  TimeNotation notation;
-  std::int64_t series = 0;
-  std::optional<double> step;
-  bool adds_skipped_steps = false;  ///< Even without `step`, if the times are regular.
-};
+/// As `TimeNotation::guess`, for views into `input`, and settled. Throws if its dates stay in
+/// doubt.
+std::optional<TimeNotation> guess_notation(const Input& input, std::span<const TimeLabel> labels,
+                                           bool numbers_are_times, const TimeOptions& options,
+                                           std::vector<std::string>& warnings);
 
-/// As `TimeNotation::guess`, for views into `input`.
-std::optional<TimeNotation> guess_notation(const Input& input,
-                                           std::span<const std::string_view> labels,
-                                           bool numbers_are_times);
+/// Throws for a label that is no time.
+std::vector<double> parse_times(const Context& context, const Input& input,
+                                const TimeNotation& notation, std::span<const TimeLabel> labels);
 
-/// Gives the table of `reading` its time axis and row labels. Returns the row of each label.
-std::vector<std::int64_t> arrange_rows(const Context& context, const Input& input,
-                                       const TimeColumn& column, Reading& reading);
+/// The lines that belong to the second pass of a repeated hour, with their true times. Without a
+/// zone, such an hour is an error unless `merges_duplicates`. `label_of` takes a line's number.
+std::vector<RepeatedHours::Line> settle_hours(const Input& input, RepeatedHours& hours,
+                                              const TimeNotation::LabelAt& label_of,
+                                              bool merges_duplicates,
+                                              std::vector<std::string>& warnings);
 
-/// The complaint about a label that should be a time.
-std::string unknown_time(std::string_view label);
+/// The true times of a table that has one line for each.
+std::vector<double> times_of_lines(const Context& context, const Input& input,
+                                   const TimeNotation& notation, std::span<const TimeLabel> labels,
+                                   bool merges_duplicates, std::vector<std::string>& warnings);
 
 }  // namespace gapless

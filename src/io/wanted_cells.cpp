@@ -8,6 +8,7 @@
 #include "io/csv_file.hpp"
 #include "io/long_csv.hpp"
 #include "io/table_source.hpp"
+#include "io/time_fields.hpp"
 #include "io/write_table.hpp"
 #include "table/label_index.hpp"
 #include "table/numbers.hpp"
@@ -88,15 +89,24 @@ class CellFinder {
       has_header_ = is_unseen(find(split_record(list.first_record(), list.dialect().delimiter))) &&
                     (is_title(list.names()[0]) || is_title(list.names()[1]));
     }
+    if (is_named && reading.naming.time)
+      clock_field_ = time_fields_at(list, row_field_).time_of_day;
     if (has_header_) check_header(is_named);
   }
 
   [[nodiscard]] bool has_header() const { return has_header_; }
 
   [[nodiscard]] Cell find(const std::vector<std::string_view>& fields) const {
-    const std::string row = field_text(fields[row_field_]);
+    const std::string date = field_text(fields[row_field_]);
+    const std::string row =
+        TimeLabel(date, clock_field_ ? bare(fields[*clock_field_]) : "").joined();
     const std::string column = series_label(list_.names(), fields, key_fields_);
     const Cell cell{find_row(row), columns_.find(column)};
+    if (cell.row == AxisFinder::ambiguous && reading_.naming.time) {
+      list_.input().reject(
+          fields.front().data(),
+          excerpt(row) + " comes twice, as summer time ends; add its offset, such as -04:00");
+    }
     if (cell.row == AxisFinder::ambiguous || cell.column == AxisFinder::ambiguous) {
       list_.input().reject(fields.front().data(),
                            fmt::format("the table uses the label {} twice; make its labels unique",
@@ -155,9 +165,12 @@ class CellFinder {
     const auto& axis = reading_.table.time;
     const auto& notation = reading_.naming.time;
     if (row != Cell::unseen || !axis || !notation) return row;
-    const double time = notation->parse(label).value_or(hole<>);
-    const auto found = std::ranges::lower_bound(axis->times, time);
-    return found != axis->times.end() && *found == time ? found - axis->times.begin() : row;
+    const auto time = notation->parse_any(label);
+    if (!time) return row;
+    const double tolerance = reading_.naming.time_tolerance;
+    const auto found = std::ranges::upper_bound(axis->times, *time + tolerance);
+    const bool is_near = found != axis->times.begin() && found[-1] >= *time - tolerance;
+    return is_near ? found - 1 - axis->times.begin() : row;
   }
 
   const CsvFile& list_;
@@ -165,6 +178,7 @@ class CellFinder {
   AxisFinder rows_;
   AxisFinder columns_;
   std::size_t row_field_ = 0;
+  std::optional<std::size_t> clock_field_;
   std::vector<std::size_t> key_fields_ = {1};
   bool has_header_ = true;
 };

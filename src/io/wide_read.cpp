@@ -11,6 +11,8 @@
 #include "io/column_names.hpp"
 #include "io/spooled_cells.hpp"
 #include "io/time_column.hpp"
+#include "io/time_fields.hpp"
+#include "io/time_rows.hpp"
 #include "io/wide_csv.hpp"
 #include "table/label_index.hpp"
 #include "table/numbers.hpp"
@@ -67,7 +69,7 @@ void name_columns(const WideLayout& layout, Reading& reading) {
       reading.table.column_labels.push_back(name);
     } else if (field == layout.roles.labels) {
       reading.naming.row = name;
-    } else if (!name.empty() && std::ranges::count(layout.roles.ignored, field) == 0) {
+    } else if (!name.empty() && field != layout.roles.time_of_day && std::ranges::count(layout.roles.ignored, field) == 0) {
       passed.push_back(name);
     }
   }
@@ -88,9 +90,10 @@ void name_columns(const WideLayout& layout, Reading& reading) {
 }
 
 /// Merges the values of `records`, which share `row`, into `cells`.
-void merge_records(const WideLayout& layout, const CellStore& values, const Table& table,
+void merge_records(const WideLayout& layout, const CellStore& values, const Reading& reading,
                    Duplicates duplicates, std::span<const std::int64_t> records, std::int64_t row,
                    double* cells) {
+  const Table& table = reading.table;
   std::vector<std::int32_t> counts(values.columns());
   for (const std::int64_t record : records) {
     const auto own = std::get<DenseMatrix<double>>(values.band({record, record + 1}));
@@ -102,7 +105,8 @@ void merge_records(const WideLayout& layout, const CellStore& values, const Tabl
                                                            : excerpt(table.column_labels[column]);
       reject_clash(layout.file.input(), layout.records[*earlier].data(),
                    layout.records[record].data(), cell + " at " + excerpt(table.row_labels[row]),
-                   ". If each line is one observation, name its columns with --key and --value");
+                   ". If each line is one observation, name its columns with --key and --value" +
+                       summer_time_remedy(reading, row));
     }
   }
 }
@@ -129,7 +133,7 @@ void move_to_rows(const Context& context, const WideLayout& layout, Duplicates d
   for (std::int64_t top = 0; top < rows; top += grain) {
     DenseMatrix<double> band = all_holes<double>(std::min(grain, rows - top), columns);
     for (std::int64_t row = top; row < top + band.rows; ++row) {
-      merge_records(layout, values, table, duplicates,
+      merge_records(layout, values, reading, duplicates,
                     std::ranges::equal_range(order, row, {}, row_of_record), row,
                     &band(row - top, 0));
     }
@@ -149,29 +153,37 @@ void label_rows(const Context& context, const ReadOptions& options, WideLayout& 
   const Input& input = layout.file.input();
   const char delimiter = layout.file.dialect().delimiter;
   const std::size_t field = layout.roles.labels;
-  Texts labels;
+  const TimeFields fields{field, layout.roles.time_of_day};
+  std::vector<TimeLabel> labels;
   labels.reserve(layout.records.size());
   Trail trail(input);
   for (const auto record : layout.records) {
-    labels.push_back(bare(field_at(trail(record), delimiter, field)));
+    labels.push_back(
+        fields.label([&](std::size_t at) { return bare(field_at(trail(record), delimiter, at)); }));
   }
   const bool named_time = !options.time.empty() || names_time(reading.naming.row);
-  const auto notation = guess_notation(input, labels, named_time);
-  if (notation && options.time_axis != 1) {
-    const TimeColumn column{labels, *notation, column_count(reading.table.values), options.step};
-    layout.row_of_record = arrange_rows(context, input, column, reading);
+  const auto notation = options.time_axis == 1 ? std::nullopt
+                                               : guess_notation(input, labels, named_time,
+                                                                options.times, reading.warnings);
+  if (notation) {
+    const std::vector<double> times =
+        times_of_lines(context, input, *notation, labels, options.duplicates != Duplicates::error,
+                       reading.warnings);
+    const TimeColumn column{times, [&](std::size_t at) { return labels[at]; }, *notation,
+                            column_count(reading.table.values), options.step};
+    layout.row_of_record = arrange_rows(input, column, reading);
     return;
   }
   for (const auto record : layout.records) {
     reading.table.row_labels.push_back(field_text(field_at(trail(record), delimiter, field)));
   }
   if (!named_time || options.time_axis) return;
-  const std::string doubt = unknown_time(labels.front());
-  if (!options.time.empty()) input.reject(labels.front().data(), doubt);
+  const std::string doubt = unknown_time(labels.front().joined());
+  if (!options.time.empty()) input.reject(labels.front().text.data(), doubt);
   reading.warnings.push_back(
       fmt::format("{}: {}. The table is read as a plain matrix; --time-axis 0 takes its rows as "
                   "even steps in order",
-                  input.locate(labels.front().data()), doubt));
+                  input.locate(labels.front().text.data()), doubt));
 }
 
 }  // namespace
@@ -191,7 +203,7 @@ Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRol
   const bool labels_come_first = std::cmp_equal(
       roles.labels, std::ranges::count_if(roles.ignored,
                                           [&](std::size_t field) { return field < roles.labels; }));
-  if (roles.has_header && labels_come_first && options.time.empty() &&
+  if (roles.has_header && labels_come_first && options.time.empty() && !roles.time_of_day &&
       first_column_is_data(layout)) {
     layout.roles.labels = WideRoles::no_labels;
   }

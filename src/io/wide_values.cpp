@@ -94,6 +94,7 @@ std::vector<std::int64_t> choose_series(WideLayout& layout, const TextByField& t
     if (field == layout.roles.labels) continue;
     ++column;
     if (std::ranges::count(layout.roles.ignored, field) > 0) continue;
+    if (field == layout.roles.time_of_day) continue;
     const bool has_header = layout.roles.has_header;
     if (const auto text = texts.find(field); text != texts.end()) {
       const auto [count, first] = text->second;

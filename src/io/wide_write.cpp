@@ -88,10 +88,9 @@ class WideWriter {
       };
       const std::int64_t column = layout_.series_of_field[field];
       if (column == WideLayout::no_series) {
-        if (layout_.is_regridded && field == layout_.roles.labels &&
-            bare(old) != table_.row_labels[row]) {
+        if (const auto time = new_time(field, row); time && bare(old) != *time) {
           drop_old();
-          append_field(text, table_.row_labels[row], delimiter_);
+          append_field(text, *time, delimiter_);
         }
       } else if (const double known = cells(place, column); std::isnan(known)) {
         if (const double fill = value_at(band.filled, place, column); !std::isnan(fill)) {
@@ -104,6 +103,18 @@ class WideWriter {
       }
     }
     text.append(copied, end - copied);
+  }
+
+  /// What a field shows of the time of the grid, if it is one that shows any.
+  [[nodiscard]] std::optional<std::string_view> new_time(std::size_t field,
+                                                         std::int64_t row) const {
+    const WideRoles& roles = layout_.roles;
+    if (!layout_.is_regridded || (field != roles.labels && field != roles.time_of_day))
+      return std::nullopt;
+    const std::string_view label = table_.row_labels[row];
+    if (!roles.time_of_day) return label;
+    const TimeLabel parts = split_time_label(label);
+    return field == roles.labels ? parts.text : parts.time_of_day;
   }
 
   /// A line that is kept beside its twins keeps its own numbers.

@@ -106,7 +106,7 @@ class CsvWriter {
     if (!table_.row_labels.empty() || !table_.time) {
       append_label(text, table_.row_labels, row, first_number_, dialect_.delimiter);
     } else if (table_.time->is_clock) {
-      text += format_timestamp(table_.time->times[row], {});
+      text += format_timestamp(table_.time->times[row]);
     } else {
       append_exact(text, table_.time->times[row]);
     }

@@ -7,9 +7,11 @@
 #include <cmath>
 #include <numeric>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
 
 #include "io/reading.hpp"
+#include "io/time_column.hpp"
 
 namespace gapless {
 namespace {
@@ -75,6 +77,24 @@ std::int32_t DemandLines::zone(std::string_view id, const char* place) {
 void DemandLines::add(std::int32_t step, ZonePair zones, double value, const char* place) {
   if (value < 0) reject_negative_demand(input_, place, value);
   entries_.push_back({step, std::int64_t{zones.source} << 32 | zones.target, value, place});
+}
+
+void DemandLines::part_repeated_hours(const TimeNotation& notation, std::vector<TimeLabel>& labels,
+                                      std::vector<double>& times,
+                                      std::vector<std::string>& warnings) {
+  RepeatedHours hours(notation);
+  if (!hours.is_needed()) return;
+  std::unordered_map<std::int64_t, std::int32_t> series;
+  for (const Entry& entry : entries_) {
+    const auto next = static_cast<std::int32_t>(series.size());
+    hours.follow(series.try_emplace(entry.pair, next).first->second, times[entry.row]);
+  }
+  const auto label_of = [&](std::size_t at) { return labels[entries_[at].row]; };
+  for (const auto [line, time] : settle_hours(input_, hours, label_of, true, warnings)) {
+    labels.push_back(label_of(line));
+    entries_[line].row = std::ssize(times);
+    times.push_back(time);
+  }
 }
 
 double DemandLines::merge(std::span<const Entry> entries, std::optional<Duplicates> duplicates) {

@@ -6,6 +6,7 @@
 
 #include "network_io/formats.hpp"
 #include "table/label_index.hpp"
+#include "table/time_notation.hpp"
 
 namespace gapless {
 
@@ -17,6 +18,11 @@ class DemandLines {
   std::int32_t zone(std::string_view id, const char* place);
   /// `value` may be a hole. A negative one is rejected.
   void add(std::int32_t step, ZonePair zones, double value, const char* place);
+
+  /// Gives the lines in the second pass of a repeated hour steps of their own, which are added to
+  /// the `labels` and `times` of the others.
+  void part_repeated_hours(const TimeNotation& notation, std::vector<TimeLabel>& labels,
+                           std::vector<double>& times, std::vector<std::string>& warnings);
 
   /// `row_of_step` gives each step its row in `table`, which has labels and no cells yet.
   DemandFile finish(Table table, std::span<const std::int64_t> row_of_step,

@@ -9,6 +9,8 @@
 #include "io/column_names.hpp"
 #include "io/exports.hpp"
 #include "io/time_column.hpp"
+#include "io/time_fields.hpp"
+#include "io/time_rows.hpp"
 #include "network_io/demand_lines.hpp"
 #include "scale/budget.hpp"
 
@@ -36,24 +38,25 @@ std::pair<std::string_view, std::string_view> ends_of(const Input& input, const 
 
 /// Rows stay in the file's order, so the table has a time axis only if that is the order of time.
 /// A label among times that is none, such as "Total", is rejected.
-std::optional<TimeAxis> axis_of(const Input& input, std::span<const std::string_view> labels) {
-  const auto notation = TimeNotation::guess(labels, true);
+std::optional<TimeAxis> axis_of(const Context& context, const Input& input,
+                                std::span<const TimeLabel> labels, const TimeOptions& options,
+                                std::vector<std::string>& warnings) {
+  const auto notation = guess_notation(input, labels, true, options, warnings);
   if (!notation) return std::nullopt;
-  TimeAxis axis{.is_clock = notation->is_clock()};
-  for (const std::string_view label : labels) {
-    const auto time = notation->parse(label);
-    if (!time) input.reject(label.data(), unknown_time(label));
-    axis.times.push_back(*time);
-  }
+  const TimeAxis axis{times_of_lines(context, input, *notation, labels, true, warnings),
+                      notation->is_clock()};
   const bool rises =
       std::ranges::adjacent_find(axis.times, std::greater_equal()) == axis.times.end();
   return rises ? std::optional(axis) : std::nullopt;
 }
 
-DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<std::size_t> time) {
+DemandFile read_wide(const Context& context, const NamedCsv& csv,
+                     std::optional<std::size_t> named_time, const TimeOptions& options) {
   const Input& input = csv.input();
   const char* header = csv.csv().first_record().data();
-  if (!time && !has_arrow(csv.names().front())) time = 0;
+  if (!named_time && !has_arrow(csv.names().front())) named_time = 0;
+  std::optional<TimeFields> time;
+  if (named_time) time = time_fields_at(csv.csv(), *named_time);
   DemandFile file{.format = "wide CSV"};
   LabelIndex zones;
   std::vector<std::size_t> columns;
@@ -62,7 +65,7 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<
   std::set<std::pair<std::string_view, std::string_view>> seen;
   for (std::size_t column = 0; column < csv.names().size(); ++column) {
     const std::string& name = csv.names()[column];
-    if (column == time || name.empty()) continue;
+    if (name.empty() || (time && (column == time->date || column == time->time_of_day))) continue;
     if (has_arrow(name)) {
       const auto [source, target] = ends_of(input, header, name);
       file.demand.pairs.push_back({zones.add(source), zones.add(target)});
@@ -91,13 +94,13 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<
   cells.values.resize(cells.rows * cells.columns);
   Table& table = file.demand.table;
   table.row_labels.resize(time ? cells.rows : 0);
-  std::vector<std::string_view> spellings(table.row_labels.size());
+  std::vector<TimeLabel> spellings(table.row_labels.size());
   read_pieces(context, std::ssize(chunks), [&](std::int64_t chunk) {
     std::int64_t row = chunks[chunk].first_record;
     csv.for_each_line(chunks[chunk], [&](const NamedCsv::Line& line) {
       if (time) {
-        table.row_labels[row] = line.id(*time);
-        spellings[row] = line.field(*time);
+        spellings[row] = time->label([&](std::size_t at) { return line.field(at); });
+        table.row_labels[row] = TimeLabel(line.id(time->date), spellings[row].time_of_day).joined();
       }
       for (std::int64_t pair = 0; pair < cells.columns; ++pair) {
         cells(row, pair) = line.number_or_hole(columns[pair]);
@@ -107,7 +110,7 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv, std::optional<
     });
   });
   table.values = std::move(cells);
-  table.time = axis_of(input, spellings);
+  table.time = axis_of(context, input, spellings, options, file.warnings);
   return file;
 }
 
@@ -139,7 +142,7 @@ DemandFile read_matrix(const Context& context, const NamedCsv& csv,
 }
 
 struct LongColumns {
-  std::optional<std::size_t> time;
+  std::optional<TimeFields> time;
   std::size_t source = 0;
   std::size_t target = 0;  ///< The same as `source` if that holds "A->B".
 };
@@ -151,7 +154,8 @@ std::size_t value_column(const NamedCsv& csv, const std::string& name, const Lon
   for (std::size_t at = 0; at < csv.names().size(); ++at) {
     if (names_label(csv.names()[at]) || names_time(csv.names()[at])) continue;
     const std::string other = plain_name(csv.names()[at]);
-    const bool is_taken = at == taken.time || at == taken.source || at == taken.target;
+    const bool is_time = taken.time && (at == taken.time->date || at == taken.time->time_of_day);
+    const bool is_taken = is_time || at == taken.source || at == taken.target;
     if (!is_taken && !is_one_of(other, {"", "end"}) && !other.ends_with("status"))
       rest.push_back(at);
   }
@@ -160,16 +164,20 @@ std::size_t value_column(const NamedCsv& csv, const std::string& name, const Lon
 }
 
 DemandFile read_long(const Context& context, const NamedCsv& csv, const LongColumns& columns,
-                     std::size_t value, std::optional<Duplicates> duplicates) {
+                     std::size_t value, std::optional<Duplicates> duplicates,
+                     const TimeOptions& options) {
   const Input& input = csv.input();
   DemandLines lines(input);
   LabelIndex steps;
-  std::vector<std::string_view> spellings;
+  std::vector<TimeLabel> spellings;
   csv.for_each_line(context, [&](const NamedCsv::Line& line) {
     const char* place = line.place();
-    const std::int32_t step = columns.time ? steps.add(line.id(*columns.time)) : 0;
-    if (columns.time && step == std::ssize(spellings))
-      spellings.push_back(line.field(*columns.time));
+    std::int32_t step = 0;
+    if (columns.time) {
+      const TimeLabel label = columns.time->label([&](std::size_t at) { return line.field(at); });
+      step = steps.add(TimeLabel(line.id(columns.time->date), label.time_of_day).joined());
+      if (step == std::ssize(spellings)) spellings.push_back(label);
+    }
     const auto [source, target] = columns.source == columns.target
                                       ? ends_of(input, place, line.id(columns.source))
                                       : std::pair(line.id(columns.source), line.id(columns.target));
@@ -180,13 +188,17 @@ DemandFile read_long(const Context& context, const NamedCsv& csv, const LongColu
   // Steps that are no times, such as "morning peak", keep the order in which they came.
   Reading reading;
   std::vector<std::int64_t> rows(std::max(1, steps.size()));
-  if (const auto notation = guess_notation(input, spellings, true)) {
-    rows = arrange_rows(context, input, {spellings, *notation, 1}, reading);
+  if (const auto notation = guess_notation(input, spellings, true, options, reading.warnings)) {
+    std::vector<double> times = parse_times(context, input, *notation, spellings);
+    lines.part_repeated_hours(*notation, spellings, times, reading.warnings);
+    rows = arrange_rows(input, {times, [&](std::size_t at) { return spellings[at]; }, *notation, 1},
+                        reading);
   } else {
     std::iota(rows.begin(), rows.end(), 0);
     reading.table.row_labels = steps.labels();
   }
   DemandFile file = lines.finish(std::move(reading.table), rows, duplicates);
+  file.warnings.insert(file.warnings.begin(), reading.warnings.begin(), reading.warnings.end());
   file.format = "long CSV";
   file.value_column = csv.names()[value];
   return file;
@@ -218,15 +230,17 @@ DemandFile read_any_demand(const Context& context, const Input& input, const Col
   if ((!source || !target) && csv.find(has_arrow)) {
     refuse_if(names_columns || duplicates,
               "has a column for each pair; leave out --source, --target, --value and --duplicates");
-    return read_wide(context, csv, time);
+    return read_wide(context, csv, time, columns.times);
   }
   if ((!source || !target) && !names_columns && columns.time.empty() && is_matrix(csv)) {
     return read_matrix(context, csv, duplicates);
   }
   if (!source && !target) source = target = column_of_pairs(csv);
-  const LongColumns found{time, csv.require(source, "source", "--source"),
+  const LongColumns found{time ? std::optional(time_fields_at(csv.csv(), *time)) : std::nullopt,
+                          csv.require(source, "source", "--source"),
                           csv.require(target, "target", "--target")};
-  return read_long(context, csv, found, value_column(csv, columns.value, found), duplicates);
+  return read_long(context, csv, found, value_column(csv, columns.value, found), duplicates,
+                   columns.times);
 }
 
 }  // namespace

@@ -6,16 +6,26 @@
 
 #include "io/column_names.hpp"
 #include "io/time_column.hpp"
+#include "io/time_fields.hpp"
 #include "network_io/formats.hpp"
 #include "table/label_index.hpp"
 #include "table/timestamp.hpp"
 
 namespace gapless {
+
+struct TimeSpelling::Parts {
+  TimeNotation notation;
+  std::string example;
+};
+
 namespace {
 
 TimeNotation notation_of(const std::string& example) {
-  if (const auto notation = TimeNotation::guess(std::array{example}, true)) return *notation;
-  throw Error(ErrorKind::bad_input, unknown_time(example));
+  auto notation = TimeNotation::guess(std::array{example}, true);
+  if (!notation) throw Error(ErrorKind::bad_input, unknown_time(example));
+  const auto doubt = notation->settle(1, [&](std::size_t) { return TimeLabel(example); }, {});
+  if (doubt && doubt->is_open) throw Error(ErrorKind::bad_input, doubt->message);
+  return *notation;
 }
 
 struct TripColumns {
@@ -56,18 +66,28 @@ TripColumns find_columns(const NamedCsv& csv, const ColumnNames& names) {
   return found;
 }
 
-/// A time that is spelled as most are.
-std::string usual_time(const NamedCsv& csv, std::size_t column) {
-  const std::vector<std::string_view>& sample = csv.csv().sample(column);
-  if (sample.empty()) csv.input().reject("has a header and no data");
-  const auto notation = TimeNotation::guess(sample, true);
-  for (const std::string_view text : sample) {
-    const auto time = notation ? notation->parse(text) : std::nullopt;
-    if (!time) continue;
-    const TimeNotation own = notation_of(std::string(text));
-    if (own.parse(text) == time && own.is_clock() == notation->is_clock()) return std::string(text);
-  }
-  csv.input().reject(sample.front().data(), unknown_time(sample.front()));
+/// Trips need not be in order, so all of them may be needed to tell the day from the month.
+TimeSpelling::Parts spelling_of(const Context& context, const NamedCsv& csv,
+                                const TimeFields& fields, const TimeOptions& options,
+                                std::vector<std::string>& warnings) {
+  std::vector<TimeLabel> labels;
+  csv.for_each_line(context, [&](const NamedCsv::Line& line) {
+    labels.push_back(fields.label([&](std::size_t at) { return line.field(at); }));
+  });
+  if (labels.empty()) csv.input().reject("has a header and no data");
+  const auto notation = guess_notation(csv.input(), labels, true, options, warnings);
+  if (!notation)
+    csv.input().reject(labels.front().text.data(), unknown_time(labels.front().joined()));
+  return {*notation, labels.front().joined()};
+}
+
+/// An arrival before the departure is in the second pass of a repeated hour, if it can be.
+double arrival_after(double departure, double arrival, const TimeNotation& notation) {
+  const TimeZone* zone = notation.zone();
+  if (zone == nullptr || !notation.is_local() || std::isnan(arrival) || arrival >= departure)
+    return arrival;
+  const auto both = zone->instants_of(zone->wall_time(arrival));
+  return both ? both->last : arrival;
 }
 
 void warn_of_stray_times(const Input& input, TripFile& file) {
@@ -94,64 +114,68 @@ void warn_of_stray_times(const Input& input, TripFile& file) {
 
 std::optional<int> offset_of(std::string_view time) {
   const auto stamp = parse_timestamp(time);
-  if (!stamp || stamp->style.zone.empty()) return std::nullopt;
-  return stamp->style.zone_seconds;
+  if (!stamp || !stamp->has(Timestamp::offset)) return std::nullopt;
+  return stamp->offset_seconds;
 }
 
 }  // namespace
 
-TimeSpelling::TimeSpelling(std::string example) : example_(std::move(example)) {}
+TimeSpelling::TimeSpelling(std::string example)
+    : parts_(std::make_shared<Parts>(Parts{notation_of(example), std::move(example)})) {}
+
+TimeSpelling::TimeSpelling(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
 
 bool TimeSpelling::is_clock() const {
-  return notation_of(example_).is_clock();
+  return parts_->notation.is_clock();
 }
 
 std::optional<double> TimeSpelling::parse(std::string_view text) const {
-  // Nobody wants to type Unix time.
-  if (const auto stamp = parse_timestamp(text); stamp && is_clock() && !parse_timestamp(example_)) {
-    return stamp->seconds;
-  }
-  return notation_of(example_).parse(text);
+  return parts_->notation.parse_any(text);
 }
 
 std::string TimeSpelling::operator()(double time) const {
-  return notation_of(example_).format(time, example_);
+  return parts_->notation.format(time, parts_->example);
 }
 
 TripFile read_trips(const Context& context, const std::string& path, const ColumnNames& columns,
                     const CsvOptions& spelling) {
   const NamedCsv csv(context, Input(context, path), spelling, "time,source,target[,value][,end]");
   const TripColumns found = find_columns(csv, columns);
-  const std::string example = usual_time(csv, found.time);
-  const TimeNotation notation = notation_of(example);
+  const TimeFields start = time_fields_at(csv.csv(), found.time);
+  TripFile file;
+  const auto spelling = std::make_shared<TimeSpelling::Parts>(
+      spelling_of(context, csv, start, columns.times, file.warnings));
+  file.spelling = TimeSpelling(spelling);
+  const TimeNotation& notation = spelling->notation;
   const ValueParser holes({});
-  TripFile file{.spelling = TimeSpelling(example)};
   if (found.value) file.value_column = csv.names()[*found.value];
   LabelIndex zones;
   LineCounter line_of(csv.input());
-  std::optional<int> only_offset = offset_of(example);
+  std::optional<int> only_offset = notation.zone() ? std::nullopt : offset_of(spelling->example);
   csv.for_each_line(context, [&](const NamedCsv::Line& line) {
-    const auto time = [&](std::size_t column, bool may_lack) {
-      const std::string_view text = line.field(column);
-      if (const auto read = notation.parse(text)) return *read;
-      if (!may_lack || !std::isnan(holes.parse(text).value_or(0))) line.reject(unknown_time(text));
+    const auto time = [&](const TimeFields& fields, bool may_lack) {
+      const TimeLabel label = fields.label([&](std::size_t at) { return line.field(at); });
+      if (const auto read = notation.parse(label)) return *read;
+      if (!may_lack || !std::isnan(holes.parse(label.text).value_or(0)))
+        line.reject(notation.complaint(label));
       return hole<>;
     };
+    const double departure = time(start, false);
+    const double arrival = found.end ? time({*found.end}, true) : hole<>;
     // A bicycle may be left away from any station. No node has that empty id.
     const auto zone = [&](std::size_t column) {
       return zones.add(line.field(column).empty() ? "" : line.id(column));
     };
-    file.trips.list.push_back({time(found.time, false),
+    file.trips.list.push_back({departure,
                                {zone(found.source), zone(found.target)},
                                found.value ? line.number_or_hole(*found.value) : 1,
-                               found.end ? time(*found.end, true) : hole<>});
+                               arrival_after(departure, arrival, notation)});
     file.lines.push_back(line_of(line.place()));
     if (!only_offset || only_offset == offset_of(line.field(found.time))) return;
     only_offset.reset();
     file.warnings.push_back(
         csv.input().locate(line.place()) +
-        ": the offset from UTC changes, which --period does not follow; to count trips by the "
-        "local clock, write times without offsets");
+        ": the offset from UTC changes, which --period follows only if --timezone names the zone");
   });
   file.trips.zones = zones.labels();
   if (notation.is_clock()) warn_of_stray_times(csv.input(), file);

@@ -4,15 +4,31 @@
 #include <cmath>
 #include <numeric>
 
+#include "table/time_zone.hpp"
+
 namespace gapless {
 namespace {
 
-/// Counted from the start, and negative before it.
-double slot_of(double time, const RouteOptions& options) {
-  double since = time - options.start + slot_tolerance * options.slot;
-  if (options.period) since -= std::floor(since / *options.period) * *options.period;
-  return std::floor(since / options.slot);
-}
+/// The slot of a time, counted from the start, and negative before it.
+class SlotFinder {
+ public:
+  explicit SlotFinder(const RouteOptions& options) : options_(options) {
+    if (options.period && !options.timezone.empty()) zone_ = TimeZone::named(options.timezone);
+  }
+
+  double operator()(double time) const {
+    double since = time - options_.start + slot_tolerance * options_.slot;
+    if (zone_ && std::isfinite(time)) {
+      since += zone_->era_at(time).offset - zone_->era_at(options_.start).offset;
+    }
+    if (options_.period) since -= std::floor(since / *options_.period) * *options_.period;
+    return std::floor(since / options_.slot);
+  }
+
+ private:
+  const RouteOptions& options_;
+  std::optional<TimeZone> zone_;
+};
 
 bool is_of(const PlacedTrip& trip, const TimedPair& pair) {
   return trip.source == pair.source && trip.target == pair.target;
@@ -22,10 +38,11 @@ bool is_of(const PlacedTrip& trip, const TimedPair& pair) {
 
 std::vector<PlacedTrip> place_trips(const RouteOptions& options, const Trips& trips,
                                     const TripNodes& nodes_of, std::vector<TripFate>& fates) {
+  const SlotFinder slot_of(options);
   std::vector<PlacedTrip> placed;
   const auto fate_of = [&](const Trip& trip) {
     const std::optional<ZonePair> ends = nodes_of(trip);
-    const double slot = slot_of(trip.time, options);
+    const double slot = slot_of(trip.time);
     if (!ends) return TripFate::unknown;
     if (trip.value < 0 || !std::isfinite(trip.value)) return TripFate::no_value;
     if (std::isnan(slot) || slot < 0 || slot >= options.horizon) return TripFate::outside;
@@ -64,12 +81,13 @@ void settle_fates(const std::vector<PlacedTrip>& placed, const std::vector<Timed
 DenseMatrix<double> pickups_of(const RouteOptions& options, const Trips& trips,
                                const TripNodes& nodes_of, const std::vector<TripFate>& fates,
                                std::int64_t nodes) {
+  const SlotFinder slot_of(options);
   DenseMatrix<double> pickups{options.horizon, nodes, std::vector<double>(options.horizon * nodes)};
   for (std::size_t number = 0; number < fates.size(); ++number) {
     const Trip& trip = trips.list[number];
     const std::optional<ZonePair> ends = nodes_of(trip);
     if (!ends || fates[number] <= TripFate::outside) continue;
-    pickups(static_cast<std::int64_t>(slot_of(trip.time, options)), ends->source) += trip.value;
+    pickups(static_cast<std::int64_t>(slot_of(trip.time)), ends->source) += trip.value;
   }
   return pickups;
 }

@@ -100,15 +100,15 @@ std::optional<double> regular_step(const TimeAxis& axis) {
   return std::nullopt;
 }
 
-std::optional<TimeRows> rows_on_grid(const TimeRows& given, double step, std::int64_t most_rows) {
+std::optional<TimeRows> rows_on_grid(const TimeRows& given, double step, double phase,
+                                     std::int64_t most_rows) {
   TimeRows grid{.axis = {.is_clock = given.axis.is_clock}};
   std::vector<double>& times = grid.axis.times;
   std::vector<std::int64_t> grid_row_of;
   for (const Times part : stretches(given.axis)) {
     if (times.size() + (part.back() - part.front()) / step > most_rows) return std::nullopt;
-    // Times that are regular already keep their phase; others go to whole multiples of the step.
     const bool regular = part.size() > 1 && is_on_grid(part, step);
-    const double origin = regular ? part.front() : 0;
+    const double origin = regular ? part.front() : phase;
     const auto nearest = [&](double time) { return std::floor((time - origin) / step + 0.5); };
     const double first = nearest(part.front());
     std::int64_t steps = 0;

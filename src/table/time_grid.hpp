@@ -27,7 +27,9 @@ std::vector<std::int64_t> rows_after_vast_gaps(const TimeAxis& axis);
 std::optional<double> regular_step(const TimeAxis& axis);
 
 /// Moves each sample to the nearest point of a grid, and adds the steps that have no sample,
-/// except within vast gaps. Nothing if that takes more than `most_rows`.
-std::optional<TimeRows> rows_on_grid(const TimeRows& given, double step, std::int64_t most_rows);
+/// except within vast gaps. The grid goes through `phase`, unless the times are whole steps apart
+/// already. Nothing if that takes more than `most_rows`.
+std::optional<TimeRows> rows_on_grid(const TimeRows& given, double step, double phase,
+                                     std::int64_t most_rows);
 
 }  // namespace gapless

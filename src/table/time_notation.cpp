@@ -4,78 +4,106 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
 #include "table/numbers.hpp"
-#include "table/timestamp.hpp"
+#include "table/text.hpp"
 
 namespace gapless {
 namespace {
 
-// From 1973 to 2286. The ranges of two units never overlap.
-constexpr double earliest_unix_time = 1e8;
-constexpr double latest_unix_time = 1e10;
 // The year 9999, beyond which no clock time can be spelled.
 constexpr double last_clock_time = 2.5e11;
 
-std::optional<double> parse_compact_date(std::string_view label) {
-  if (label.size() != 8 || !(label.starts_with("19") || label.starts_with("20"))) {
-    return std::nullopt;
-  }
-  const std::string spelled =
-      fmt::format("{}-{}-{}", label.substr(0, 4), label.substr(4, 2), label.substr(6));
-  const auto stamp = parse_timestamp(spelled);
-  return stamp ? std::optional(stamp->seconds) : std::nullopt;
-}
-
 }  // namespace
 
-std::optional<TimeNotation> TimeNotation::guess(std::size_t count, const LabelAt& label_at,
-                                                bool numbers_are_times) {
-  constexpr std::size_t most_samples = 200;
-  std::size_t samples = 0;
-  std::size_t stamps = 0;
-  std::size_t zoned = 0;
-  std::size_t compact_dates = 0;
-  std::vector<double> numbers;
-  for (std::size_t at = 0; at < count; at += count / most_samples + 1) {
-    const std::string_view label = label_at(at);
-    ++samples;
-    if (const auto stamp = parse_timestamp(label)) {
-      ++stamps;
-      zoned += !stamp->style.zone.empty();
-    } else if (const auto number = parse_number(label); number && std::isfinite(*number)) {
-      numbers.push_back(*number);
-      compact_dates += parse_compact_date(label).has_value();
-    }
-  }
-  if (stamps > 0 && 2 * stamps >= samples) {
-    return TimeNotation(2 * zoned > stamps ? Kind::zoned_timestamps : Kind::local_timestamps);
-  }
-  if (!numbers_are_times || 2 * numbers.size() <= samples) return std::nullopt;
-  if (compact_dates == numbers.size()) return TimeNotation(Kind::compact_dates);
-  std::sort(numbers.begin(), numbers.end());
-  for (const double ticks : {1.0, 1e3, 1e6, 1e9}) {
-    const double seconds = numbers[numbers.size() / 2] / ticks;
-    if (seconds >= earliest_unix_time && seconds < latest_unix_time) {
-      return TimeNotation(Kind::unix_time, ticks);
-    }
-  }
-  return TimeNotation(Kind::steps);
+std::string TimeLabel::joined() const {
+  std::string whole(text);
+  return time_of_day.empty() ? whole : whole.append(" ").append(time_of_day);
 }
 
-std::optional<double> TimeNotation::parse(std::string_view label) const {
-  if (kind_ == Kind::compact_dates) return parse_compact_date(label);
-  if (kind_ == Kind::unix_time || kind_ == Kind::steps) {
-    const auto number = parse_number(label);
+TimeLabel split_time_label(std::string_view label) {
+  const auto stamp = parse_timestamp(label);
+  if (!stamp || !stamp->has(Timestamp::hour)) return label;
+  const std::size_t hour = stamp->places[Timestamp::hour].begin;
+  return {trim(label.substr(0, hour)), label.substr(hour)};
+}
+
+std::optional<Timestamp> TimeNotation::stamp_of(std::string_view text) const {
+  return kind_ == Kind::compact ? parse_compact_timestamp(text) : parse_timestamp(text);
+}
+
+std::optional<double> TimeNotation::instant_of(const Timestamp& stamp) const {
+  const auto wall = stamp.wall_time(order_);
+  if (!wall) return std::nullopt;
+  if (stamp.has(Timestamp::offset)) return *wall - stamp.offset_seconds;
+  const std::string_view name = stamp[Timestamp::zone_name];
+  // A column of dates alone counts days, however long they are.
+  if (name.empty() && (!zone_ || !(has_time_of_day_ || kind_ == Kind::unix_time))) return wall;
+  if (const auto both = zone_ ? zone_->instants_of(*wall) : std::nullopt) {
+    if (name.empty() || zone_->era_at(both->first).name == name) return both->first;
+    if (zone_->era_at(both->last).name == name) return both->last;
+  }
+  const auto offset = offset_of_abbreviation(name);
+  return offset ? std::optional(*wall - *offset) : std::nullopt;
+}
+
+std::optional<double> TimeNotation::parse_joined(std::string_view text) const {
+  if (is_number()) {
+    const auto number = parse_number(text);
     if (!number) return std::nullopt;
     const double time = *number / ticks_per_second_;
     const double limit = is_clock() ? last_clock_time : 0x1p63;
     return std::abs(time) < limit ? std::optional(time) : std::nullopt;
   }
-  const auto stamp = parse_timestamp(label);
-  if (!stamp || stamp->style.zone.empty() != (kind_ == Kind::local_timestamps)) return std::nullopt;
-  return stamp->seconds;
+  const auto stamp = stamp_of(text);
+  if (!stamp || stamp->has_zone() != (kind_ == Kind::zoned)) return std::nullopt;
+  return instant_of(*stamp);
+}
+
+std::optional<double> TimeNotation::parse(const TimeLabel& label) const {
+  if (label.time_of_day.empty()) return parse_joined(label.text);
+  std::array<char, longest_timestamp> text;
+  if (label.text.size() + label.time_of_day.size() >= text.size()) return std::nullopt;
+  char* end = std::ranges::copy(label.text, text.data()).out;
+  *end++ = ' ';
+  return parse_joined({text.data(), std::ranges::copy(label.time_of_day, end).out});
+}
+
+std::optional<double> TimeNotation::parse_any(const TimeLabel& label) const {
+  if (const auto time = parse(label); time || !is_clock()) return time;
+  const std::string text = label.joined();
+  const auto stamp = parse_timestamp(text);
+  // Among times with offsets, one without could be meant in any of them.
+  if (!stamp || (kind_ == Kind::zoned && !stamp->has_zone() && !zone_)) return std::nullopt;
+  // Nor is it known how the clock of times without offsets is set.
+  if (is_local() && stamp->has_zone() && !zone_ && stamp->wall_time(order_) != instant_of(*stamp)) {
+    return std::nullopt;
+  }
+  return instant_of(*stamp);
+}
+
+ClockReading TimeNotation::clock_at(double time, const Timestamp& example) const {
+  const double own_time = instant_of(example).value_or(0);
+  const auto own_offset =
+      static_cast<int>(std::lround(example.wall_time(order_).value_or(own_time) - own_time));
+  // "Z" stays UTC, even where the zone's winter time is.
+  const bool is_utc = is_one_of(example[Timestamp::zone_name], {"Z", "z", "UTC"});
+  if (!zone_ || !has_time_of_day_ || is_utc || zone_->era_at(own_time).offset != own_offset) {
+    return {time + own_offset, own_offset, example[Timestamp::zone_name]};
+  }
+  const TimeZone::Era& era = zone_->era_at(time);
+  const bool is_named_by_zone = example[Timestamp::zone_name] == zone_->era_at(own_time).name;
+  if (!is_named_by_zone && example.has_zone() && !example.has(Timestamp::offset)) {
+    return {time + own_offset, own_offset, example[Timestamp::zone_name]};
+  }
+  return {time + era.offset, era.offset,
+          is_named_by_zone ? std::string_view(era.name) : example[Timestamp::zone_name]};
+}
+
+int TimeNotation::offset_at(double time, std::string_view example) const {
+  if (zone_ && (has_time_of_day_ || kind_ == Kind::unix_time)) return zone_->era_at(time).offset;
+  const auto stamp = kind_ == Kind::zoned ? parse_timestamp(example) : std::nullopt;
+  return stamp ? clock_at(time, *stamp).offset_seconds : 0;
 }
 
 std::string TimeNotation::format(double time, std::string_view example) const {
@@ -87,11 +115,10 @@ std::string TimeNotation::format(double time, std::string_view example) const {
     append_exact(
         label, ticks_per_second_ >= 1e6 ? microseconds : microseconds / (1e6 / ticks_per_second_));
     if (ticks_per_second_ > 1e6) label += "000";
-  } else if (kind_ == Kind::compact_dates) {
-    label = format_timestamp(time, {.detail = TimestampStyle::Detail::day});
-    std::erase(label, '-');
+  } else if (const auto stamp = stamp_of(example); stamp && instant_of(*stamp)) {
+    label = format_timestamp(clock_at(time, *stamp), *stamp, order_, habits_);
   } else {
-    label = format_timestamp(time, parse_timestamp(example).value_or(Timestamp{}).style);
+    label = format_timestamp(time);
   }
   return label;
 }
