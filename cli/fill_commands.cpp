@@ -1,5 +1,6 @@
 #include "command.hpp"
 #include "fill_outcome.hpp"
+#include "gapless/counters.hpp"
 #include "remote_fill.hpp"
 #include "running.hpp"
 #include "shared_options.hpp"
@@ -51,13 +52,14 @@ Outcome fill_in_memory(const Request& request, const std::optional<Model>& model
 
   if (!paths.wanted.empty()) {
     const WantedCells wanted(context, paths.wanted, file);
-    const FilledCells result = complete(wanted.cells());
+    const FilledCells result =
+        keep_totals(file.table(), totals_of(file), options, wanted.cells(), complete);
     if (!paths.output.empty()) {
       wanted.write_answers(result.answers, request.fill.level.has_value(), paths.output, outputs);
     }
     return conclude(result, wanted.cells());
   }
-  const FilledTable result = complete();
+  const FilledTable result = keep_totals(file.table(), totals_of(file), options, complete());
   if (!paths.output.empty()) file.write_filled(context, result.values, paths.output, outputs);
   if (!paths.cells.empty()) {
     file.write_cells(context, result.values, result.intervals, paths.cells, outputs);

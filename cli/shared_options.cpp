@@ -80,6 +80,13 @@ void add_reading(Parser& command, ReadOptions& read) {
                  read.step = parse_span("--step", value).amount;
                  if (read.step == 0) reject_value("--step", value, "a length above 0");
                });
+  const Option counter =
+      options.flag("--counter", "The values are cumulative: work on their rates per second",
+                   [&] { read.counter = true; });
+  options
+      .number<int>("--counter-bits", read.counter_bits,
+                   "32 or 64: where counters wrap (default: the readings tell)")
+      .needs(counter);
   options.text("--time-axis", "0|1", "Rows (0) or columns (1) of an unlabelled file are time",
                [&](const std::string& value) {
                  if (value != "0" && value != "1") reject_value("--time-axis", value, "0 or 1");

@@ -5,6 +5,7 @@
 #include "gapless/audit.hpp"
 #include "gapless/compare.hpp"
 #include "gapless/context.hpp"
+#include "gapless/counters.hpp"
 #include "gapless/devices.hpp"
 #include "gapless/error.hpp"
 #include "gapless/examine.hpp"

@@ -10,7 +10,7 @@ gapless_layer(io
     write_table.cpp
     elements.cpp export_lines.cpp exports.cpp influx_csv.cpp influx_tables.cpp json_elements.cpp
     prometheus_json.cpp rrd_xport.cpp totem_matrices.cpp xml_elements.cpp
-    time_fields.cpp time_rows.cpp
+    counter_polls.cpp time_fields.cpp time_rows.cpp
   USES gapless_scale gapless_table
   PRIVATE EXPAT::EXPAT fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_definitions(gapless_io PRIVATE ZLIB_CONST)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gapless/context.hpp"
+#include "gapless/counters.hpp"
 #include "gapless/table.hpp"
 #include "io/bands.hpp"
 #include "io/csv_fields.hpp"
@@ -44,6 +45,8 @@ struct Reading {
   std::vector<std::string> warnings;
   Notes notes;
   CellNaming naming;
+  bool holds_rates = false;  ///< The file holds their counters.
+  std::vector<GapTotal> totals;
   std::optional<double> step;  ///< Of the grid onto which the times were moved, if they were.
   /// The table's row for each of the file's, where the two differ.
   std::vector<std::int64_t> file_rows;

@@ -7,6 +7,7 @@
 
 #include "gapless/error.hpp"
 #include "io/column_roles.hpp"
+#include "io/counter_polls.hpp"
 #include "io/exports.hpp"
 #include "io/long_csv.hpp"
 #include "io/matrix_market.hpp"
@@ -160,6 +161,10 @@ TableFile::Source::Source(const Context& context, const std::string& given_path,
   if (options.step && !read.time) {
     refuse(name + ": has no column of times for --step to work on; --time names one");
   }
+  if (options.counter && !reading.holds_rates) {
+    refuse(input.name() + ": has no column of times for --counter to work on; --time names one");
+  }
+  if (!options.counter) hint_at_counters(input, reading);
   if (options.time_axis == 1) {
     if (read.time) refuse(name + ": has a column of times; leave out --time-axis");
     Matrix values = reading.store ? hollow(read.values) : transposed(read.values);

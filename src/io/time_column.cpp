@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
+#include "io/notes.hpp"
+#include "table/date_order.hpp"
 #include "table/text.hpp"
 
 namespace gapless {
@@ -18,7 +20,11 @@ std::optional<TimeNotation> guess_notation(const Input& input, std::span<const T
   if (!notation) return std::nullopt;
   if (const auto doubt = notation->settle(labels.size(), label_at, options)) {
     const char* place = labels[doubt->label].text.data();
-    if (doubt->is_open) input.reject(place, doubt->message);
+    if (doubt->is_open) {
+      throw Doubt(input.locate(place), doubt->message,
+                  {{"--date-order", std::string(option_value(doubt->order))},
+                   [order = doubt->order](ReadOptions& read) { read.times.date_order = order; }});
+    }
     warnings.push_back(input.locate(place) + ": " + doubt->message);
   }
   return notation;

@@ -35,6 +35,7 @@ class RowArranger {
     if (!has_grid && notation_.is_clock()) remove_jitter();
     reading_.table.time = std::move(rows_.axis);
     reading_.naming.time = notation_;
+    reading_.notes.tell("time_format", notation_.description());
     return std::move(rows_.row_of_sample);
   }
 
@@ -136,6 +137,7 @@ class RowArranger {
           fmt::format("{}: the times are a little uneven, and are moved onto a grid of {} s; "
                       "--step sets another",
                       input_.name(), *polled));
+      reading_.notes.suggest({"--step", fmt::format("{}s", *polled)});
       return reading_.step = polled;
     }
     if (!regular && rows_.axis.times.size() > 1) {

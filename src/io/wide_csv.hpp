@@ -27,6 +27,7 @@ struct WideLayout {
   std::vector<std::int64_t> row_of_record;
   std::string text_advice;  ///< Ends a message about columns of text that may be meant as numbers.
   bool is_regridded = false;  ///< The output has a line per row, not per record.
+  bool shows_rates = false;   ///< The table's values replace all of the file's.
 };
 
 Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRoles& roles,

@@ -9,6 +9,7 @@
 #include "core/progress.hpp"
 #include "io/batches.hpp"
 #include "io/column_names.hpp"
+#include "io/counter_polls.hpp"
 #include "io/spooled_cells.hpp"
 #include "io/time_column.hpp"
 #include "io/time_fields.hpp"
@@ -69,7 +70,8 @@ void name_columns(const WideLayout& layout, Reading& reading) {
       reading.table.column_labels.push_back(name);
     } else if (field == layout.roles.labels) {
       reading.naming.row = name;
-    } else if (!name.empty() && field != layout.roles.time_of_day && std::ranges::count(layout.roles.ignored, field) == 0) {
+    } else if (!name.empty() && field != layout.roles.time_of_day &&
+               std::ranges::count(layout.roles.ignored, field) == 0) {
       passed.push_back(name);
     }
   }
@@ -147,9 +149,30 @@ void move_to_rows(const Context& context, const WideLayout& layout, Duplicates d
   reading.store = std::make_shared<DenseSpool>(std::move(moved), rows, columns, std::move(places));
 }
 
-/// Labels the rows, and puts them in order if the labels are times.
-void label_rows(const Context& context, const ReadOptions& options, WideLayout& layout,
-                Reading& reading) {
+void read_counters(const Context& context, const ReadOptions& options, const Allowance& allowance,
+                   const WideLayout& layout, std::span<const double> times, Reading& reading) {
+  const std::int64_t columns = column_count(reading.table.values);
+  const CsvFile& file = layout.file;
+  CounterPolls polls(file.input(), options, allowance, reading, columns,
+                     std::ssize(times) * columns);
+  std::vector<std::string_view> fields;
+  for (std::size_t record = 0; record < times.size(); ++record) {
+    if (record % 4096 == 0)
+      report_progress(context, "reading", static_cast<double>(record) / times.size());
+    file.split(layout.records[record], fields);
+    for (std::size_t field = 0; field < fields.size(); ++field) {
+      const std::int64_t column = layout.series_of_field[field];
+      if (column == WideLayout::no_series) continue;
+      polls.add(column, times[record], file.value_of(fields[field], layout.parser).value_or(hole<>),
+                bare(fields[field]));
+    }
+  }
+  polls.finish(context, reading);
+}
+
+/// Labels the rows, and puts them in order if the labels are times. Returns that of each record.
+std::vector<double> label_rows(const Context& context, const ReadOptions& options,
+                               WideLayout& layout, Reading& reading) {
   const Input& input = layout.file.input();
   const char delimiter = layout.file.dialect().delimiter;
   const std::size_t field = layout.roles.labels;
@@ -166,24 +189,25 @@ void label_rows(const Context& context, const ReadOptions& options, WideLayout& 
                                                : guess_notation(input, labels, named_time,
                                                                 options.times, reading.warnings);
   if (notation) {
-    const std::vector<double> times =
+    std::vector<double> times =
         times_of_lines(context, input, *notation, labels, options.duplicates != Duplicates::error,
                        reading.warnings);
     const TimeColumn column{times, [&](std::size_t at) { return labels[at]; }, *notation,
                             column_count(reading.table.values), options.step};
     layout.row_of_record = arrange_rows(input, column, reading);
-    return;
+    return times;
   }
   for (const auto record : layout.records) {
     reading.table.row_labels.push_back(field_text(field_at(trail(record), delimiter, field)));
   }
-  if (!named_time || options.time_axis) return;
+  if (!named_time || options.time_axis) return {};
   const std::string doubt = unknown_time(labels.front().joined());
   if (!options.time.empty()) input.reject(labels.front().text.data(), doubt);
   reading.warnings.push_back(
       fmt::format("{}: {}. The table is read as a plain matrix; --time-axis 0 takes its rows as "
                   "even steps in order",
                   input.locate(labels.front().text.data()), doubt));
+  return {};
 }
 
 }  // namespace
@@ -221,13 +245,16 @@ Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRol
   std::vector<std::int64_t> in_order(layout.records.size());
   std::iota(in_order.begin(), in_order.end(), 0);
   layout.row_of_record = in_order;
-  if (has_labels) label_rows(context, options, layout, reading);
+  std::vector<double> times;
+  if (has_labels) times = label_rows(context, options, layout, reading);
 
   const Table& table = reading.table;
   layout.is_regridded = options.step && table.time;
+  layout.shows_rates = options.counter && table.time;
+  if (layout.shows_rates) read_counters(context, options, allowance, layout, times, reading);
   if (table.time &&
       (layout.row_of_record != in_order || table.row_labels.size() != in_order.size())) {
-    move_to_rows(context, layout, options.duplicates, allowance, reading);
+    if (!layout.shows_rates) move_to_rows(context, layout, options.duplicates, allowance, reading);
     if (!layout.is_regridded) reading.file_rows = layout.row_of_record;
   }
   reading.rewrite = std::bind_front(write_wide_csv, std::move(layout));

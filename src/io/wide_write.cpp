@@ -96,8 +96,10 @@ class WideWriter {
         if (const double fill = value_at(band.filled, place, column); !std::isnan(fill)) {
           drop_old();
           append_fill(text, fill, format_, layout_.file.dialect());
+        } else if (layout_.shows_rates) {
+          drop_old();
         }
-      } else if (is_merged && yields_to_merged(old, known)) {
+      } else if (layout_.shows_rates || (is_merged && yields_to_merged(old, known))) {
         drop_old();
         append_known(text, known, layout_.file.dialect());
       }

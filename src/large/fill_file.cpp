@@ -4,6 +4,7 @@
 
 #include "complete/resident.hpp"
 #include "core/require.hpp"
+#include "gapless/counters.hpp"
 #include "gapless/devices.hpp"
 #include "gapless/files.hpp"
 #include "io/table_source.hpp"
@@ -125,7 +126,9 @@ class FileFill {
   }
 
   FilledFile run(Outputs& outputs) const {
-    FilledFile result{file_.format(), is_large(job_) ? run_large(outputs) : run_resident(outputs)};
+    // The totals of counters need all the fills of a gap at once.
+    const bool is_streamed = !source_.reading.holds_rates && is_large(job_);
+    FilledFile result{file_.format(), is_streamed ? run_large(outputs) : run_resident(outputs)};
     std::vector<std::string> warnings = file_.warnings();
     for (std::string& warning : result.summary.warnings) {
       if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
@@ -139,16 +142,18 @@ class FileFill {
     const Context& context = job_.context;
     const auto complete = [&](auto... wanted) {
       return about_file(paths_, job_.options, [&] {
+        if (source_.reading.holds_rates) return fill(context, job_.options, job_.table, wanted...);
         return fill_resident(context, job_.options, job_.table, wanted...);
       });
     };
     if (job_.wanted) {
-      const FilledCells result = complete(*job_.wanted);
+      const FilledCells result =
+          keep_totals(job_.table, totals_of(file_), job_.options, *job_.wanted, complete);
       write_answers(result.answers, outputs);
       save(result.model, outputs);
       return result.summary;
     }
-    const FilledTable result = complete();
+    const FilledTable result = keep_totals(job_.table, totals_of(file_), job_.options, complete());
     if (!paths_.filled.empty()) file_.write_filled(context, result.values, paths_.filled, outputs);
     if (!paths_.cells.empty()) {
       file_.write_cells(context, result.values, result.intervals, paths_.cells, outputs);
@@ -205,6 +210,8 @@ FilledFile fill_file(const Context& context, const ReadOptions& reading, const F
   require_option(
       world.place().size == 1 || (paths.table != "-" && paths.wanted != "-"),
       "under mpirun only one process gets standard input; name a file that all can read");
+  require_option(world.place().size == 1 || !reading.counter,
+                 "--counter works in one process; run it without mpirun");
   require_option(paths.wanted.empty() || paths.cells.empty(),
                  "--at and --cells exclude each other");
   return FileFill(context_among(context, world), reading, options, paths, world).run(outputs);

@@ -36,7 +36,9 @@ ZeroRun suspicious_zero_run(Series series) {
 }
 
 void warn_of_blackouts(const Table& table, const Profile& profile, Warnings& warnings) {
-  const std::vector<RowRange> blackouts = empty_runs(profile.row_counts);
+  std::vector<RowRange> blackouts = empty_runs(profile.row_counts);
+  // Rates and other differences have no first value.
+  std::erase_if(blackouts, [](const RowRange& rows) { return rows.end == 1; });
   if (blackouts.empty() || profile.used_columns == 1) return;
   const RowRange longest = *std::max_element(
       blackouts.begin(), blackouts.end(),

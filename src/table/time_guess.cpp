@@ -110,7 +110,7 @@ std::optional<TimeNotation::Doubt> TimeNotation::settle(std::size_t count, const
                         excerpt(witness.text), taken, other)
           : fmt::format("{} is read as {}, since {}; it could also be {}", excerpt(witness.text),
                         taken, found.reason, other),
-      found.is_in_doubt};
+      found.is_in_doubt, order_};
 }
 
 std::string TimeNotation::description() const {

@@ -38,6 +38,7 @@ class TimeNotation {
     std::size_t label = 0;
     std::string message;
     bool is_open = false;  ///< Otherwise one way is much the likelier, and is taken.
+    DateOrder order = DateOrder::automatic;  ///< The first that is possible.
   };
 
   /// The notation of most of `count` labels, if they have one. Its order of dates is not settled.
