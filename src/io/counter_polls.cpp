@@ -124,7 +124,7 @@ void CounterPolls::finish(const Context& context, Reading& reading) {
                   reading.totals.size()));
 }
 
-void hint_at_counters(const Input& input, Reading& reading) {
+void hint_at_counters(const std::string& name, Reading& reading) {
   const Table& table = reading.table;
   const std::int64_t columns = column_count(table.values);
   if (!table.time || !table.time->is_clock || table.column_labels.empty()) return;
@@ -141,7 +141,7 @@ void hint_at_counters(const Input& input, Reading& reading) {
   if (labels.empty()) return;
   reading.warnings.push_back(
       fmt::format("{}: series that only rise may be counters, which --counter turns into rates: {}",
-                  input.name(), excerpts(labels)));
+                  name, excerpts(labels)));
   if (2 * std::ssize(labels) >= first.end) reading.notes.suggest({"--counter"});
 }
 

@@ -33,6 +33,6 @@ class CounterPolls {
 };
 
 /// Warns of series that rise as counters do, in a table that was read without `--counter`.
-void hint_at_counters(const Input& input, Reading& reading);
+void hint_at_counters(const std::string& name, Reading& reading);
 
 }  // namespace gapless

@@ -77,13 +77,13 @@ Reading read_any(const Context& context, const Input& input, const ReadOptions& 
 }
 
 /// The times that the row labels tell if they are in order, or else even steps.
-TimeAxis axis_along_rows(const Input& input, const Table& table, const TimeOptions& options) {
+TimeAxis axis_along_rows(const std::string& name, const Table& table, const TimeOptions& options) {
   const std::vector<std::string>& labels = table.row_labels;
   TimeAxis axis;
   if (auto notation = TimeNotation::guess(labels, false)) {
     const auto label_at = [&](std::size_t at) { return TimeLabel(labels[at]); };
     const auto doubt = notation->settle(labels.size(), label_at, options);
-    if (doubt && doubt->is_open) input.reject(doubt->message);
+    if (doubt && doubt->is_open) refuse(name + ": " + doubt->message);
     for (const std::string_view label : labels) {
       const auto time = notation->parse(label);
       if (!time || (!axis.times.empty() && *time <= axis.times.back())) break;
@@ -162,18 +162,18 @@ TableFile::Source::Source(const Context& context, const std::string& given_path,
     refuse(name + ": has no column of times for --step to work on; --time names one");
   }
   if (options.counter && !reading.holds_rates) {
-    refuse(input.name() + ": has no column of times for --counter to work on; --time names one");
+    refuse(name + ": has no column of times for --counter to work on; --time names one");
   }
-  if (!options.counter) hint_at_counters(input, reading);
+  if (!options.counter) hint_at_counters(name, reading);
   if (options.time_axis == 1) {
     if (read.time) refuse(name + ": has a column of times; leave out --time-axis");
     Matrix values = reading.store ? hollow(read.values) : transposed(read.values);
     if (reading.store)
       std::visit([](auto& cells) { std::swap(cells.rows, cells.columns); }, values);
     Table& table = turned.emplace(Table{std::move(values), read.column_labels, read.row_labels});
-    table.time = axis_along_rows(input, table, options.times);
+    table.time = axis_along_rows(name, table, options.times);
   } else if (options.time_axis == 0 && !read.time) {
-    read.time = axis_along_rows(input, read, options.times);
+    read.time = axis_along_rows(name, read, options.times);
   }
 }
 

@@ -143,15 +143,15 @@ TripFile read_trips(const Context& context, const std::string& path, const Colum
   const TripColumns found = find_columns(csv, columns);
   const TimeFields start = time_fields_at(csv.csv(), found.time);
   TripFile file;
-  const auto spelling = std::make_shared<TimeSpelling::Parts>(
+  const auto times = std::make_shared<TimeSpelling::Parts>(
       spelling_of(context, csv, start, columns.times, file.warnings));
-  file.spelling = TimeSpelling(spelling);
-  const TimeNotation& notation = spelling->notation;
+  file.spelling = TimeSpelling(times);
+  const TimeNotation& notation = times->notation;
   const ValueParser holes({});
   if (found.value) file.value_column = csv.names()[*found.value];
   LabelIndex zones;
   LineCounter line_of(csv.input());
-  std::optional<int> only_offset = notation.zone() ? std::nullopt : offset_of(spelling->example);
+  std::optional<int> only_offset = notation.zone() ? std::nullopt : offset_of(times->example);
   csv.for_each_line(context, [&](const NamedCsv::Line& line) {
     const auto time = [&](const TimeFields& fields, bool may_lack) {
       const TimeLabel label = fields.label([&](std::size_t at) { return line.field(at); });
