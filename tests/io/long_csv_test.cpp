@@ -95,8 +95,8 @@ TEST_F(LongCsv, UnevenTimesNeedAStep) {
 }
 
 TEST_F(LongCsv, UnreadableTimesAreNotTakenForLabels) {
-  const std::string text = "time,host,value\n03/04/2024,a,1\n03/04/2024,b,2\n";
-  expect_rejected(text, {"line 2", "03/04/2024", "--row"});
+  const std::string text = "time,host,value\nJan 3 10:00,a,1\nJan 3 10:00,b,2\n";
+  expect_rejected(text, {"line 2", "Jan 3 10:00", "--row"});
   EXPECT_EQ(cells(read(text, {.row = "time"})), "1 2");
 }
 

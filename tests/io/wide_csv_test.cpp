@@ -102,7 +102,7 @@ TEST_F(WideCsv, ReadsTheCommonFormsOfTime) {
   EXPECT_EQ(axis(read("date,a\n19700131,1\n19700201,1\n")).times, (Times{2592000, 2678400}));
   EXPECT_EQ(axis(read("Step,a\n0,1\n2,1\n")).times, (Times{0, 2}));
   EXPECT_FALSE(axis(read("Step,a\n0,1\n2,1\n")).is_clock);
-  expect_warning(read("date,a\n03/04/2024,1\n"), {"line 2", "03/04/2024"});
+  expect_warning(read("date,a\nJan 3 10:00,1\n"), {"line 2", "Jan 3 10:00"});
 }
 
 TEST_F(WideCsv, SortsRowsByTimeAndRestoresThem) {
