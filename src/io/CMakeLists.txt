@@ -2,7 +2,7 @@ gapless_layer(io
   SOURCES
     bands.cpp batches.cpp column_names.cpp column_roles.cpp csv_file.cpp csv_syntax.cpp
     csv_fields.cpp csv_head.cpp csv_survey.cpp decimal_mark.cpp delimiter_guess.cpp head_lines.cpp
-    examine.cpp limits.cpp market_file.cpp separators.cpp text_encoding.cpp
+    csv_records.cpp examine.cpp limits.cpp market_file.cpp separators.cpp text_encoding.cpp
     delimiter_change.cpp entry_list.cpp input.cpp long_read.cpp long_write.cpp matrix_market_read.cpp
     matrix_market_write.cpp named_csv.cpp npy_cells.cpp npy_header.cpp npy_read.cpp npy_write.cpp
     output.cpp reading.cpp spooled_cells.cpp table_file.cpp time_column.cpp value_parser.cpp

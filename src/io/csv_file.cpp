@@ -35,14 +35,6 @@ void reject_binary(const Input& input) {
   }
 }
 
-/// The delimiter that a line such as "sep=;" names for spreadsheets.
-std::optional<char> named_delimiter(std::string_view line) {
-  if (line.starts_with('"')) line.remove_prefix(1);
-  if (line.size() < 5 || lower_case(line.substr(0, 4)) != "sep=") return std::nullopt;
-  const bool is_alone = line.find_first_not_of("\",;\t \r", 5) == std::string_view::npos;
-  return is_alone && can_delimit(line[4]) ? std::optional(line[4]) : std::nullopt;
-}
-
 /// What may be the table: the text past a byte-order mark, the lines to skip and a "sep=" line,
 /// which sets the delimiter of `options`.
 std::string_view table_text(const Input& input, std::string_view line_end, CsvOptions& options) {
@@ -61,6 +53,16 @@ std::string_view table_text(const Input& input, std::string_view line_end, CsvOp
     text.remove_prefix(std::min(text.size(), line.size() + 1));
   }
   input.reject(options.skipped_lines > 0 ? "has no line left after --skip" : "is empty");
+}
+
+[[noreturn]] void doubt_title(const Input& input, const CsvHead& head) {
+  const auto lines = static_cast<int>(input.line_of(head.below_title) - 1);
+  throw Doubt(input.locate(head.first.data()),
+              fmt::format("may be a title, or a header that names one column; remove it, or give "
+                          "--skip {} or --header yes",
+                          lines),
+              {{"--skip", std::to_string(lines)},
+               [lines](ReadOptions& read) { read.csv.skipped_lines = lines; }});
 }
 
 }  // namespace
@@ -98,6 +100,9 @@ bool CsvFile::lay_out(const Context& context, Input input, CsvOptions options) {
   }
   input_ = std::move(input);
   head_ = find_head(input_, text_, dialect_, options);
+  if (head_.below_title && !options.has_header && !options.skipped_lines) {
+    doubt_title(input_, head_);
+  }
   read_names();
 
   const std::string_view above(input_.bytes().data(), head_.after_first);
@@ -116,7 +121,7 @@ void CsvFile::read_names() {
   reject_stray_quote(first.stray_quote());
   std::string_view header = head_.first;
   if (header.starts_with("# ") && !header.starts_with("# of ")) header.remove_prefix(2);
-  names_.clear();
+  names_.assign(head_.lacks_corner ? 1 : 0, "");
   for (const std::string_view field : split_record(header, dialect_.delimiter)) {
     names_.push_back(field_text(field));
   }
@@ -125,6 +130,10 @@ void CsvFile::read_names() {
   for (const unsigned char letter : starts) may_be_aside_[letter] = true;
   for (const std::string_view line : head_.asides) {
     may_be_aside_[static_cast<unsigned char>(line.front())] = true;
+  }
+  for (int letter = 0; head_.is_header && letter < 128; ++letter) {
+    may_be_aside_[letter] |=
+        !names_[0].empty() && lower_case(static_cast<char>(letter)) == lower_case(names_[0][0]);
   }
   if (preamble().find("sep=") != std::string_view::npos) may_be_aside_['s'] = true;
 }
@@ -141,77 +150,6 @@ void CsvFile::take_sample(std::string_view lines) {
     for (std::size_t column = 0; column < width(); ++column)
       sample_[column].push_back(bare(fields[column]));
   }
-}
-
-CsvFile::LineKind CsvFile::kind_of_odd(std::string_view record) const {
-  if (is_empty_row(record)) {
-    if (width() == 1) return LineKind::data;
-    return record.find(dialect_.delimiter) == record.npos ? LineKind::blank : LineKind::empty_row;
-  }
-  // Files that were joined bring their byte-order marks along.
-  if (record.starts_with(byte_order_mark)) record.remove_prefix(byte_order_mark.size());
-  if (std::ranges::find(head_.asides, record) != head_.asides.end()) return LineKind::repeat;
-  if (head_.is_header && record.starts_with("sep=") && named_delimiter(record)) {
-    return LineKind::repeat;
-  }
-  if (!record.starts_with('#')) return LineKind::data;
-  // "#7" may be a label, and "#N/A" is a hole.
-  const bool is_cell = count_fields(without_surplus(record), dialect_.delimiter) == width() ||
-                       (record.size() > 1 && is_digit(record[1])) || record.starts_with("#N/A");
-  return is_comment(record) || !is_cell ? LineKind::comment : LineKind::data;
-}
-
-std::string_view CsvFile::cut_surplus(std::string_view record) const {
-  const std::size_t fields = count_fields(record, dialect_.delimiter);
-  if (fields <= width() || fields > width() + head_.surplus) return record;
-  return without_last_fields(record, dialect_.delimiter, fields - width());
-}
-
-void CsvFile::split(std::string_view record, std::vector<std::string_view>& fields) const {
-  fields.resize(width());
-  const char* begin = record.data();
-  const char* end = begin + record.size();
-  LetterScan delimiters(record, text_, dialect_.delimiter);
-  for (std::string_view& field : fields) {
-    const char* stop = past_quotes(delimiters, {begin, delimiters.next()}, end, dialect_.delimiter);
-    if ((stop == end) != (&field == &fields.back())) reject_ragged(record);
-    field = {begin, stop};
-    begin = stop + 1;
-  }
-}
-
-void CsvFile::reject_ragged(std::string_view record) const {
-  const std::size_t fields = count_fields(record, dialect_.delimiter);
-  const bool is_spaced = dialect_.delimiter == run_of_spaces;
-  input_.reject(
-      record.data(),
-      fmt::format("has {} field{} where line {} has {}; every line needs the same "
-                  "number, with {} for a hole and # before a comment. --skip passes over "
-                  "titles, and --delimiter sets another than {}",
-                  fields, fields == 1 ? "" : "s", input_.line_of(head_.first.data()), width(),
-                  is_spaced ? "NA" : "an empty field", delimiter_name(dialect_.delimiter)));
-}
-
-void CsvFile::reject_stray_quote(const char* quote) const {
-  if (quote == nullptr) return;
-  input_.reject(quote,
-                "a field opens with a quote and does not end with one; close it, and double any "
-                "quote inside");
-}
-
-bool CsvFile::is_empty_row(std::string_view record) const {
-  return std::ranges::all_of(
-      record, [&](char letter) { return letter == dialect_.delimiter || is_space(letter); });
-}
-
-std::string CsvFile::header_with(std::initializer_list<std::string> added) const {
-  std::string header = std::string(preamble()).append(head_.first);
-  for (std::string name : added) {
-    const auto is_same = [&](const std::string& other) { return lower_case(other) == name; };
-    while (std::ranges::any_of(names_, is_same)) name.insert(0, "fill_");
-    header.append(1, dialect_.delimiter).append(name);
-  }
-  return header.append(dialect_.line_end);
 }
 
 }  // namespace gapless

@@ -118,6 +118,8 @@ class CsvFile {
     return is_plain ? LineKind::data : kind_of_odd(record);
   }
   [[nodiscard]] LineKind kind_of_odd(std::string_view record) const;
+  /// In any letter case and quoting.
+  [[nodiscard]] bool repeats_header(std::string_view record) const;
   [[nodiscard]] bool is_skipped(std::string_view record) const {
     const LineKind kind = kind_of(record);
     return kind != LineKind::data && (kind != LineKind::empty_row || skips_empty_rows_);

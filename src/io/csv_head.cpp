@@ -132,6 +132,7 @@ CsvHead find_head(const Input& input, std::string_view text, const Dialect& dial
   CsvHead head{.first = first.text,
                .after_first = first.next,
                .is_header = options.has_header.value_or(first.is_like_header()),
+               .lacks_corner = first.lacks_corner,
                .width = lines.width,
                .has_numbers = std::ranges::count(lines.is_numeric, true) > 0};
   constexpr int ragged = 3;
@@ -155,6 +156,11 @@ CsvHead find_head(const Input& input, std::string_view text, const Dialect& dial
       head.is_ragged = head.is_ragged || !is_even;
       data.push_back(&line);
     }
+  }
+  const bool is_lone_word =
+      first.used == 1 && first.kinds[0] == FieldKind::word && first.known_names == 0;
+  if (is_lone_word && first.fits && !first.is_full && !data.empty()) {
+    head.below_title = data.front()->text.data();
   }
   settle_trailing_separators(first, data, head);
   if (head.surplus > 0 && data.front()->kinds.size() <= first.kinds.size()) {

@@ -15,7 +15,10 @@ struct CsvHead {
   /// The header, or the first line of data. It lacks trailing separators that the data lacks.
   std::string_view first;
   const char* after_first = nullptr;
-  bool is_header = false;  ///< For certain. If not, the roles of the columns decide.
+  bool is_header = false;     ///< For certain. If not, the roles of the columns decide.
+  bool lacks_corner = false;  ///< The header has no field over the row labels.
+  /// The line below `first`, if that names only one column and so may be a title.
+  const char* below_title = nullptr;
   /// Lines that are no data wherever they come again: titles, the header, and units.
   std::vector<std::string_view> asides;
   std::vector<std::string_view> units;

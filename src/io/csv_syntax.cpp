@@ -10,6 +10,13 @@ bool can_delimit(char letter) {
   return std::string_view(",;\t |:^~!/\\&*@$=").find(letter) != std::string_view::npos;
 }
 
+std::optional<char> named_delimiter(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (line.size() < 5 || lower_case(line.substr(0, 4)) != "sep=") return std::nullopt;
+  const bool is_alone = line.find_first_not_of("\",;\t \r", 5) == std::string_view::npos;
+  return is_alone && can_delimit(line[4]) ? std::optional(line[4]) : std::nullopt;
+}
+
 std::string delimiter_name(char delimiter) {
   if (stands_for_spaces(delimiter)) return "space";
   if (delimiter == '\t') return "tab";

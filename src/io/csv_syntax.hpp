@@ -24,6 +24,8 @@ constexpr bool stands_for_spaces(char delimiter) {
 
 /// Whether a user may name `letter` as the delimiter.
 bool can_delimit(char letter);
+/// The delimiter that a line such as "sep=;" names for spreadsheets.
+std::optional<char> named_delimiter(std::string_view line);
 /// Such as "semicolon".
 std::string delimiter_name(char delimiter);
 

@@ -46,7 +46,6 @@ void MarkVotes::count(std::string_view text) {
     has_hundreds = has_hundreds || text.size() == 3;
     return;
   }
-  const bool is_like_address = std::ranges::count(text, '.') == 3 && text.find(',') == text.npos;
   const bool with_point = plain_number(text, '.').has_value();
   const bool with_comma = plain_number(text, ',').has_value();
   if (!with_point && !with_comma) {
@@ -55,7 +54,7 @@ void MarkVotes::count(std::string_view text) {
   }
   ++numbers;
   if (with_point != with_comma) {
-    (with_point ? points : commas) += is_like_address ? 0 : 1;
+    (with_point ? points : commas) += is_like_address(text) ? 0 : 1;
   } else if (const std::size_t mark = text.find_first_of(".,"); mark != text.npos) {
     std::string_view& open = text[mark] == '.' ? open_point : open_comma;
     if (open.empty()) open = text;

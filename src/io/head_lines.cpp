@@ -65,6 +65,21 @@ std::vector<const HeadLine*> lines_of_data(const std::vector<HeadLine>& lines) {
   return commonest;
 }
 
+/// R's write.table quotes its names, and has none over the row labels.
+void restore_corner(std::vector<HeadLine>& lines, char delimiter) {
+  if (lines.size() < 2 || (!stands_for_spaces(delimiter) && delimiter != '\t')) return;
+  HeadLine& header = lines[0];
+  const HeadLine& row = lines[1];
+  header.lacks_corner =
+      header.text.starts_with('"') && row.text.starts_with('"') &&
+      header.kinds.size() + 1 == row.kinds.size() && row.used == row.kinds.size() &&
+      std::ranges::count(header.kinds, FieldKind::word) == std::ssize(header.kinds) &&
+      std::ranges::count(row.kinds, FieldKind::word) < std::ssize(header.kinds);
+  if (!header.lacks_corner) return;
+  header.kinds.insert(header.kinds.begin(), FieldKind::empty);
+  ++header.used;
+}
+
 }  // namespace
 
 FieldKind kind_of_field(std::string_view text) {
@@ -78,6 +93,7 @@ FieldKind kind_of_field(std::string_view text) {
 
 HeadLines read_head_lines(const Input& input, std::string_view text, const Dialect& dialect) {
   HeadLines head{.lines = first_lines(input, text, dialect)};
+  restore_corner(head.lines, dialect.delimiter);
   const std::vector<const HeadLine*> data = lines_of_data(head.lines);
   if (data.empty()) return head;
   head.width = data.back()->kinds.size();

@@ -22,6 +22,7 @@ struct HeadLine {
   bool has_hash = false;
   bool follows_blank = false;
   bool has_stray_quote = false;
+  bool lacks_corner = false;  ///< `kinds` then starts with an empty one.
 
   bool fits = false;     ///< It has the table's fields, but for trailing separators.
   bool is_full = false;  ///< It has something over most columns of data, as a title has not.

@@ -127,6 +127,10 @@ std::optional<double> ValueParser::parse(std::string_view text) const {
   return is_hole ? std::optional(hole<>) : std::nullopt;
 }
 
+bool is_like_address(std::string_view text) {
+  return std::ranges::count(text, '.') == 3 && text.find(',') == std::string_view::npos;
+}
+
 std::string number_advice(std::string_view text) {
   const bool with_point = plain_number(text, '.').has_value();
   if (with_point != plain_number(text, ',').has_value()) {
@@ -146,7 +150,7 @@ std::string number_advice(std::string_view text) {
 }
 
 void reject_value(const Input& input, std::string_view text, std::string_view whose) {
-  if (names_value(text)) {
+  if (names_value(text) || names_time(text)) {
     input.reject(text.data(), "looks like the header; pass over the lines above it with --skip");
   }
   const std::string shown = excerpt(text);
@@ -163,8 +167,7 @@ void reject_value(const Input& input, std::string_view text, std::string_view wh
 }
 
 bool resembles_number(std::string_view text) {
-  const bool is_address = std::ranges::count(text, '.') == 3 && text.find(',') == text.npos;
-  return !is_address &&
+  return !is_like_address(text) &&
          (has_digit_separator(text) || has_unusual_minus(text) || parse_number(text));
 }
 

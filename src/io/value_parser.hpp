@@ -48,6 +48,9 @@ class ValueParser {
 /// such as "column \"load\"".
 [[noreturn]] void reject_value(const Input& input, std::string_view text, std::string_view whose);
 
+/// Such as "10.100.200.101", which is more likely a host than a number with thousands points.
+bool is_like_address(std::string_view text);
+
 /// What to do about a number that does not read, such as "1,5" among points; else empty.
 std::string number_advice(std::string_view text);
 

@@ -86,12 +86,14 @@ class CellFinder {
       if (list.width() < 2) {
         list.input().reject("needs two columns, for the row and the column of each wanted cell");
       }
-      has_header_ = is_unseen(find(split_record(list.first_record(), list.dialect().delimiter))) &&
-                    (is_title(list.names()[0]) || is_title(list.names()[1]));
+      auto first = split_record(list.first_record(), list.dialect().delimiter);
+      first.resize(list.width());
+      has_header_ =
+          is_unseen(find(first)) && (is_title(list.names()[0]) || is_title(list.names()[1]));
     }
     if (is_named && reading.naming.time)
       clock_field_ = time_fields_at(list, row_field_).time_of_day;
-    if (has_header_) check_header(is_named);
+    if (has_header_) check_header();
   }
 
   [[nodiscard]] bool has_header() const { return has_header_; }
@@ -137,12 +139,8 @@ class CellFinder {
     return {};
   }
 
-  /// A title or a second header would otherwise pass for a cell that the table lacks.
-  void check_header(bool is_named) const {
-    if (!is_named && !list_.names()[0].empty() && list_.names()[1].empty()) {
-      list_.input().reject(list_.first_record().data(),
-                           "looks like a title; remove it, so that the header comes first");
-    }
+  /// A second header would otherwise pass for a cell that the table lacks.
+  void check_header() const {
     if (list_.sample(0).empty()) return;
     Names second;
     std::vector<std::string_view> fields;

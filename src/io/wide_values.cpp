@@ -100,9 +100,14 @@ std::vector<std::int64_t> choose_series(WideLayout& layout, const TextByField& t
       const auto [count, first] = text->second;
       if (count > known_in_column(column) && !resembles_number(first)) {
         const std::string advice = number_advice(first);
-        if (!advice.empty())
+        if (!advice.empty() && !is_like_address(first))
           layout.text_advice = fmt::format("; to fill such as {}, {}", excerpt(first), advice);
         continue;
+      }
+      if (has_header && std::ranges::count(file.names(), first) > 0) {
+        file.input().reject(first.data(),
+                            "looks like another header, with other columns; give all parts of the "
+                            "file the same ones, in the same order");
       }
       reject_value(
           file.input(), first,

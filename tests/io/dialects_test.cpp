@@ -24,6 +24,8 @@ TEST_F(CsvDialects, SkipsWhatSurroundsTheTable) {
            "\"sep=|\"\r\nid|a|b\r\nx|1|\r\ny|3|4\r\n\x1a",
            "sep=;\n\"id\";\"a\";\"b\"\nid,a,b\nx;1;\ny;3;4\n",
            "\xef\xbb\xbfLog\nid,a,b\nx,1,\n\xef\xbb\xbfLog\nid,a,b\ny,3,4\n",
+           "id,a,b\nx,1,\nID,\"A\",B\ny,3,4\n",
+           "\"a\" \"b\"\n\"1\" 1 NA\n\"2\" 3 4\n",
            "id,a,b\nx,1,,\ny,3,4,\n",
            "id,a,b,\nx,1,\ny,3,4,\n",
            "id,a,b\rx,1,\ny,3,4\r\n",
@@ -46,6 +48,8 @@ TEST_F(CsvDialects, SkipsNoData) {
   EXPECT_EQ(cells(read("#id,a\n#red,2\nx,3\n")), "2|3");
   EXPECT_EQ(cells(read("a\n1\n#N/A\n\n4\n\"\"\n\n \n")), "1|_|_|4|_");
   expect_warning(read("id,a\nx,1\n# of calls,2\n"), {"line 3", "comment"});
+  expect_rejected("Loads,,\n,,\n1,2,3\n", {"line 1", "--skip 2", "--header yes"});
+  expect_rejected("t,a,b\n1,1,2\n2,3,4\nt,b,a\n3,1,2\n", {"line 4", "another header"});
   // An unquoted decimal comma shifts the fields.
   expect_rejected("id,a\nx,1,5\ny,2,5\n", {"line 2", "3 fields"});
   expect_rejected("id,a,b\nx,1,2\ny,1,5,\n", {"line 3", "4 fields"});
