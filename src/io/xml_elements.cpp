@@ -45,6 +45,16 @@ class XmlWalk {
         walk.reject("declares an entity, which is not read; write its text in its place");
       });
     });
+    // Each element would get a copy, however long the value is.
+    XML_SetAttlistDeclHandler(
+        parser_.get(), [](void* self, const char* /*tag*/, const char* /*name*/,
+                          const char* /*type*/, const char* usual, int /*is_required*/) {
+          if (usual == nullptr) return;
+          guarded(self, [](const XmlWalk& walk) {
+            walk.reject(
+                "declares a default for an attribute, which is not read; write it on each element");
+          });
+        });
     // Under an outside DTD, Expat would drop an entity that it does not know.
     XML_SetSkippedEntityHandler(parser_.get(), [](void* self, auto... /*entity*/) {
       guarded(self, [](const XmlWalk& walk) {

@@ -41,8 +41,21 @@ class GraphmlReader {
     bool is_directed = false;  ///< The default of the graph around it.
   };
 
-  static void add_default(const Key& key, std::string_view domain, GraphItem& item) {
+  /// What a key gives to each node or edge is a copy, so a small file could make vast ones.
+  void count_copy(std::size_t bytes) {
+    constexpr std::size_t always_allowed = std::size_t{64} << 20;
+    constexpr std::size_t most_growth = 32;
+    copied_bytes_ += bytes + sizeof(GraphItem::Attribute);
+    if (copied_bytes_ <= std::max(always_allowed, most_growth * input_.bytes().size())) return;
+    input_.reject(
+        fmt::format("the names and defaults of its keys grow past the limit of {} MiB and {} "
+                    "times the file; remove the keys that are not needed",
+                    always_allowed >> 20, most_growth));
+  }
+
+  void add_default(const Key& key, std::string_view domain, GraphItem& item) {
     if (key.usual.empty() || !is_one_of(key.domain, {domain, "all", ""})) return;
+    count_copy(key.name.size() + key.usual.size());
     if (!item.find({lower_case(key.name)})) item.attributes.push_back({key.name, key.usual});
   }
 
@@ -69,6 +82,10 @@ class GraphmlReader {
       element.item = graph_.edges.size();
       graph_.edges.push_back({{start.place}, get("source"), get("target"), is_directed});
     } else if (tag == "key") {
+      constexpr std::size_t most_keys = 1024;
+      if (keys_.size() == most_keys)
+        reject(fmt::format("has more keys than the limit of {}; remove those that are not needed",
+                           most_keys));
       element.key = get("id");
       const std::string name = get("attr.name");
       keys_[element.key] = {name.empty() ? element.key : name, get("for")};
@@ -90,6 +107,7 @@ class GraphmlReader {
     if (element.tag != "data") return;
     const auto key = keys_.find(element.key);
     const GraphItem::Attribute data{key == keys_.end() ? element.key : key->second.name, value};
+    count_copy(data.name.size());
     if (parent.tag == "node") graph_.nodes[parent.item].attributes.push_back(data);
     if (parent.tag == "edge") graph_.edges[parent.item].attributes.push_back(data);
   }
@@ -97,6 +115,7 @@ class GraphmlReader {
   const Input& input_;
   std::map<std::string, Key> keys_;
   std::vector<Begun> open_;
+  std::size_t copied_bytes_ = 0;
   bool has_graph_ = false;
   Graph graph_;
 };

@@ -6,6 +6,7 @@
 #include "core/require.hpp"
 #include "io/column_names.hpp"
 #include "io/elements.hpp"
+#include "io/text_encoding.hpp"
 #include "network_io/formats.hpp"
 #include "table/label_index.hpp"
 
@@ -71,7 +72,9 @@ NetworkFile read_any_network(const Context& context, const Input& input,
   if (!is_graph) return read_csv_network(context, input, options);
   const bool is_totem = is_graphml && root_path(context, input) == "/domain";
   const auto read_graph = is_totem ? read_totem_domain : (is_graphml ? read_graphml : read_gml);
-  NetworkFile file = network_of(input, read_graph(context, input), options);
+  // XML names its own encoding.
+  const Input text = is_graphml ? input : decode_text(context, input, options.csv.encoding);
+  NetworkFile file = network_of(text, read_graph(context, text), options);
   file.format = is_totem ? "TOTEM XML" : (is_graphml ? "GraphML" : "GML");
   return file;
 }

@@ -69,6 +69,13 @@ def test_outputs_keep_the_dialect(gapless, encoding):
     assert re.match(r"step;Köln;b\r\n0;\d+,\d+;", Path("out.csv").read_bytes().decode(encoding))
 
 
+def test_a_graph_in_latin_1_joins_demand_in_utf_8(gapless):
+    Path("demand.csv").write_text("source,target,value\nKöln,b,5\n")
+    nodes = 'node [ id 0 label "Köln" ] node [ id 1 label "b" ]'
+    Path("x.gml").write_bytes(f"graph [ {nodes} edge [ source 0 target 1 ] ]".encode("latin-1"))
+    assert "Köln,b,5" in gapless("load demand.csv --network x.gml").stdout
+
+
 def test_inspect_tells_the_dialect_and_a_command_that_runs(gapless):
     name = "it's $(mine).csv"
     Path(name).write_bytes("Title\ntime;é\n1;1,234\n2;-inf\n3;2,5\n3;2,5\n".encode("latin-1"))
@@ -110,7 +117,8 @@ HOSTILE = ["=cmd()", "@SUM(1)", "+a<script>alert(1)</script>", '-2+3"']
         "anomalies wide.csv --normal out.csv",
         "map values.csv --rules pairs.csv -o out.csv",
         "load pairs.csv --network pairs.csv -o out.csv",
-        "route pairs.csv --network pairs.csv --slot 1 --from =cmd() --start 0 --horizon 3 -o out.csv",
+        "route pairs.csv --network pairs.csv --slot 1 --from =cmd() --start 0 --horizon 3"
+        " -o out.csv",
     ],
 )
 def test_added_text_stays_text(gapless, line):

@@ -54,7 +54,7 @@ CASES = {
     "fields": (TABLE, lambda: b"a," * (16 * MIB), "1048576"),
     "fields in a row": (TABLE, lambda: b"a,b\n" + b"1,2\n" * 999 + b"1," * (16 * MIB), "fields"),
     "spaced fields": (TABLE, lambda: b"1 " * (2 * MIB), "1048576"),
-    "market line": (TABLE, lambda: MARKET + b"1 " * (16 * MIB), "fields"),
+    "market line": (TABLE, lambda: MARKET + b"1 " * (16 * MIB), "line 2"),
     "market size": (TABLE, lambda: MARKET + b"2000000000 2000000000 1\n1 1 1\n", "100000000"),
     "npy header": (TABLE, lambda: npy((1,), 2 * MIB), "64 KiB"),
     "npy shape": (TABLE, lambda: npy((1 << 40, 1 << 40)), "promises"),

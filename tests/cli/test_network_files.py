@@ -114,7 +114,6 @@ def test_absent_lines_get_a_warning_if_they_look_like_holes(gapless, lines, doub
         (["id,source,target", "17,a,b"], "", 'no column "value"'),
         (["time,source,target,end", "1,a,b,4"], "", 'no column "value"'),
         (["time,a->b", "1,2"], "--duplicates mean", "has a column for each pair"),
-        (["source target value", "a b 1"], "", "put commas between"),
         (["{", '"a": 1}'], "", "is JSON"),
     ],
 )

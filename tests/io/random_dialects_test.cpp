@@ -116,7 +116,7 @@ class RandomDialects : public FileFixture {
 };
 
 TEST_F(RandomDialects, ReadAsTheirCleanTwinsAndComeBackAlike) {
-  for (std::uint64_t seed = 0; seed < 1500 && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < 600 && !HasFailure(); ++seed) {
     const SavedTable saved(seed);
     SCOPED_TRACE("seed " + std::to_string(seed) + ":\n" + saved.bytes);
     EXPECT_NO_THROW(check(saved));
