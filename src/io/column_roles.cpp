@@ -182,7 +182,9 @@ class RoleFinder {
   }
 
   [[nodiscard]] bool holds_times(std::size_t column) const {
-    return TimeNotation::guess(file_.sample(column), names_time(names_[column])).has_value();
+    return TimeNotation::guess(file_.sample(column), names_time(names_[column]),
+                               file_.dialect().decimal_mark)
+        .has_value();
   }
 
   std::optional<std::size_t> claim_value() {

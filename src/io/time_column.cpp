@@ -11,12 +11,13 @@ namespace gapless {
 
 std::optional<TimeNotation> guess_notation(const Input& input, std::span<const TimeLabel> labels,
                                            bool numbers_are_times, const TimeOptions& options,
-                                           std::vector<std::string>& warnings) {
+                                           std::vector<std::string>& warnings,
+                                           std::optional<char> decimal_mark) {
   Trail trail(input);
   const auto label_at = [&](std::size_t at) {
     return TimeLabel(trail(labels[at].text), labels[at].time_of_day);
   };
-  auto notation = TimeNotation::guess(labels.size(), label_at, numbers_are_times);
+  auto notation = TimeNotation::guess(labels.size(), label_at, numbers_are_times, decimal_mark);
   if (!notation) return std::nullopt;
   if (const auto doubt = notation->settle(labels.size(), label_at, options)) {
     const char* place = labels[doubt->label].text.data();

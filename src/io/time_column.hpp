@@ -17,7 +17,8 @@ namespace gapless {
 /// doubt.
 std::optional<TimeNotation> guess_notation(const Input& input, std::span<const TimeLabel> labels,
                                            bool numbers_are_times, const TimeOptions& options,
-                                           std::vector<std::string>& warnings);
+                                           std::vector<std::string>& warnings,
+                                           std::optional<char> decimal_mark = {});
 
 /// Throws for a label that is no time.
 std::vector<double> parse_times(const Context& context, const Input& input,

@@ -8,14 +8,9 @@
 
 #include "core/cells.hpp"
 #include "io/input.hpp"
+#include "table/grouped_numbers.hpp"
 
 namespace gapless {
-
-inline constexpr std::string_view typographic_minus = "\xe2\x88\x92";
-
-/// A number as `parse_number` reads it: "-1234.5" for "-1.234,5" or "-1 234,5" under a decimal
-/// comma. Nothing for other text. While the mark is not known, it is a point, and no comma passes.
-std::optional<std::string> plain_number(std::string_view text, std::optional<char> decimal_mark);
 
 /// Reads the value of a cell, and knows which texts and numbers mean a hole.
 class ValueParser {

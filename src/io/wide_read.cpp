@@ -185,9 +185,10 @@ std::vector<double> label_rows(const Context& context, const ReadOptions& option
         fields.label([&](std::size_t at) { return bare(field_at(trail(record), delimiter, at)); }));
   }
   const bool named_time = !options.time.empty() || names_time(reading.naming.row);
-  const auto notation = options.time_axis == 1 ? std::nullopt
-                                               : guess_notation(input, labels, named_time,
-                                                                options.times, reading.warnings);
+  const auto notation = options.time_axis == 1
+                            ? std::nullopt
+                            : guess_notation(input, labels, named_time, options.times,
+                                             reading.warnings, layout.file.dialect().decimal_mark);
   if (notation) {
     std::vector<double> times =
         times_of_lines(context, input, *notation, labels, options.duplicates != Duplicates::error,

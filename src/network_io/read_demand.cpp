@@ -188,7 +188,8 @@ DemandFile read_long(const Context& context, const NamedCsv& csv, const LongColu
   // Steps that are no times, such as "morning peak", keep the order in which they came.
   Reading reading;
   std::vector<std::int64_t> rows(std::max(1, steps.size()));
-  if (const auto notation = guess_notation(input, spellings, true, options, reading.warnings)) {
+  if (const auto notation = guess_notation(input, spellings, true, options, reading.warnings,
+                                           csv.csv().dialect().decimal_mark)) {
     std::vector<double> times = parse_times(context, input, *notation, spellings);
     lines.part_repeated_hours(*notation, spellings, times, reading.warnings);
     rows = arrange_rows(input, {times, [&](std::size_t at) { return spellings[at]; }, *notation, 1},

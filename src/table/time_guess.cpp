@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "table/date_order.hpp"
+#include "table/grouped_numbers.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
 #include "table/time_notation.hpp"
@@ -37,7 +38,8 @@ std::string reading_in(DateOrder order, const Timestamp& stamp) {
 }  // namespace
 
 std::optional<TimeNotation> TimeNotation::guess(std::size_t count, const LabelAt& label_at,
-                                                bool numbers_are_times) {
+                                                bool numbers_are_times,
+                                                std::optional<char> decimal_mark) {
   constexpr std::size_t most_samples = 200;
   std::size_t samples = 0;
   std::size_t stamps = 0;
@@ -51,7 +53,8 @@ std::optional<TimeNotation> TimeNotation::guess(std::size_t count, const LabelAt
       if (!exists_in_some_order(*stamp) || (!numbers_are_times && may_be_an_id(*stamp))) continue;
       ++stamps;
       zoned += stamp->has_zone();
-    } else if (const auto number = parse_number(label); number && std::isfinite(*number)) {
+    } else if (const auto number = parse_grouped(label, decimal_mark);
+               number && std::isfinite(*number)) {
       numbers.push_back(*number);
       const auto digits = parse_compact_timestamp(label);
       compact += digits && exists_in_some_order(*digits);
@@ -67,10 +70,10 @@ std::optional<TimeNotation> TimeNotation::guess(std::size_t count, const LabelAt
   for (const double ticks : {1.0, 1e3, 1e6, 1e9}) {
     const double seconds = numbers[numbers.size() / 2] / ticks;
     if (seconds >= earliest_unix_time && seconds < latest_unix_time) {
-      return TimeNotation(Kind::unix_time, ticks);
+      return TimeNotation(Kind::unix_time, ticks, decimal_mark);
     }
   }
-  return TimeNotation(Kind::steps);
+  return TimeNotation(Kind::steps, 1, decimal_mark);
 }
 
 std::optional<TimeNotation::Doubt> TimeNotation::settle(std::size_t count, const LabelAt& label_at,

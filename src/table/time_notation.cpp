@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "table/grouped_numbers.hpp"
 #include "table/numbers.hpp"
 #include "table/text.hpp"
 
@@ -49,7 +50,7 @@ std::optional<double> TimeNotation::instant_of(const Timestamp& stamp) const {
 
 std::optional<double> TimeNotation::parse_joined(std::string_view text) const {
   if (is_number()) {
-    const auto number = parse_number(text);
+    const auto number = parse_grouped(text, decimal_mark_);
     if (!number) return std::nullopt;
     const double time = *number / ticks_per_second_;
     const double limit = is_clock() ? last_clock_time : 0x1p63;
@@ -120,6 +121,7 @@ std::string TimeNotation::format(double time, std::string_view example) const {
   } else {
     label = format_timestamp(time);
   }
+  if (decimal_mark_ == ',') std::ranges::replace(label, '.', ',');
   return label;
 }
 

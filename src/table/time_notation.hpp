@@ -43,11 +43,13 @@ class TimeNotation {
 
   /// The notation of most of `count` labels, if they have one. Its order of dates is not settled.
   static std::optional<TimeNotation> guess(std::size_t count, const LabelAt& label_at,
-                                           bool numbers_are_times);
+                                           bool numbers_are_times,
+                                           std::optional<char> decimal_mark = {});
   template <class Labels>
-  static std::optional<TimeNotation> guess(const Labels& labels, bool numbers_are_times) {
+  static std::optional<TimeNotation> guess(const Labels& labels, bool numbers_are_times,
+                                           std::optional<char> decimal_mark = {}) {
     const auto label_at = [&](std::size_t at) { return TimeLabel(labels[at]); };
-    return guess(labels.size(), label_at, numbers_are_times);
+    return guess(labels.size(), label_at, numbers_are_times, decimal_mark);
   }
   /// Takes the options, and finds in the labels what they leave open.
   std::optional<Doubt> settle(std::size_t count, const LabelAt& label_at,
@@ -77,8 +79,9 @@ class TimeNotation {
  private:
   enum class Kind { local, zoned, compact, unix_time, steps };
 
-  explicit TimeNotation(Kind kind, double ticks_per_second = 1)
-      : kind_(kind), ticks_per_second_(ticks_per_second) {}
+  explicit TimeNotation(Kind kind, double ticks_per_second = 1,
+                        std::optional<char> decimal_mark = {})
+      : kind_(kind), ticks_per_second_(ticks_per_second), decimal_mark_(decimal_mark) {}
 
   [[nodiscard]] bool is_number() const { return kind_ == Kind::unix_time || kind_ == Kind::steps; }
   [[nodiscard]] std::optional<Timestamp> stamp_of(std::string_view text) const;
@@ -88,6 +91,7 @@ class TimeNotation {
 
   Kind kind_;
   double ticks_per_second_;
+  std::optional<char> decimal_mark_;
   DateOrder order_ = DateOrder::automatic;
   bool has_time_of_day_ = false;
   TimestampHabits habits_;

@@ -79,6 +79,11 @@ TEST_F(CsvDialects, FindsTheDecimalMark) {
   expect_rejected("id;a\nx;1,5\ny;2,5\nz;3.5\n", {"line 4", "--decimal point"});
 }
 
+TEST_F(CsvDialects, TimesHaveTheDecimalMarkToo) {
+  EXPECT_EQ(axis(read("step;a\n999;1,5\n1.000;2\n")).times, (std::vector<double>{999, 1000}));
+  EXPECT_EQ(filled("t;a\n0,5;1\n1;2\n2;3\n", {.step = 0.5}), "t;a\n0,5;1\n1;2\n1,5;99\n2;3\n");
+}
+
 TEST_F(CsvDialects, AsksWhereNoNumberSettlesTheMark) {
   for (const char* text : {"id;a\nx;1,234\n", "id;a\nx;1.234\n", "id,a\nx,\"1,234\"\n",
                            "id\ta\nx\t1.234\ny\t987\n", "a\n1,5\n2,5\n"}) {
