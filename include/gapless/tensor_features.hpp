@@ -10,7 +10,7 @@
 
 namespace gapless {
 
-/// Entries in any order. Those of one cell are summed as they come, and zeros are left out.
+/// Entries in any order. Those of one cell are summed, and zeros are left out.
 struct SparseTensor {
   static constexpr int most_modes = 64;
 

@@ -9,8 +9,8 @@
 namespace gapless {
 namespace tensor_steps {
 
-using Plain =
-    std::variant<PackIndices, FindSigns, PackValues, NumberPlaces, GatherWords, CountFibers>;
+using Plain = std::variant<PackIndices, FindSigns, PackValues, NumberPlaces, GatherWords,
+                           SumBatches, CountFibers>;
 using Marking = std::variant<MarkNonzeros, MarkRuns>;
 using OnMarks = std::variant<KeepWords, ListStarts>;
 

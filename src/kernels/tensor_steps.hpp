@@ -2,6 +2,7 @@
 // slice, which sorting has brought together.
 #pragma once
 
+#include "core/arithmetic.hpp"
 #include "gapless/tensor_features.hpp"
 #include "kernels/tensor_cells.hpp"
 
@@ -73,17 +74,15 @@ struct GatherWords {
   }
 };
 
-/// Marks the first entry of each cell whose entries do not sum to zero.
-struct MarkNonzeros {
+/// Entries in the order of their cells.
+struct SortedEntries {
+  /// A cell with millions of entries would keep one thread busy, so whole batches are summed first.
+  static constexpr std::int64_t batch = 256;
+
   std::int64_t entries;
-  const Word* values;  ///< Null if no sum can be zero.
+  Word* values;  ///< Null if no sum can be zero.
   int count = 0;
   const Word* words[SparseTensor::most_modes];
-
-  constexpr Mark operator()(std::int64_t entry) const {
-    const bool is_first = entry == 0 || !is_same_cell(entry - 1, entry);
-    return {{is_first && (values == nullptr || sum_from(entry) != 0)}};
-  }
 
   [[nodiscard]] constexpr bool is_same_cell(std::int64_t one, std::int64_t other) const {
     bool is_same = other < entries;
@@ -91,17 +90,43 @@ struct MarkNonzeros {
     return is_same;
   }
 
-  /// The end is found first, by doubling, so that the loads of a long sum need not wait in turn.
+  [[nodiscard]] constexpr double add(double sum, std::int64_t begin, std::int64_t end,
+                                     std::int64_t stride = 1) const {
+    for (std::int64_t at = begin; at < end; at += stride) sum += std::bit_cast<double>(values[at]);
+    return sum;
+  }
+};
+
+/// A batch that lies within one cell leaves its sum in its first entry.
+struct SumBatches : SortedEntries {
+  constexpr unsigned operator()(std::int64_t number) const {
+    const std::int64_t first = number * batch;
+    if (is_same_cell(first, first + batch - 1)) {
+      values[first] = std::bit_cast<Word>(add(0, first, first + batch));
+    }
+    return 0;
+  }
+};
+
+/// Marks the first entry of each cell whose entries do not sum to zero. It follows `SumBatches`.
+struct MarkNonzeros : SortedEntries {
+  constexpr Mark operator()(std::int64_t entry) const {
+    const bool is_first = entry == 0 || !is_same_cell(entry - 1, entry);
+    return {{is_first && (values == nullptr || sum_from(entry) != 0)}};
+  }
+
   [[nodiscard]] constexpr double sum_from(std::int64_t first) const {
-    auto sum = std::bit_cast<double>(values[first]);
+    const auto own = std::bit_cast<double>(values[first]);
     std::int64_t last = first;
     std::int64_t stride = 1;
     for (; is_same_cell(first, last + stride); stride *= 2) last += stride;
+    if (last == first) return own;
     while ((stride /= 2) > 0) last += is_same_cell(first, last + stride) ? stride : 0;
-    for (std::int64_t entry = first + 1; entry <= last; ++entry) {
-      sum += std::bit_cast<double>(values[entry]);
-    }
-    return sum;
+    const std::int64_t end = last + 1;
+    const std::int64_t begin_batches = std::min(round_up(first, batch), end);
+    const std::int64_t end_batches = std::max(begin_batches, end - end % batch);
+    const double head = add(0, first, begin_batches);
+    return add(add(head, begin_batches, end_batches, batch), end_batches, end);
   }
 };
 

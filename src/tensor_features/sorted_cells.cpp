@@ -59,9 +59,12 @@ void SortedCells::pack(const ResidentTensor& tensor) {
 
 void SortedCells::keep_nonzeros() {
   const int words = layout_.words();
-  MarkNonzeros step{count_, std::ssize(columns_) > words ? columns_.back().data() : nullptr};
-  for (int word = 0; word < words; ++word) step.words[step.count++] = columns_[word].data();
-  mark(count_, step);
+  SortedEntries sorted{count_, std::ssize(columns_) > words ? columns_.back().data() : nullptr};
+  for (int word = 0; word < words; ++word) sorted.words[sorted.count++] = columns_[word].data();
+  if (sorted.values != nullptr) {
+    device_.tensors().for_each(count_ / SortedEntries::batch, SumBatches{sorted});
+  }
+  mark(count_, MarkNonzeros{sorted});
   columns_.resize(words);
   if (words == 1) spare_carried_ = {};
   if (marked_.on[fine] == count_) return;

@@ -47,9 +47,9 @@ std::int64_t working_bytes(const SparseTensor& tensor) {
 /// Counts the CPU's time as arithmetic, less the time that the copy to a GPU would take.
 double operations_saved(const Context& context, const SparseTensor& tensor,
                         std::int64_t input_bytes, const TensorLists& wanted) {
-  constexpr double per_entry_and_bit = 12;
-  constexpr double per_entry_and_order = 400;
-  constexpr double per_copied_byte_and_thread = 4;
+  constexpr double per_entry_and_bit = 50;
+  constexpr double per_entry_and_order = 1200;
+  constexpr double per_copied_byte_and_thread = 7;
   const CellLayout layout(tensor.sizes);
   double bits = 0;
   for (int mode = 0; mode < layout.modes(); ++mode)

@@ -101,12 +101,21 @@ TEST_P(TensorsOn, MatchTheDenseArrayOverManyTiles) {
 }
 
 TEST_P(TensorsOn, SumRepeatsInTheOrderGiven) {
-  SparseTensor tensor{{2}, {{1, 0, 0, 1, 0, 1}}, {1e30, 1e30, -1e30, 1, 1, -1e30}};
+  const SparseTensor tensor{{2}, {{1, 0, 0, 1, 0, 1}}, {1e30, 1e30, -1e30, 1, 1, -1e30}};
   EXPECT_EQ(features_of(tensor).at("nnz"), 1);
-  tensor = {{2, 2}, {std::vector<std::int64_t>(20'001, 1), std::vector<std::int64_t>(20'001, 0)}};
-  tensor.values.assign(20'001, -1);
-  tensor.values.back() = 20'000;
+}
+
+TEST_P(TensorsOn, SumLongRunsOfRepeatsWhereverTheyStart) {
+  SparseTensor tensor{{9}, {{}}};
+  std::int64_t cell = 0;
+  for (const int repeats : {256, 255, 257, 3, 20'001, 512, 700, 2}) {
+    tensor.indices[0].resize(tensor.indices[0].size() + repeats, cell++);
+    tensor.values.resize(tensor.indices[0].size(), -1);
+    tensor.values.back() = repeats - 1;
+  }
   EXPECT_EQ(features_of(tensor).at("nnz"), 0);
+  ++tensor.values[5000];
+  EXPECT_EQ(features_of(tensor).at("nnz"), 1);
 }
 
 /// Spreading the indices changes no count but those of what is empty.
