@@ -45,6 +45,11 @@ Reading read_export(const Context& context, const std::string& name, const Expor
       read_csv(context, converted.csv, converted.complete(options), allowance, converted.frame);
   std::vector<std::string> warnings = converted.warnings;
   if (!converted.frame) {
+    // These are facts of the CSV that was made from it.
+    std::erase_if(reading.notes.facts, [](const auto& fact) {
+      return is_one_of(fact.first,
+                       {"encoding", "delimiter", "decimal_mark", "line_end", "skipped_lines"});
+    });
     warnings.push_back(fmt::format("{}: {} is not a table, so it is written back as {}", name,
                                    converted.format, reading.description));
   }

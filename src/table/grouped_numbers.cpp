@@ -63,7 +63,8 @@ std::optional<std::string> plain_number(std::string_view text, std::optional<cha
     plain += '.';
     text.remove_prefix(1);
   }
-  if (text.find('.') != std::string_view::npos || !parse_number(plain += text)) return std::nullopt;
+  plain += text;
+  if (text.find('.') != std::string_view::npos || !parse_number(plain)) return std::nullopt;
   return plain;
 }
 
