@@ -2,6 +2,7 @@
 // they are exact, and the same however the work is cut.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -33,13 +34,16 @@ struct ListMoments {
   std::uint64_t most_key = 0;
 
   constexpr void add(std::uint64_t key, double value, double centre) {
-    const double square = (value - centre) * (value - centre);
+    // Without branches, which would be taken at random.
+    const double excess = value - centre;
+    const double above = (excess + std::abs(excess)) / 2;
+    const double below = excess - above;
     count += 1;
     sum += value;
-    count_below += value < centre ? 1 : 0;
-    squares_below += value < centre ? square : 0;
-    count_above += value > centre ? 1 : 0;
-    squares_above += value > centre ? square : 0;
+    count_below += excess < 0;
+    squares_below += below * below;
+    count_above += excess > 0;
+    squares_above += above * above;
     least_key = std::min(least_key, key);
     most_key = std::max(most_key, key);
   }

@@ -10,15 +10,17 @@ namespace {
 
 /// Columns are cut into blocks no shorter than a line, and each line is chained to the hash of the
 /// block that it starts in. So two short chains hold all the lines that can match a column.
+/// Most hits need neither: a table remembers the line that a column found last.
 class LineCache {
  public:
   LineCache(int line_size, int lines)
       : line_size_(line_size),
         block_bits_(std::bit_width(line_size - 1U)),
-        hash_shift_(32 - std::bit_width(lines - 1U) - spare_bits),
+        hash_shift_(32 - std::min<int>(std::bit_width(lines - 1U) + spare_bits, 25)),
         none_(lines),
         oldest_(0),
-        lines_(lines + 1),
+        lines_(lines + 1, {.start = beyond_all}),
+        found_(remembered + line_size, none_),
         chains_(std::size_t{1} << (32 - hash_shift_), none_) {
     for (std::uint32_t line = 0; line < none_; ++line) {
       lines_[line] = {0, none_, (line + none_ - 1) % none_, (line + 1) % none_};
@@ -27,18 +29,23 @@ class LineCache {
 
   /// Whether `column` is a miss.
   bool read(std::uint32_t column) {
-    const std::uint32_t block = column >> block_bits_;
-    const std::uint32_t line = std::min(match(block, column), match(block - 1, column));
-    if (line == none_) {
-      replace_oldest(column);
-    } else {
-      refresh(line);
+    std::uint32_t& line = found_[column % remembered];
+    if (!holds(line, column)) {
+      const std::uint32_t block = column >> block_bits_;
+      line = std::min(match(block, column), match(block - 1, column));
+      if (line == none_) {
+        replace_oldest(column);
+        return true;
+      }
     }
-    return line == none_;
+    refresh(line);
+    return false;
   }
 
  private:
-  static constexpr int spare_bits = 4;
+  static constexpr int spare_bits = 5;
+  static constexpr std::uint32_t remembered = 1 << 13;  // No fewer than a line's columns.
+  static constexpr std::uint32_t beyond_all = 3U << 30;
 
   struct Line {
     std::uint32_t start;
@@ -51,10 +58,25 @@ class LineCache {
     return chains_[block * 0x9e3779b9U >> hash_shift_];
   }
 
+  [[nodiscard]] bool holds(std::uint32_t line, std::uint32_t column) const {
+    return column - lines_[line].start < line_size_;
+  }
+
+  /// The new line may have a lower number than those that its columns remember.
+  void forget(std::uint32_t start) {
+    const std::uint32_t first = start % remembered;
+    const std::uint32_t end = first + line_size_;
+    const std::uint32_t none = none_;
+    std::uint32_t* found = found_.data();
+#pragma omp simd
+    for (std::size_t place = first; place < end; ++place) found[place] = none;
+    if (end > remembered) std::fill_n(found, end - remembered, none);
+  }
+
   std::uint32_t match(std::uint32_t block, std::uint32_t column) {
     std::uint32_t lowest = none_;
     for (std::uint32_t line = chain_of(block); line != none_; line = lines_[line].next_in_chain) {
-      lowest = std::min(lowest, column - lines_[line].start < line_size_ ? line : none_);
+      lowest = std::min(lowest, holds(line, column) ? line : none_);
     }
     return lowest;
   }
@@ -87,6 +109,7 @@ class LineCache {
     line.next_in_chain = chain;
     chain = oldest_;
     oldest_ = line.newer;
+    forget(column);
   }
 
   std::uint32_t line_size_;
@@ -96,6 +119,7 @@ class LineCache {
   std::uint32_t oldest_;
   std::uint32_t used_ = 0;
   std::vector<Line> lines_;
+  std::vector<std::uint32_t> found_;
   std::vector<std::uint32_t> chains_;
 };
 

@@ -19,9 +19,9 @@ double operations_spared(const Selection& chosen, const PyramidPlan& plan,
                          const SparsePattern& pattern, int threads) {
   // Nanoseconds for each entry: on one core, and then those that pass with a GPU as well.
   const bool is_mirrored = chosen.has("pattern_symmetry") && pattern.rows.count == pattern.columns;
-  const double on_a_core = 3 + (is_mirrored ? 10 : 0) + 4 * plan.passes();
+  const double on_a_core = 8 + (is_mirrored ? 10 : 0) + 8 * plan.passes();
   const double copying = 0.5;
-  const double modelling = chosen.has_any({"cache_load_rate", "cache_reuse_rate"}) ? 5 : 0;
+  const double modelling = chosen.has_any({"cache_load_rate", "cache_reuse_rate"}) ? 8 : 0;
   const double operations_per_nanosecond = 40;
   return (on_a_core - threads * (copying + modelling)) * operations_per_nanosecond *
          pattern.entries();

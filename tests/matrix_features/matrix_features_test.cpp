@@ -141,7 +141,8 @@ TEST_P(MatrixFeaturesOn, DrawEachLevelAsIfFromTheEntries) {
 }
 
 INSTANTIATE_TEST_SUITE_P(BackEnds, MatrixFeaturesOn,
-                         ::testing::Values("reference", "baseline", "cuda"), back_end_name);
+                         ::testing::Values("reference", "baseline", "avx2", "avx512", "cuda"),
+                         back_end_name);
 
 const Context on_cpu{.device = DeviceKind::cpu};
 

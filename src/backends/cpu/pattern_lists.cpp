@@ -1,8 +1,9 @@
 // The moments of the lists, and the tallies that narrow down their medians.
+#include <array>
 #include <mutex>
 
 #include "backends/cpu/pattern.hpp"
-#include "backends/reference/runs.hpp"
+#include "backends/cpu/pattern_blocks.hpp"
 
 namespace gapless {
 namespace {
@@ -43,16 +44,14 @@ KeyTally tally_keys(int threads, std::int64_t count, std::int64_t grain, const K
 }  // namespace
 
 KeyTally CpuPatterns::tally_distances(const SparsePattern& pattern, const KeyWindow& window) {
-  const std::int32_t* columns = pattern.rows.indices;
-  return tally_keys(engine_.threads, pattern.entries(), entries_per_task, window,
-                    [&](std::int64_t begin, std::int64_t end, auto note) {
-                      for_runs(pattern.rows, begin, end,
-                               [&](auto row, std::int64_t first, std::int64_t count) {
-                                 for (std::int64_t entry = first; entry < first + count; ++entry) {
-                                   note(std::abs(columns[entry] - row));
-                                 }
-                               });
-                    });
+  const auto for_keys = [&](std::int64_t begin, std::int64_t end, auto note) {
+    std::array<std::uint32_t, EntryBlock::most> picked;
+    for_entry_blocks(pattern.rows, begin, end, [&](const EntryBlock& block) {
+      const int count = engine_.set->patterns->pick(block, window.low, window.high, picked.data());
+      for (int at = 0; at < count; ++at) note(picked[at]);
+    });
+  };
+  return tally_keys(engine_.threads, pattern.entries(), entries_per_task, window, for_keys);
 }
 
 KeyTally CpuPatterns::tally(const RowList& list, const KeyWindow& window) {

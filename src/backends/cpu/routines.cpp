@@ -197,6 +197,6 @@ struct Loops {
 
 const RoutineSet routine_set{Loops<float>::routines, Loops<double>::routines, transform_strip,
                              &sample_routines,       &robust_routines,        &bundle_routines,
-                             &graph_routines};
+                             &graph_routines,        &pattern_routines};
 
 }  // namespace gapless::GAPLESS_INSTRUCTIONS

@@ -107,6 +107,7 @@ struct Routines {
 struct RobustRoutines;
 struct BundleRoutines;
 struct GraphRoutines;
+struct PatternRoutines;
 struct SampleRoutines;
 
 struct RoutineSet {
@@ -117,6 +118,7 @@ struct RoutineSet {
   const RobustRoutines* robust;
   const BundleRoutines* bundles;
   const GraphRoutines* graphs;
+  const PatternRoutines* patterns;
 };
 
 namespace baseline {

@@ -55,6 +55,7 @@ void transform_strip(const HartleyStrip& strip);
 extern const SampleRoutines sample_routines;
 extern const RobustRoutines robust_routines;
 extern const BundleRoutines bundle_routines;
+extern const PatternRoutines pattern_routines;
 extern const GraphRoutines graph_routines;
 
 }  // namespace gapless::GAPLESS_INSTRUCTIONS
