@@ -14,7 +14,7 @@ namespace {
 constexpr int no_table = std::numeric_limits<int>::max();
 
 struct Candidate {
-  Separation separation;
+  FieldSeparation separation;
   int misfit = no_table;
   bool is_clear = false;  ///< A sure header over even lines.
 };
@@ -88,8 +88,8 @@ bool is_one_column_with_spaces(std::string_view text, std::string_view line_end)
 
 }  // namespace
 
-Separation guess_separation(const Input& input, std::string_view text, std::string_view line_end,
-                            const CsvOptions& options) {
+FieldSeparation guess_separation(const Input& input, std::string_view text,
+                                 std::string_view line_end, const CsvOptions& options) {
   if (options.delimiter == ' ') return best_spacing(input, text, line_end, options).separation;
   if (options.delimiter) return {*options.delimiter};
   // The comma comes late, because it also turns up within the fields of other files.

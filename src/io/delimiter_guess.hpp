@@ -7,14 +7,14 @@
 
 namespace gapless {
 
-struct Separation {
+struct FieldSeparation {
   char delimiter = ',';  ///< For spaces, their stand-in.
   bool joins_times = false;
 };
 
 /// The delimiter that the options give, or else the one that cuts the first lines of `text`, a
 /// part of `input`, into the best table.
-Separation guess_separation(const Input& input, std::string_view text, std::string_view line_end,
-                            const CsvOptions& options);
+FieldSeparation guess_separation(const Input& input, std::string_view text,
+                                 std::string_view line_end, const CsvOptions& options);
 
 }  // namespace gapless
