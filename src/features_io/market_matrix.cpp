@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "features_io/long_decimal.hpp"
 #include "table/numbers.hpp"
 
 namespace gapless {
@@ -25,6 +26,7 @@ double unusual_number(const MarketFile& file, std::string_view line, std::string
 
 inline double market_number(const MarketFile& file, std::string_view line, std::string_view text) {
   double number = 0;
+  if (read_long_decimal(text, file.input().bytes(), number)) return number;
   if (!text.empty() && read_short_decimal(text, file.input().bytes(), '.', number)) return number;
   const auto [stop, problem] = std::from_chars(text.begin(), text.end(), number);
   return stop == text.end() && problem == std::errc{} ? number : unusual_number(file, line, text);

@@ -93,7 +93,8 @@ class MarketFile {
 
   /// Moves a number from 1 to `count` out of `rest`, eight digits at once. False for anything
   /// unusual. `rest` has no padding, and eight bytes can be read from any place in it.
-  static bool take_index(std::string_view& rest, std::int64_t count, std::int64_t& index) {
+  [[gnu::always_inline]] static bool take_index(std::string_view& rest, std::int64_t count,
+                                                std::int64_t& index) {
     constexpr std::uint64_t ones = 0x0101010101010101;
     std::uint64_t digits = 0;
     std::memcpy(&digits, rest.data(), sizeof digits);
