@@ -7,6 +7,8 @@
 
 #include "features_io/conversions.hpp"
 #include "features_io/id_pairs.hpp"
+#include "gapless/words.hpp"
+#include "io/allowance.hpp"
 #include "io/column_names.hpp"
 #include "table/label_index.hpp"
 #include "table/numbers.hpp"
@@ -71,7 +73,15 @@ StructureFile read_edge_list(const Context& context, const Input& input,
   IdNumbers columns(input);
   IdNumbers& targets = is_matrix ? columns : sources;
   std::vector<VertexPair> pairs;
+  const std::int64_t budget = host_budget(context);
   file.for_each_pair(context, [&](std::string_view from, std::string_view to, const char*) {
+    if (pairs.size() == pairs.capacity()) {
+      const std::int64_t ids = std::int64_t{sources.size()} + columns.size();
+      require_memory(
+          input.name() + ": holding its first " + words::counted(std::ssize(pairs), "edge"),
+          3 * std::int64_t{sizeof(VertexPair)} * std::ssize(pairs) + Allowance::label_bytes * ids,
+          budget);
+    }
     pairs.push_back({sources.add(from), targets.add(to)});
   });
   if (pairs.empty()) input.reject("has a header and no edge");

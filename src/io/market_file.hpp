@@ -112,7 +112,8 @@ class MarketFile {
     if (length < rest.size() && !is_space(rest[length])) return false;
     while (length < rest.size() && is_space(rest[length])) ++length;
     rest.remove_prefix(length);
-    return --index >= 0 && index < count;
+    --index;
+    return index >= 0 && index < count;
   }
 
   /// The quick way. False where `checked_entry` has to look.
