@@ -14,6 +14,7 @@
 #include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
 #include "core/part_of.hpp"
+#include "features_io/growing_vector.hpp"
 #include "io/batches.hpp"
 #include "scale/budget.hpp"
 
@@ -26,22 +27,6 @@ LooseRoom loose_room(std::size_t size) {
   auto room = std::make_unique_for_overwrite<LooseEntry[]>(size);
   prefer_huge_pages(room.get(), size * sizeof(LooseEntry));
   return room;
-}
-
-/// One thread takes longer over the first touch of so much memory than all take to fill it.
-template <class T>
-void reserve_touched(int threads, std::vector<T>& array, std::int64_t size) {
-  constexpr std::int64_t grain = 2 << 20;
-  array.reserve(size);
-  const std::int64_t bytes = size * std::int64_t{sizeof(T)};
-  prefer_huge_pages(array.data(), bytes);
-  const auto skipped =
-      static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(array.data()) % grain);
-  if (bytes <= skipped) return;
-  parallel_ranges(threads, bytes - skipped, grain, [&](std::int64_t begin, std::int64_t end) {
-    ::madvise(reinterpret_cast<char*>(array.data()) + skipped + begin, end - begin,
-              MADV_POPULATE_WRITE);
-  });
 }
 
 /// A stable radix sort, which leaves its result in `entries`.
@@ -58,6 +43,25 @@ void sort_by_column(LooseRoom& entries, std::int64_t size, std::int64_t columns)
     for (const LooseEntry& entry : all) other[next[entry.column >> shift & mask]++] = entry;
     entries.swap(other);
   }
+}
+
+/// Moves the rows that begin at `start` together, and returns their new end.
+std::int64_t sum_repeats(std::span<std::int64_t> row_ends, std::int64_t start,
+                         std::int32_t* columns, double* values) {
+  std::int64_t kept = start;
+  std::int64_t at = start;
+  for (std::int64_t& end : row_ends) {
+    for (std::int32_t last = -1; at < end; ++at) {
+      if (columns[at] == last) {
+        values[kept - 1] += values[at];
+      } else {
+        last = columns[kept] = columns[at];
+        values[kept++] = values[at];
+      }
+    }
+    end = kept;
+  }
+  return kept;
 }
 
 class RowCompressor {
@@ -80,7 +84,11 @@ class RowCompressor {
     for (const Piece& piece : pieces_) {
       std::ranges::transform(starts, piece.starts, starts.begin(), std::plus());
     }
-    make_room(thread_count(context), starts.back());
+    const int threads = thread_count(context);
+    row_starts_.reserve(threads, matrix_.rows + 1);
+    columns_.reserve(threads, starts.back());
+    values_.reserve(threads, starts.back());
+    row_starts_.reach(1);
     std::vector<std::int64_t> ends(bands_);
     read_pieces(part_of(context, "sorting", {0, 1}, 1), bands_,
                 [&](std::int64_t band) { ends[band] = place_band(band, starts[band]); });
@@ -118,17 +126,6 @@ class RowCompressor {
     }
   }
 
-  void make_room(int threads, std::int64_t size) {
-    reserve_touched(threads, matrix_.values, size);
-    reserve_touched(threads, matrix_.column_indices, size);
-    reserve_touched(threads, matrix_.row_starts, matrix_.rows + 1);
-    parallel_for(threads, 3, [&](std::int64_t array) {
-      if (array == 0) matrix_.values.resize(size);
-      if (array == 1) matrix_.column_indices.resize(size);
-      if (array == 2) matrix_.row_starts.resize(matrix_.rows + 1);
-    });
-  }
-
   /// Returns where the band ends, which repeats bring forward.
   std::int64_t place_band(std::int64_t band, std::int64_t start) {
     std::vector<std::span<const LooseEntry>> parts;
@@ -137,7 +134,7 @@ class RowCompressor {
       parts.emplace_back(entries + starts[band], entries + starts[band + 1]);
     }
     const RowRange rows = rows_of(band);
-    std::int64_t* const next = matrix_.row_starts.data() + 1;  // It ends as each row's end.
+    std::int64_t* const next = row_starts_.reach(rows.end + 1) + 1;  // It ends as each row's end.
     std::vector<std::int32_t> last_columns(rows.size(), -1);
     bool is_rising = true;
     for (const auto part : parts) {
@@ -158,31 +155,17 @@ class RowCompressor {
       sort_by_column(sorted, end - start, matrix_.columns);
       parts = {{sorted.get(), sorted.get() + (end - start)}};
     }
+    std::int32_t* const columns = columns_.reach(end);
+    double* const values = values_.reach(end);
     for (const auto part : parts) {
       for (const LooseEntry& entry : part) {
         const std::int64_t place = next[entry.row]++;
-        matrix_.column_indices[place] = entry.column;
-        matrix_.values[place] = entry.value;
+        columns[place] = entry.column;
+        values[place] = entry.value;
       }
     }
-    return is_rising ? end : sum_repeats(rows, start);
-  }
-
-  std::int64_t sum_repeats(RowRange rows, std::int64_t start) {
-    std::int64_t kept = start;
-    for (std::int64_t row = rows.begin, at = start; row < rows.end; ++row) {
-      const std::int64_t end = matrix_.row_starts[row + 1];
-      for (std::int32_t last = -1; at < end; ++at) {
-        if (matrix_.column_indices[at] == last) {
-          matrix_.values[kept - 1] += matrix_.values[at];
-        } else {
-          last = matrix_.column_indices[kept] = matrix_.column_indices[at];
-          matrix_.values[kept++] = matrix_.values[at];
-        }
-      }
-      matrix_.row_starts[row + 1] = kept;
-    }
-    return kept;
+    return is_rising ? end
+                     : sum_repeats({next + rows.begin, next + rows.end}, start, columns, values);
   }
 
   void close_gaps(std::span<const std::int64_t> starts, std::span<const std::int64_t> ends) {
@@ -207,6 +190,9 @@ class RowCompressor {
   const LooseEntries& entries_;
   std::vector<Piece> pieces_;
   SparseMatrix matrix_;
+  GrowingVector<std::int64_t> row_starts_{matrix_.row_starts};
+  GrowingVector<std::int32_t> columns_{matrix_.column_indices};
+  GrowingVector<double> values_{matrix_.values};
   int shift_ = 0;  ///< From a row to its band.
   std::int64_t bands_ = 0;
 };

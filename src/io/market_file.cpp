@@ -102,7 +102,8 @@ void MarketFile::read_sizes() {
 }
 
 std::vector<MarketPiece> MarketFile::pieces(const Context& context, bool lets_go) const {
-  constexpr std::size_t piece_bytes = std::size_t{1} << 20;
+  // Threads with small pieces get in each other's way at the edges of huge pages.
+  const std::size_t piece_bytes = lets_go || body_.size() < 1 << 28 ? 1 << 20 : 1 << 22;
   // A piece has the lines that follow the line ends in its share of the bytes.
   const auto text_of = [&](std::size_t piece) {
     const std::string_view rest = body_.substr(piece * piece_bytes);
