@@ -50,7 +50,7 @@ inline std::int64_t count_fields(std::string_view line) {
 inline std::optional<std::int64_t> parse_count(std::string_view field) {
   if (const auto whole = parse_integer(field)) return *whole >= 0 ? whole : std::nullopt;
   const double number = parse_number(field).value_or(-1);
-  if (!(number >= 0 && number < 0x1p53) || number != std::floor(number)) return std::nullopt;
+  if (number < 0 || number >= 0x1p53 || number != std::floor(number)) return std::nullopt;
   return static_cast<std::int64_t>(number);
 }
 
