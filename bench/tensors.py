@@ -11,7 +11,7 @@ import numpy as np
 from scatter_sums import Result, median_seconds
 
 SIZES = (100_000, 100_000, 10_000)
-CASES = ["1e8:3:signed", "1e8:3:positive", "1e8:8:signed"]
+CASES = ["1e8:3:signed", "1e8:8:signed"]
 
 
 def statistics(name: str, families: list[tuple[Any, Any, int]]) -> dict[str, float]:
