@@ -32,7 +32,8 @@ std::vector<std::int64_t> starts_of(const std::string& shape, std::int64_t nonze
   std::vector<std::int64_t> starts{0};
   while (starts.back() < nonzeros) {
     const double pareto = 4 / std::pow(random.uniform(starts.size()), 0.9) - 4;
-    const std::int64_t own = shape == "skewed" ? std::min<double>(pareto, rows / 4) : length;
+    const std::int64_t own =
+        shape == "skewed" ? std::min(static_cast<std::int64_t>(pareto), rows / 4) : length;
     starts.push_back(std::min(nonzeros, starts.back() + own));
   }
   return starts;
@@ -58,8 +59,9 @@ SparseMatrix make_matrix(const std::string& shape, std::int64_t nonzeros) {
         continue;
       }
       for (std::int64_t at = 0; at < std::ssize(own); ++at) {
-        own[at] =
-            is_stencil ? at / 5 * 1995 : random.uniform(first + at) * (width - std::ssize(own) + 1);
+        own[at] = is_stencil ? at / 5 * 1995
+                             : static_cast<std::int64_t>(random.uniform(first + at) *
+                                                         (width - std::ssize(own) + 1));
       }
       std::ranges::sort(own);
       for (std::int64_t at = 0; at < std::ssize(own); ++at) {

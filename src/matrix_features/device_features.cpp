@@ -84,7 +84,7 @@ class DeviceSurvey {
     const Buffer<double> means(device_, stored_.rows.count);
     const EntryTotals totals = kernels_.walk(nonzeros(), options_.line_size, means.data());
     sheet_.set_rates("group", totals.group_loads, nonzero_count());
-    sheet_.set("diagonal_nnz", totals.coarse_counts[0]);
+    if (stored_.rows.count == stored_.columns) sheet_.set("diagonal_nnz", totals.coarse_counts[0]);
     if (sheet_.wants("xrow_")) {
       const RowList list{.rows = means.size(), .means = means.data()};
       sheet_.set_list("xrow", summarise_means(kernels_, list, chosen_.has("xrow_median")));

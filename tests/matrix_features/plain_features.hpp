@@ -121,7 +121,7 @@ inline Scalars plain_scalars(const MatrixFeatureOptions& options, const SparseMa
   scalars["size"] = scalars["rows"] * scalars["cols"];
   scalars["nnz"] = distances.size();
   scalars["density"] = ratio(scalars["nnz"], scalars["size"]);
-  scalars["diagonal_nnz"] = std::count(distances.begin(), distances.end(), 0);
+  if (matrix.rows == matrix.columns) scalars["diagonal_nnz"] = std::ranges::count(distances, 0);
   scalars["stored_zeros"] = matrix.column_indices.size() - distances.size();
   describe_list(scalars, "row", lengths);
   describe_list(scalars, "drow", distances);
