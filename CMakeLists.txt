@@ -38,7 +38,7 @@ include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping matrix_features loading route
               temporal table classic survey robust pursuit complete io pictures network_io store large generate report
-              separating anomalies graph_features mapping_io tensor_features features_io crypto http privacy federation meeting service video)
+              separating anomalies graph_features mapping_io tensor_features advice features_io crypto http privacy federation meeting service video)
   add_subdirectory(src/${layer})
 endforeach()
 
@@ -47,7 +47,7 @@ add_library(gapless_library INTERFACE)
 add_library(gapless::gapless ALIAS gapless_library)
 target_include_directories(gapless_library INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(gapless_library INTERFACE cxx_std_20)
-foreach(layer anomalies backends complete features_io federation generate graph_features io large loading mapping mapping_io matrix_features meeting network_io privacy pursuit report robust route separating service store tensor_features video)
+foreach(layer advice anomalies backends complete features_io federation generate graph_features io large loading mapping mapping_io matrix_features meeting network_io privacy pursuit report robust route separating service store tensor_features video)
   target_link_libraries(gapless_library INTERFACE $<LINK_ONLY:gapless_${layer}>)
 endforeach()
 

@@ -2,6 +2,6 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 foreach(suite core kernels lowrank classic scale hashed mapping matrix_features loading graph_features temporal robust pursuit complete io large report
-              http privacy federation service video tensor_features features_io)
+              advice http privacy federation service video tensor_features features_io)
   add_subdirectory(${suite})
 endforeach()

@@ -19,7 +19,7 @@ struct AdviceOptions {
 };
 
 struct FormatTiming {
-  double seconds = 0;             ///< Of one product among many in a row: the median of the rounds.
+  double seconds = 0;             ///< Of one product among many in a row, in the fastest round.
   double conversion_seconds = 0;  ///< From CSR in the device's memory.
 };
 
@@ -47,14 +47,19 @@ struct Advice {
   std::optional<AdviceVerdict> verdict;  ///< If the advised format was timed.
 };
 
-/// Left to choose its device, it advises for the CPU.
+/// Left to choose its device, it advises for the CPU. Stored zeros are left out of every format,
+/// and empty `values` mean a pattern.
 Advice advise_format(const Context& context, const AdviceOptions& options,
                      const SparseMatrix& matrix);
 
 namespace words {
 /// Such as "CSR".
 std::string_view name(SparseFormat format);
-/// Such as "right: DIA was the fastest, 1.6 times as fast as CSR". Empty without a verdict.
+/// Such as "1.5 GiB".
+std::string size(const FormatCost& cost);
+/// Such as "12.30 µs".
+std::string brief_time(double seconds);
+/// Such as "right: DIA was the fastest". Empty without a verdict.
 std::string verdict(const Advice& advice);
 }  // namespace words
 

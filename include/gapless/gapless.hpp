@@ -1,6 +1,7 @@
 // The whole library.
 #pragma once
 
+#include "gapless/advice.hpp"
 #include "gapless/anomalies.hpp"
 #include "gapless/audit.hpp"
 #include "gapless/compare.hpp"

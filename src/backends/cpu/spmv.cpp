@@ -15,7 +15,7 @@ namespace {
 constexpr int task_entries = 16384;
 constexpr int slice_rows = 8;
 /// The processor's own prefetcher stops at the end of each page.
-constexpr int entries_ahead = 256;
+constexpr int entries_ahead = 512;
 
 using Two [[gnu::vector_size(16)]] = double;
 

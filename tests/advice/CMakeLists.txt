@@ -1,0 +1,1 @@
+gapless_test(advice SOURCES products_test.cpp USES gapless_advice gapless_backends)
