@@ -90,6 +90,10 @@ class Features final : public Command {
                  "The elements in a line of the cache model (default: 8)");
     add_in_range(section, "--cache-lines", matrix.cache_lines, 1, most_int,
                  "Its lines (default: 512)");
+    section.flag("--advise", "Name the best of COO, CSR, ELL, HYB and DIA for y = A x on --device",
+                 [&] { options_.advice = options_.advice.value_or(AdviceOptions{}); });
+    section.flag("--measure", "Advise, then time each format to see if the advice was right",
+                 [&] { options_.advice = AdviceOptions{.measure = true}; });
     section.word("--images", "DIR", paths_.images,
                  "Histograms and image pyramids, as .npy and .png");
     add_in_range(section, "--min-size", matrix.min_size, 1, most_int,

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "advice_outcome.hpp"
 #include "gapless/words.hpp"
 #include "paths.hpp"
 
@@ -65,6 +66,7 @@ Json file_json(const FeaturePaths& paths, const FileFeatures& file) {
     json["features"][feature.name] = feature_json(feature.value);
   add_inexact(json, file.scalars);
   if (file.structure == Structure::matrix) json["summed_entries"] = file.summed_entries;
+  if (file.advice) json["advice"] = advice_json(*file.advice);
   if (file.structure == Structure::graph) {
     add_graph_lists(json, file, !paths.pairs.empty() && paths.edges.empty());
   }
@@ -105,7 +107,8 @@ std::string file_text(const FileFeatures& file) {
     return vertex(file.graph.pairs[at].source) + " - " + vertex(file.graph.pairs[at].target);
   };
   return text + scalar_lines(file.scalars) + top_lines("Top", file.graph.vertices, vertex) +
-         top_lines("Pairs", file.graph.pair_scores, pair);
+         top_lines("Pairs", file.graph.pair_scores, pair) +
+         (file.advice ? advice_lines(*file.advice) : "");
 }
 
 Outcome several_outcome(const FeaturePaths& paths, const FeatureSummary& summary) {

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "gapless/advice.hpp"
 #include "gapless/files.hpp"
 #include "gapless/graph_features.hpp"
 #include "gapless/matrix_features.hpp"
@@ -43,6 +44,7 @@ struct FeatureOptions {
   std::vector<std::string> only;
   MatrixFeatureOptions matrix;
   GraphFeatureOptions graph;
+  std::optional<AdviceOptions> advice;  ///< If present, each matrix gets advice on its format.
 };
 
 /// Those that are not wanted are empty.
@@ -68,6 +70,7 @@ struct FileFeatures {
   std::vector<std::string> vertex_names;
   std::int64_t summed_entries = 0;
   std::string device;
+  std::optional<Advice> advice;
 
   [[nodiscard]] std::string vertex_name(std::int64_t vertex) const;
 };

@@ -78,7 +78,8 @@ FeatureSummary describe_files(const Context& context, const FeatureOptions& opti
     }
     if (!paths.report.empty()) write_feature_page(context, file, summary, paths.report, outputs);
   }
-  if (!paths.table.empty()) write_feature_table(summary.files, open_output(outputs, paths.table));
+  if (!paths.table.empty())
+    write_feature_table(summary.files, options.advice, open_output(outputs, paths.table));
   check_stop(context);
   if (images) warn(images->publish());
   return summary;

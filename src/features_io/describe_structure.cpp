@@ -60,6 +60,11 @@ class Describer {
                  "has nothing for --vertices, --edges and --pairs");
     require_kind(features_.structure != Structure::tensor || paths_.images.empty(),
                  "has no --images");
+    require_option(
+        features_.structure == Structure::matrix || !options_.advice,
+        fmt::format(
+            "{}: is read as a {}, and advice is for matrices; leave it out, or try --as matrix",
+            name_, words::name(features_.structure)));
   }
 
   [[nodiscard]] bool wants_features() const { return options_.only.empty() || !only_.empty(); }
@@ -74,6 +79,9 @@ class Describer {
   void describe(const SparseMatrix& matrix) {
     features_.shape = fmt::format("matrix of {} x {}", words::counted(matrix.rows, "row"),
                                   words::counted(matrix.columns, "column"));
+    if (const auto& wanted = options_.advice) {
+      naming_file(name_, [&] { features_.advice = advise_format(context_, *wanted, matrix); });
+    }
     if (!wants_features()) return;
     MatrixFeatureOptions settings = options_.matrix;
     settings.only = only_;

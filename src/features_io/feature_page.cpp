@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "features_io/advice_outputs.hpp"
 #include "features_io/feature_charts.hpp"
 #include "gapless/words.hpp"
 #include "report/bins.hpp"
@@ -91,6 +92,7 @@ void write_feature_page(const Context& context, const StructureFile& file,
                         const FeatureSummary& summary, const std::string& path, Outputs& outputs) {
   const FileFeatures& features = summary.files.front();
   Html body = headlines(feature_headlines(features)) + warning_list(summary.warnings);
+  if (features.advice) body += advice_section(*features.advice);
   if (const auto* matrix = std::get_if<SparseMatrix>(&file.content)) {
     body += feature_charts(context, *matrix);
   } else if (const auto* graph = std::get_if<EdgeList>(&file.content)) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "features_io/advice_outputs.hpp"
 #include "features_io/feature_names.hpp"
 #include "io/batches.hpp"
 #include "io/csv_fields.hpp"
@@ -73,13 +74,16 @@ void write_feature_lists(const Context& context, std::string header,
 
 }  // namespace
 
-void write_feature_table(const std::vector<FileFeatures>& files, Output& output) {
+void write_feature_table(const std::vector<FileFeatures>& files,
+                         const std::optional<AdviceOptions>& advice, Output& output) {
   const std::vector<std::string> columns = scalar_columns(files);
   const bool has_modes =
       std::ranges::any_of(files, [](const FileFeatures& file) { return !file.mode_sizes.empty(); });
   std::string text(feature_table_start);
   for (const std::string& name : columns) text += name + ",";
-  text.append(has_modes ? "mode_sizes," : "").append("inexact,error\n");
+  text.append(has_modes ? "mode_sizes," : "")
+      .append(advice ? advice_header(*advice) : "")
+      .append("inexact,error\n");
   for (const FileFeatures& file : files) {
     append_id(text, file.path);
     text.append(",").append(file.error.empty() ? words::name(file.structure) : "");
@@ -88,7 +92,7 @@ void write_feature_table(const std::vector<FileFeatures>& files, Output& output)
       append_feature(text, feature ? feature->value : std::nan(""));
     }
     if (has_modes) text += "," + spelled_sizes(file.mode_sizes, "x");
-    text += "," + caveats_of(file) + ",";
+    text += "," + (advice ? advice_fields(*advice, file.advice) : "") + caveats_of(file) + ",";
     if (!file.error.empty()) append_id(text, file.error);
     text += '\n';
   }

@@ -12,7 +12,8 @@ namespace gapless {
 constexpr std::string_view feature_table_start = "file,kind,";
 
 /// A line for each file, and a column for each feature that any has.
-void write_feature_table(const std::vector<FileFeatures>& files, Output& output);
+void write_feature_table(const std::vector<FileFeatures>& files,
+                         const std::optional<AdviceOptions>& advice, Output& output);
 void write_vertex_table(const Context& context, const FileFeatures& file, std::int64_t vertices,
                         Output& output);
 void write_pair_table(const Context& context, const FileFeatures& file, Output& output);
