@@ -48,3 +48,7 @@ target_link_libraries(gapless_time_tensor PRIVATE gapless_tensor_features fmt::f
 
 add_executable(gapless_time_market time_market.cpp)
 target_link_libraries(gapless_time_market PRIVATE gapless_features_io)
+
+add_executable(gapless_time_products program.cpp sparse_families.cpp time_products.cpp)
+target_link_libraries(gapless_time_products
+  PRIVATE gapless_advice gapless_backends gapless_features_io fmt::fmt)

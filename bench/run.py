@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import centralities
+import csr_products
 import dense_completion
 import hashed_sgd
 import link_loads
@@ -39,6 +40,8 @@ WORKLOADS = {
     "loads-gpu": link_loads.run_on_gpu,
     "loads-cpu": link_loads.run_on_cpu,
     "tensor-gpu": tensors.run_on_gpu,
+    "product-gpu": csr_products.run_on_gpu,
+    "product-cpu": csr_products.run_on_cpu,
     "read-csv": read_csv.run,
     "read-mtx": read_market.run,
 }
