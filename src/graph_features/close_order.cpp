@@ -1,5 +1,6 @@
 #include "graph_features/close_order.hpp"
 
+#include <algorithm>
 #include <span>
 
 namespace gapless {
@@ -41,6 +42,9 @@ std::vector<std::int32_t> close_order(const SimpleGraph& graph) {
   constexpr std::size_t bundle = 16;
   const Adjacency& arcs = graph.either();
   const std::vector<std::int32_t>& order = graph.components().order;
+  // Siblings are at the same distance from most vertices, but a mesh has few of them.
+  constexpr std::int32_t mesh_depth = 48;
+  if (graph.components().depth < mesh_depth) return order;
   return clustered(arcs, clustered(arcs, order, order.size(), slab), slab, bundle);
 }
 

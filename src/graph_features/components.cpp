@@ -6,16 +6,18 @@ namespace gapless {
 
 GraphComponents::GraphComponents(const Adjacency& arcs) : of(arcs.vertices(), -1) {
   order.reserve(arcs.vertices());
+  std::int32_t levels = 0;
   const auto search = [&](std::int32_t root) {
     const auto own = static_cast<std::int32_t>(all.size());
     GraphComponent component;
+    levels = 0;
     std::size_t level_end = order.size() + 1;
     order.push_back(root);
     of[root] = own;
     for (std::size_t taken = order.size() - 1; taken < order.size(); ++taken) {
       if (taken == level_end) {
         level_end = order.size();
-        ++component.depth;
+        ++levels;
       }
       ++component.vertices;
       component.arcs += arcs.degree(order[taken]);
@@ -38,6 +40,7 @@ GraphComponents::GraphComponents(const Adjacency& arcs) : of(arcs.vertices(), -1
     for (const std::int32_t own : found) of[own] = -1;
     order.resize(first);
     all.push_back(search(root));
+    depth = std::max(depth, levels);
   }
 }
 

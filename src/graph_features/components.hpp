@@ -10,7 +10,6 @@ namespace gapless {
 struct GraphComponent {
   std::int32_t vertices = 0;
   std::int64_t arcs = 0;
-  std::int32_t depth = 0;  ///< Of a search from its vertex of highest degree.
 };
 
 struct GraphComponents {
@@ -21,8 +20,10 @@ struct GraphComponents {
   [[nodiscard]] const GraphComponent& around(std::int32_t vertex) const { return all[of[vertex]]; }
 
   std::vector<GraphComponent> all;
-  std::vector<std::int32_t> of;     ///< For each vertex.
-  std::vector<std::int32_t> order;  ///< Of those searches, one after another.
+  std::vector<std::int32_t> of;  ///< For each vertex.
+  /// Each component in turn, breadth first from its vertex of highest degree.
+  std::vector<std::int32_t> order;
+  std::int32_t depth = 0;  ///< Of the deepest of those searches.
 };
 
 }  // namespace gapless

@@ -26,6 +26,9 @@ Iterate repeat_until_settled(
     map.report(step, change);
   }
   const double moved = map.store({1, now.data(), -1, halfway.data()}, other);
+  // The rounding of a hub's long sum can keep a vector astir for ever.
+  constexpr double rounding = 1e-11;
+  if (moved <= rounding * rounding * map.store({1, now.data()}, other)) return {now.download()};
   return {now.download(), 0, false, std::sqrt(moved / map.vertices)};
 }
 

@@ -35,10 +35,10 @@ struct Tridiagonal {
       (factorise(middle, pivots) ? high : low) = middle;
     }
     // Copies of the eigenvalue that rounding makes are far closer than this, so they stay mixed.
-    factorise(high * (1 + 1e-13), pivots);
+    factorise(high * (1 + 1e-10), pivots);
     std::vector<double> values(size);
     values[0] = 1;
-    for (int round = 0; round < 4; ++round) {
+    for (int round = 0; round < 8; ++round) {
       for (std::size_t row = 1; row < size; ++row) {
         values[row] += beside[row - 1] / pivots[row - 1] * values[row - 1];
       }
@@ -97,7 +97,7 @@ Iterate find_coordinates(const VertexMap& map, const Buffer<double>& start) {
       next_check = size + 1 + size / 32;
       found = matrix.leading_eigenvector(size);
       residual = matrix.beside.back() * std::abs(found.values.back());
-      if (residual <= settled_change * found.eigenvalue) return found;
+      if (residual <= 10 * settled_change * found.eigenvalue) return found;
       residual /= found.eigenvalue;
     }
     map.report(size, residual);

@@ -5,26 +5,17 @@
 #include <functional>
 
 #include "core/progress.hpp"
-#include "graph_features/close_order.hpp"
 #include "graph_features/path_sample.hpp"
 
 namespace gapless {
 namespace {
-
-std::int32_t deepest_component(const SimpleGraph& graph) {
-  std::int32_t depth = 0;
-  for (const GraphComponent& component : graph.components().all) {
-    depth = std::max(depth, component.depth);
-  }
-  return depth;
-}
 
 /// One search serves every feature of its reach and direction.
 struct PathQueries {
   PathQueries(const SimpleGraph& graph, const GraphFeatureOptions& options,
               const Selection& wanted) {
     const std::int32_t longest = static_cast<std::int32_t>(std::min<std::int64_t>(
-        graph.is_directed() ? graph.vertices() : 2L * deepest_component(graph), graph.vertices()));
+        graph.is_directed() ? graph.vertices() : 2L * graph.components().depth, graph.vertices()));
     const bool passes = wanted.has_any({"betweenness", "central_point_dominance"});
     if (passes ||
         wanted.has_any({"diameter", "expansion", "closeness", "closeness_wf", "eccentricity"})) {
@@ -48,8 +39,8 @@ struct PathQueries {
 /// Makes features of the totals of one search.
 class PathReading {
  public:
-  PathReading(GraphJob& job, const PathQuery& query, std::span<const std::int32_t> order)
-      : job_(job), sample_(job, query, order), totals_(sample_.totals()) {
+  PathReading(GraphJob& job, const PathQuery& query)
+      : job_(job), sample_(job, query), totals_(sample_.totals()) {
     job.found.samples = std::max(job.found.samples, sample_.size());
   }
 
@@ -184,7 +175,7 @@ double path_operations(const SimpleGraph& graph, const GraphFeatureOptions& opti
   constexpr std::int32_t deepest = 1000;
   constexpr double operations_per_visit = 40;
   const PathQueries queries(graph, options, wanted);
-  if (deepest_component(graph) > deepest) return 0;
+  if (graph.components().depth > deepest) return 0;
   double work = 0;
   for (const auto& query : {queries.far, queries.near, queries.around}) {
     if (query) work += std::min(path_work(graph, *query), affordable_work(graph, options));
@@ -194,11 +185,9 @@ double path_operations(const SimpleGraph& graph, const GraphFeatureOptions& opti
 
 void find_path_features(GraphJob& job) {
   const PathQueries queries(job.graph, job.options, job.wanted);
-  if (!queries.far && !queries.near && !queries.around) return;
-  const std::vector<std::int32_t> order = close_order(job.graph);
-  if (queries.far) PathReading(job, *queries.far, order).read_far();
+  if (queries.far) PathReading(job, *queries.far).read_far();
   for (const auto& query : {queries.near, queries.around}) {
-    if (query) PathReading(job, *query, order).read_near(*query);
+    if (query) PathReading(job, *query).read_near(*query);
   }
 }
 

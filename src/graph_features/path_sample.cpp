@@ -58,8 +58,7 @@ double affordable_work(const SimpleGraph& graph, const GraphFeatureOptions& opti
   return std::max(most_exact_work, size * usual_samples);
 }
 
-PathSample::PathSample(const GraphJob& job, const PathQuery& query,
-                       std::span<const std::int32_t> order) {
+PathSample::PathSample(const GraphJob& job, const PathQuery& query) {
   const SimpleGraph& graph = job.graph;
   const bool is_affordable = path_work(graph, query) <= affordable_work(graph, job.options);
   const std::int64_t samples = job.options.samples > 0 ? job.options.samples : usual_samples;
@@ -74,7 +73,7 @@ PathSample::PathSample(const GraphJob& job, const PathQuery& query,
   size_ = population.empty() ? 0 : samples;
   const std::int64_t groups = std::min(size_, most_groups);
 
-  PathSearcher searcher(job, query, order, std::ssize(taken) + size_,
+  PathSearcher searcher(job, query, std::ssize(taken) + size_,
                         std::max(std::ssize(taken), ceil_div(size_, most_groups)));
   certain_ = searcher.run(taken);
   if (size_ == 0) return;

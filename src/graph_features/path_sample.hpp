@@ -28,7 +28,7 @@ double affordable_work(const SimpleGraph& graph, const GraphFeatureOptions& opti
 /// paths to a random sample of the other vertices, in groups whose differences show the error.
 class PathSample {
  public:
-  PathSample(const GraphJob& job, const PathQuery& query, std::span<const std::int32_t> order);
+  PathSample(const GraphJob& job, const PathQuery& query);
 
   /// 0 if the totals are exact.
   [[nodiscard]] std::int64_t size() const { return size_; }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "backends/reference/reference.hpp"
+#include "graph_features/close_order.hpp"
 #include "graph_features/spells.hpp"
 #include "kernels/graphs.hpp"
 #include "kernels/transfers.hpp"
@@ -22,16 +23,16 @@ std::int64_t search_budget(const GraphJob& job) {
 
 }  // namespace
 
-PathSearcher::PathSearcher(const GraphJob& job, const PathQuery& query,
-                           std::span<const std::int32_t> order, std::int64_t all_ends,
+PathSearcher::PathSearcher(const GraphJob& job, const PathQuery& query, std::int64_t all_ends,
                            std::int64_t most_ends)
     : job_(job),
       query_(query),
-      ranks_(ranks_in(order)),
-      ahead_(job.threads(), query.against(job.graph), order),
+      order_(close_order(job.graph)),
+      ranks_(ranks_in(order_)),
+      ahead_(job.threads(), query.against(job.graph), order_),
       behind_(&query.along(job.graph) == &query.against(job.graph)
                   ? Adjacency()
-                  : Adjacency(job.threads(), query.along(job.graph), order)),
+                  : Adjacency(job.threads(), query.along(job.graph), order_)),
       device_ahead_(job.device, ahead_),
       device_behind_(job.device, behind_),
       plan_{device_ahead_.view(),

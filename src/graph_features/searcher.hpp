@@ -30,9 +30,9 @@ struct PathQuery {
 /// from or pass. So a sample of ends says something of every start.
 class PathSearcher {
  public:
-  /// `order` is a `close_order`. There will be `all_ends` in all runs, and `most_ends` in one.
-  PathSearcher(const GraphJob& job, const PathQuery& query, std::span<const std::int32_t> order,
-               std::int64_t all_ends, std::int64_t most_ends);
+  /// There will be `all_ends` in all runs, and `most_ends` in one.
+  PathSearcher(const GraphJob& job, const PathQuery& query, std::int64_t all_ends,
+               std::int64_t most_ends);
 
   SearchTallies run(std::span<const std::int32_t> ends);
 
@@ -42,6 +42,7 @@ class PathSearcher {
 
   const GraphJob& job_;
   PathQuery query_;
+  std::vector<std::int32_t> order_;  ///< The arcs are renumbered in it.
   std::vector<std::int32_t> ranks_;
   Adjacency ahead_;
   Adjacency behind_;  ///< Empty where it is the same.

@@ -136,7 +136,7 @@ void warn_of_components(GraphJob& job) {
   }
   if (count < 2 || names.empty()) return;
   job.found.warnings.push_back(fmt::format(
-      "the graph has {} components that are not connected, and all but the strongest score 0 in "
+      "the graph has {} components that are not connected, and the weaker ones score 0 in "
       "{}; katz or pagerank compares them",
       count, names));
 }

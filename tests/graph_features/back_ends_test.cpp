@@ -44,7 +44,7 @@ TEST_P(GraphsOn, Hubs) {
 
 TEST_P(GraphsOn, LongPathsAndGrids) {
   expect_as_reference(grid_graph(1, 300), {.hops = 1000});
-  expect_as_reference(grid_graph(9, 31, true));
+  expect_as_reference(grid_graph(6, 60, true));
 }
 
 TEST_P(GraphsOn, NextToNothing) {

@@ -23,6 +23,33 @@ TEST(GraphFeatures, EqualComponentsShareTheEigenvectorWithAWarning) {
   EXPECT_NE(found.warnings[0].find("2 components"), std::string::npos);
 }
 
+TEST(GraphFeatures, CopiesOfAComponentShareEquallyHoweverTheyAreNumbered) {
+  constexpr int half = 400;
+  EdgeList graph = random_graph(half, 1500, false, 4);
+  graph.vertices *= 2;
+  for (const VertexPair& edge : std::vector(graph.edges)) {
+    graph.edges.push_back({2 * half - 1 - edge.source, 2 * half - 1 - edge.target});
+  }
+  const GraphFeatures found = on_cpu(graph, {.only{"eigenvector", "authority", "contribution"}});
+  for (const FeatureList& list : found.vertices) {
+    for (int vertex = 0; vertex < half; ++vertex) {
+      ASSERT_NEAR(list.values[vertex], list.values[2 * half - 1 - vertex], 1e-12) << list.name;
+    }
+  }
+}
+
+TEST(GraphFeatures, AHugeHub) {
+  constexpr int leaves = 100'000;
+  EdgeList star{leaves + 1};
+  for (int leaf = 1; leaf <= leaves; ++leaf) star.edges.push_back({leaf, 0});
+  const GraphFeatures found =
+      on_cpu(star, {.only{"eigenvector", "pagerank", "clustering", "betweenness"}, .samples = 16});
+  EXPECT_NEAR(named(found, "eigenvector").values[0], std::sqrt(0.5), 1e-10);
+  EXPECT_NEAR(named(found, "pagerank").values[0], (0.85 + 0.15 / (leaves + 1)) / 1.85, 1e-10);
+  EXPECT_NEAR(named(found, "betweenness").values[0] / leaves / leaves, 0.5, 1e-4);
+  EXPECT_TRUE(found.warnings.empty());
+}
+
 TEST(GraphFeatures, ClosenessIsComparableAcrossComponents) {
   const auto found = named(on_cpu({5, {{0, 1}, {1, 2}, {3, 4}}}), "closeness_wf").values;
   EXPECT_EQ(found, (std::vector{1.0 / 3, 0.5, 1.0 / 3, 0.25, 0.25}));

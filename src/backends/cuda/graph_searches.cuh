@@ -22,8 +22,9 @@ class GpuSearches final : public GraphSearches {
     }
     // So many places keep every multiprocessor busy, even on the thin levels of a mesh.
     constexpr std::int64_t ample_places = 1 << 21;
+    constexpr std::int64_t ample_bytes = std::int64_t{12} << 30;
     while (slab_count_ * plan.ahead.vertices < ample_places && batch() < plan.most_sources &&
-           bytes_for(plan, slabs_.parts, slab_count_ + 1) <= plan.bytes) {
+           bytes_for(plan, slabs_.parts, slab_count_ + 1) <= std::min(plan.bytes, ample_bytes)) {
       ++slab_count_;
     }
     const std::int64_t places = slab_count_ * plan.ahead.vertices;
@@ -92,13 +93,6 @@ class GpuSearches final : public GraphSearches {
     gpu_.zero(values, host.size() * sizeof(T));
   }
 
-  [[nodiscard]] Grid grid_for(const Level& level) const {
-    constexpr std::int64_t blocks_each = 64;
-    return {level.hubs() + std::min(ceil_div(level.ordinary(), level_warps),
-                                    blocks_each * gpu_.multiprocessors()),
-            level_threads};
-  }
-
   std::vector<Level> go_out(int count) {
     const std::int64_t places =
         round_up(ceil_div(count, width()) * slabs_.plan.ahead.vertices, 128);
@@ -107,11 +101,12 @@ class GpuSearches final : public GraphSearches {
     std::vector<Level> levels;
     for (Level level{}; level.depth <= slabs_.plan.hops; ++level.depth) {
       level.begin = level.end;
-      gpu_.launch(log_due, gpu_.striding(places / 4), slabs_, places, ends_);
+      // Few blocks, so that the log stays nearly in the order of the slabs.
+      gpu_.launch(log_due, {gpu_.multiprocessors(), level_threads}, slabs_, places, ends_);
       gpu_.download(&level.end, ends_, sizeof(LogEnds));
       if (level.ordinary() + level.hubs() == 0) break;
-      gpu_.launch(arrive, grid_for(level), slabs_, level);
-      gpu_.launch(spread, grid_for(level), slabs_, level);
+      gpu_.launch(arrive, level.grid(), slabs_, level);
+      gpu_.launch(spread, level.grid(), slabs_, level);
       levels.push_back(level);
     }
     return levels;
@@ -120,7 +115,7 @@ class GpuSearches final : public GraphSearches {
   void go_back(std::vector<Level> levels) {
     for (bool is_deepest = true; slabs_.plan.counts_paths && levels.size() > 1;
          is_deepest = false) {
-      gpu_.launch(pass_back, grid_for(levels.back()), slabs_, levels.back(), is_deepest);
+      gpu_.launch(pass_back, levels.back().grid(), slabs_, levels.back(), is_deepest);
       take_out(levels.back());
       levels.pop_back();
     }

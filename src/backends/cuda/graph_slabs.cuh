@@ -43,6 +43,13 @@ struct Level {
 
   [[nodiscard]] constexpr unsigned hubs() const { return end.hubs - begin.hubs; }
   [[nodiscard]] constexpr unsigned ordinary() const { return end.ordinary - begin.ordinary; }
+  /// The ordinary visits of one block.
+  [[nodiscard]] constexpr std::int64_t run() const {
+    return level_warps * (ordinary() < 1 << 16 ? 1 : 8);
+  }
+  [[nodiscard]] constexpr Grid grid() const {
+    return {hubs() + ceil_div(ordinary(), run()), level_threads};
+  }
 };
 
 __device__ inline void add_to(std::uint64_t& sum, std::uint64_t term) {
@@ -71,19 +78,17 @@ struct Call {
   __device__ std::int64_t slab_start() const { return place - vertex; }
 };
 
-/// The grid has a block for each visit to a hub, and its other blocks stride over the rest.
+/// The grid has a block for each visit to a hub, and then one for each run of the others. So the
+/// blocks that run together are in the same slab, and find each other's rows in the cache.
 template <class Take>
 __device__ void for_calls(const Slabs& slabs, const Level& level, Take take) {
   const int warp = static_cast<int>(threadIdx.x / warp_size);
   const bool is_hub = blockIdx.x < level.hubs();
-  std::int64_t entry = level.begin.ordinary + (blockIdx.x - level.hubs()) * level_warps + warp;
-  std::int64_t end = level.end.ordinary;
-  if (is_hub) {
-    end = slabs.log_size - (level.begin.hubs + blockIdx.x);
-    entry = end - 1;
-  }
+  const std::int64_t first = level.begin.ordinary + (blockIdx.x - level.hubs()) * level.run();
+  const std::int64_t end = is_hub ? slabs.log_size - (level.begin.hubs + blockIdx.x)
+                                  : min(first + level.run(), std::int64_t{level.end.ordinary});
   const std::uint32_t vertices = slabs.plan.ahead.vertices;
-  for (; entry < end; entry += max(gridDim.x - level.hubs(), 1U) * level_warps) {
+  for (std::int64_t entry = is_hub ? end - 1 : first + warp; entry < end; entry += level_warps) {
     const std::uint32_t place = slabs.visited[entry];
     const std::uint32_t slab = place / vertices;
     take(Call{entry, place, slab, static_cast<std::int32_t>(place - slab * vertices),
