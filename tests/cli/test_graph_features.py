@@ -12,8 +12,9 @@ import pytest
 from networks import public
 
 TIGHT = {"tol": 1e-13, "max_iter": 100_000}
-# NetworkX takes minutes over the betweenness of the two larger public graphs.
-IS_THOROUGH = "GAPLESS_THOROUGH" in os.environ
+SLOW = pytest.mark.skipif(
+    "GAPLESS_THOROUGH" not in os.environ, reason="NetworkX takes minutes; set GAPLESS_THOROUGH=1"
+)
 
 
 def write_gml(graph, name="g.gml"):
@@ -60,10 +61,10 @@ def check_degrees(graph, summary, vertices):
     assert {name: summary["features"][name] for name in expected} == pytest.approx(expected)
 
 
-def check_distances(graph, vertices, starts, hops):
+def check_distances(graph, vertices, hops):
     either = graph.to_undirected()
     turned = graph.reverse() if graph.is_directed() else graph
-    for start in starts:
+    for start in graph:
         distances = nx.single_source_shortest_path_length(graph, start).values()
         ball = nx.single_source_shortest_path_length(either, start, hops)
         expected = {
@@ -121,16 +122,13 @@ def check_iterations(graph, summary, vertices):
     alpha = min(0.1, 0.9 / np.linalg.norm(list(leading.values()) @ step))
     assert summary["katz_alpha"] == pytest.approx(alpha)
     hub, authority = nx.hits(graph, **TIGHT)
-    katz = nx.katz_centrality_numpy if len(graph) < 2000 else nx.katz_centrality
     expected = {
         "eigenvector": leading,
         "contribution": eigenvector(unlike, "unlike"),
         "pagerank": nx.pagerank(graph, **TIGHT),
         "hub": hub,
         "authority": authority,
-        "katz": katz(
-            graph, summary["katz_alpha"], normalized=False, **({} if len(graph) < 2000 else TIGHT)
-        ),
+        "katz": nx.katz_centrality(graph, summary["katz_alpha"], normalized=False, **TIGHT),
     }
     assert_columns(vertices, expected, 1e-8)
 
@@ -158,17 +156,15 @@ def check_pairs(graph, pairs):
 
 def check_everything(graph, found, hops=2):
     summary, vertices, pairs = found
-    is_whole = len(graph) < 1000 or IS_THOROUGH
     assert set(summary["inexact"]) <= {"persistence"}
     check_degrees(graph, summary, vertices)
-    check_distances(graph, vertices, range(0, len(graph), 1 if is_whole else 200), hops)
-    if is_whole:
-        check_all_paths(graph, summary, vertices, hops)
+    check_distances(graph, vertices, hops)
+    check_all_paths(graph, summary, vertices, hops)
     check_iterations(graph, summary, vertices)
     assert_columns(vertices, {"clustering": nx.clustering(graph.to_undirected())})
     assert nx.utils.edges_equal(type(graph)(list(pairs.index)).edges, graph.edges)
     assert len(pairs) == graph.size()
-    check_pairs(graph, pairs if is_whole else pairs[::20])
+    check_pairs(graph, pairs)
 
 
 @pytest.mark.parametrize("is_directed", [False, True])
@@ -185,8 +181,8 @@ def test_random_graphs(gapless, vertices, edges, hops, is_directed):
         "dolphins.gml",
         "Geant2012.graphml",
         "Cogentco.gml",
-        "power.gml",
-        "email-Eu-core.csv",
+        pytest.param("power.gml", marks=SLOW),
+        pytest.param("email-Eu-core.csv", marks=SLOW),
     ],
 )
 def test_public_graphs(gapless, name):
@@ -239,6 +235,7 @@ def test_persistence_of_small_graphs(gapless):
         nx.gnm_random_graph(9, edges, seed) for edges in range(11, 29, 3) for seed in range(6)
     ]
     graphs += [
+        nx.empty_graph(2),
         nx.petersen_graph(),
         nx.octahedral_graph(),
         nx.cubical_graph(),
@@ -258,8 +255,8 @@ def test_bounds_and_estimates_are_labelled(gapless):
     name = write_gml(nx.circulant_graph(2100, [1, 40]))
     sampled = gapless.json(f"features {name} --samples 64")
     assert sampled["samples"] == 64
-    assert sampled["inexact"]["persistence"] == {"exactness": "upper bound"}
-    assert sampled["inexact"]["diameter"] == {"exactness": "lower bound"}
+    assert sampled["inexact"]["persistence"] == {"exactness": "upper_bound"}
+    assert sampled["inexact"]["diameter"] == {"exactness": "lower_bound"}
     assert sampled["inexact"]["central_point_dominance"]["error"] > 0
     assert list(gapless.json(f"features {name} --exact")["inexact"]) == ["persistence"]
 
