@@ -16,6 +16,7 @@
 #include "gapless/files.hpp"
 #include "gapless/fill.hpp"
 #include "gapless/generate.hpp"
+#include "gapless/graph_features.hpp"
 #include "gapless/inspect.hpp"
 #include "gapless/loads.hpp"
 #include "gapless/mapping.hpp"
