@@ -113,6 +113,11 @@ void CounterPolls::finish(const Context& context, Reading& reading) {
     input_.reject(error.what());
   }
   reading.table.values = std::move(rates.table.values);
+  if (!reading.table.time->is_clock) {
+    reading.warnings.push_back(input_.name() +
+                               ": the times are plain numbers, so the rates are for each of their "
+                               "units, be that a second or a spreadsheet's day");
+  }
   reading.holds_rates = true;
   reading.totals = std::move(rates.totals);
   for (const std::string& warning : rates.warnings)

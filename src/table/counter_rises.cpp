@@ -48,8 +48,9 @@ class PlainRates {
   [[nodiscard]] double step() const { return step_; }
 
   /// Judged by the polls around, and by more of them for a longer time.
-  [[nodiscard]] RiseRange between(double begin, double end) const {
-    const auto reach = static_cast<std::int64_t>(std::min(8 + 2 * (end - begin) / step_, 2048.0));
+  [[nodiscard]] RiseRange between(double begin, double end, double neighbours = 8) const {
+    const auto reach =
+        static_cast<std::int64_t>(std::min(neighbours + 2 * (end - begin) / step_, 2048.0));
     const std::int64_t middle = std::ranges::lower_bound(times_, end) - times_.begin();
     double least = std::numeric_limits<double>::infinity();
     double most = 0;
@@ -115,8 +116,11 @@ class RiseJudge {
       const double turns = std::max(0.0, std::ceil((range.least - rise) / turn()));
       return rise + turns * turn() <= range.most ? rise : hole<>;
     }
-    const bool is_burst_either_way = count > range.most && headroom <= count && count <= turn() / 4;
-    return rise <= range.most || is_burst_either_way ? rise : hole<>;
+    // If a restart would take a burst too, a wrap is the likelier and gets more room.
+    const double usual = rates_.between(before.time, after.time, 1).most;
+    const bool is_burst =
+        count > usual && (rise <= range.most || (headroom <= count && count <= turn() / 4));
+    return rise <= usual || is_burst ? rise : hole<>;
   }
 
   /// A gap may hide whole turns, or a restart. NaN unless just one rise is plausible.

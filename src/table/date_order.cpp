@@ -81,18 +81,22 @@ DateOrderFinding find_date_order(std::span<const Timestamp> stamps) {
   };
 
   keep("the times then run on through midnight", std::mem_fn(&OrderTrial::runs_through_midnight));
+  const char separator = open->text[open->places[Timestamp::date_second].begin - 1];
+  bool takes_year_last = open->names_month || separator != '-';
   if (trials.size() > 1 && !is_year_last(trials.back())) {
     // Days that are taken for years spread a month over decades.
     const double last = std::min(trials.front().span(), trials[trials.size() - 2].span());
     const double first = trials.back().span();
-    if (std::max(first, last) > 8 * std::min(first, last)) {
+    if (last > 8 * first && takes_year_last) {
+      // 01/01/20 and 01/01/21 may as well be a year apart.
+      takes_year_last = open->names_month;
+    } else if (std::max(first, last) > 8 * std::min(first, last)) {
       keep("the dates then lie close together",
            [&](const OrderTrial& trial) { return is_year_last(trial) == (last < first); });
     }
   }
-  const char separator = open->text[open->places[Timestamp::date_second].begin - 1];
-  if (open->names_month || separator != '-') keep("the year mostly comes last", is_year_last);
-  if (separator == '.' || separator == ' ') {
+  if (takes_year_last) keep("the year mostly comes last", is_year_last);
+  if (takes_year_last && (separator == '.' || separator == ' ')) {
     keep("dates with dots mostly begin with the day",
          [](const OrderTrial& trial) { return trial.order == DateOrder::day_month_year; });
   }

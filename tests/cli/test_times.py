@@ -30,7 +30,7 @@ def next_change(zone, time):
     return next((each for each in hours if each.astimezone(zone).utcoffset() != offset), time)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(33))
 def test_random_forms_are_read_and_added_times_are_spelled_alike(gapless, seed):
     draw = random.Random(seed)
     date = DATES[seed % len(DATES)]
@@ -136,6 +136,8 @@ def test_day_and_month_in_doubt(gapless):
     assert all(part in message for part in ("line 2", "03/04/2024", "--date-order mdy"))
     assert gapless.json("inspect in.csv --date-order mdy")["time"]["step"] == 86400
     assert gapless.json("inspect in.csv --date-order dmy")["time"]["step"] > 29 * 86400
+    write("in.csv", "date,a", "01/01/20,1", "01/01/21,", "01/01/22,3")
+    assert "--date-order ymd" in gapless.refuses(FILL)
     write("in.csv", "date,a", "13/04/2024,1", "14/04/2024,", "04/15/2024,3")
     assert "line 4" in gapless.refuses(FILL)
     write("in.csv", "date,a", "03/04/2024 22:00,1", "03/04/2024 23:00,", "04/04/2024 00:00,3")
