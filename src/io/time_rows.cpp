@@ -89,12 +89,14 @@ class RowArranger {
       return {};
     }
     std::vector<int> offset_of_row;
+    offset_of_row.reserve(times.size());
     for (const double time : times) {
       offset_of_row.push_back(
           notation_.offset_at(time, label_of_row(std::ssize(offset_of_row)).joined()));
     }
     std::vector<int> offsets;
     std::vector<double> wall_times;
+    wall_times.reserve(rows_.row_of_sample.size());
     for (const std::int64_t row : rows_.row_of_sample) {
       wall_times.push_back(times[row] + offsets.emplace_back(offset_of_row[row]));
     }

@@ -39,7 +39,7 @@ std::optional<double> TimeNotation::instant_of(const Timestamp& stamp) const {
   if (stamp.has(Timestamp::offset)) return *wall - stamp.offset_seconds;
   const std::string_view name = stamp[Timestamp::zone_name];
   // A column of dates alone counts days, however long they are.
-  if (name.empty() && (!zone_ || !(has_time_of_day_ || kind_ == Kind::unix_time))) return wall;
+  if (name.empty() && (!zone_ || (!has_time_of_day_ && kind_ != Kind::unix_time))) return wall;
   if (const auto both = zone_ ? zone_->instants_of(*wall) : std::nullopt) {
     if (name.empty() || zone_->era_at(both->first).name == name) return both->first;
     if (zone_->era_at(both->last).name == name) return both->last;
