@@ -73,9 +73,9 @@ CsvFile::CsvFile(const Context& context, const Input& input, const CsvOptions& o
   std::string encoding = stated_encoding(input.bytes(), options.encoding);
   const bool is_valid = lay_out(context, decoded(context, input, encoding), options);
   if (!is_valid && encoding.empty()) {
-    encoding = western_encoding(input);
+    encoding = likeliest_encoding(input);
     lay_out(context, decoded(context, input, encoding), options);
-    doubts_encoding_ = seems_other_script(input.bytes());
+    doubts_encoding_ = encoding == usual_encoding || seems_other_script(input.bytes());
   }
   dialect_.encoding = encoding.empty() ? usual_encoding : encoding;
   dialect_.has_byte_order_mark = input_.bytes().starts_with(byte_order_mark);

@@ -119,7 +119,7 @@ void CsvFile::describe(Notes& notes, std::vector<std::string>& warnings) const {
 
   if (doubts_encoding_) {
     warnings.push_back(fmt::format(
-        "{}: is not UTF-8, and is read as {}; if its labels look wrong, give --encoding",
+        "{}: is not all UTF-8, and is read as {}; if its labels look wrong, give --encoding",
         input_.name(), dialect_.encoding));
   }
   for (const std::string_view units : head_.units) {

@@ -33,6 +33,27 @@ std::size_t past_ascii(std::string_view text, std::size_t at) {
   return at;
 }
 
+/// Of the letter beyond ASCII that `text` starts with; 0 if that is not UTF-8.
+std::size_t utf8_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const std::size_t length = std::countl_one(lead);
+  if (lead < 0xc2 || lead > 0xf4 || length > text.size()) return 0;
+  const auto continues = [](char letter) { return (letter & 0xc0) == 0x80; };
+  return std::ranges::all_of(text.substr(1, length - 1), continues) ? length : 0;
+}
+
+/// Other encodings seldom spell a letter of UTF-8 by chance.
+bool is_mostly_utf8(std::string_view text) {
+  std::size_t letters = 0;
+  std::size_t strays = 0;
+  for (std::size_t at = past_ascii(text, 0); at < text.size();) {
+    const std::size_t length = utf8_length(text.substr(at));
+    ++(length > 0 ? letters : strays);
+    at = past_ascii(text, at + std::max<std::size_t>(1, length));
+  }
+  return letters > 0 && letters >= strays;
+}
+
 /// Digits and delimiters have a zero byte each, always on the same side.
 std::string unmarked_utf16(std::string_view bytes) {
   bytes = bytes.substr(0, 4096);
@@ -85,18 +106,16 @@ std::string stated_encoding(std::string_view bytes, const std::string& given) {
 }
 
 bool is_utf8(std::string_view text) {
-  for (std::size_t at = past_ascii(text, 0); at < text.size(); at = past_ascii(text, at)) {
-    const auto lead = static_cast<unsigned char>(text[at]);
-    const std::size_t end = at + std::countl_one(lead);
-    if (lead < 0xc2 || lead > 0xf4 || end > text.size()) return false;
-    while (++at < end) {
-      if ((text[at] & 0xc0) != 0x80) return false;
-    }
+  for (std::size_t at = past_ascii(text, 0); at < text.size();) {
+    const std::size_t length = utf8_length(text.substr(at));
+    if (length == 0) return false;
+    at = past_ascii(text, at + length);
   }
   return true;
 }
 
-std::string western_encoding(const Input& input) {
+std::string likeliest_encoding(const Input& input) {
+  if (is_mostly_utf8(input.bytes().substr(0, recoded_at_once))) return usual_encoding;
   Recoder recoder("Windows-1252", usual_encoding);
   Trail trail(input);
   std::string text;
@@ -144,8 +163,8 @@ Input decoded(const Context& context, const Input& input, const std::string& enc
 
 Input decode_text(const Context& context, const Input& input, const std::string& given) {
   const std::string stated = stated_encoding(input.bytes(), given);
-  const bool is_western = stated.empty() && !is_utf8(input.bytes());
-  return decoded(context, input, is_western ? western_encoding(input) : stated);
+  const bool is_unknown = stated.empty() && !is_utf8(input.bytes());
+  return decoded(context, input, is_unknown ? likeliest_encoding(input) : stated);
 }
 
 }  // namespace gapless

@@ -34,8 +34,8 @@ class Recoder {
 std::string stated_encoding(std::string_view bytes, const std::string& given);
 
 bool is_utf8(std::string_view text);
-/// The encoding that is assumed for text that is not UTF-8: Latin-1, as Windows extends it.
-std::string western_encoding(const Input& input);
+/// For text that is not all UTF-8: that still if most is, and else Latin-1 as Windows extends it.
+std::string likeliest_encoding(const Input& input);
 /// Whether letters beyond ASCII mostly come in runs, as they do not in western languages.
 bool seems_other_script(std::string_view bytes);
 
