@@ -57,9 +57,19 @@ bool names_value(std::string_view name) {
 bool names_label(std::string_view name) {
   return has_id_ending(name) || names_source(name) || names_target(name) || names_item(name) ||
          is_one_of(stem(name),
-                   {"id",     "key",    "name", "label",     "index",  "unnamed0", "row",
-                    "column", "col",    "user", "series",    "metric", "variable", "host",
-                    "node",   "device", "port", "interface", "link",   "sensor",   "station"});
+                   {"id",      "key",    "name",  "label",     "index",  "unnamed0", "row",
+                    "column",  "col",    "user",  "series",    "metric", "variable", "host",
+                    "node",    "device", "port",  "interface", "link",   "sensor",   "station",
+                    "ifindex", "ifname", "iface", "hostname",  "router", "instance"});
+}
+
+bool may_name_amount(std::string_view name) {
+  return is_one_of(plain_name(name), {"user", "link", "index", "service", "product", "metric",
+                                      "source", "target", "from", "to"});
+}
+
+bool names_remark(std::string_view name) {
+  return is_one_of(plain_name(name), {"note", "notes", "comment", "comments", "remark", "remarks"});
 }
 
 bool name_matrix_axes(std::string_view row, std::string_view column) {

@@ -15,6 +15,10 @@ bool names_time(std::string_view name);
 bool names_value(std::string_view name);
 /// Such as "host" or "sensor_id": numbers under it are labels.
 bool names_label(std::string_view name);
+/// Such as "user", which names a label or a share of a processor's time.
+bool may_name_amount(std::string_view name);
+/// Such as "comment".
+bool names_remark(std::string_view name);
 /// Such as "row" with "column", or "user" with "item".
 bool name_matrix_axes(std::string_view row, std::string_view column);
 /// Such as "source" with "target".

@@ -1,18 +1,18 @@
 #include "io/column_roles.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "core/require.hpp"
 #include "gapless/error.hpp"
 #include "io/column_names.hpp"
+#include "io/column_sample.hpp"
 #include "io/time_fields.hpp"
 #include "io/value_parser.hpp"
 #include "table/numbers.hpp"
-#include "table/time_notation.hpp"
 #include "table/timestamp.hpp"
 
 namespace gapless {
@@ -32,7 +32,8 @@ class RoleFinder {
   [[nodiscard]] std::optional<WideRoles> without_header() const {
     if (file_.has_header() == true) return std::nullopt;
     if (file_.has_header() == false) {
-      const bool has_labels = names_.size() > 1 && (is_text(0) || !parser_.parse(names_[0]));
+      const bool has_labels =
+          names_.size() > 1 && (sample_.is_text(0) || !parser_.parse(names_[0]));
       return WideRoles{false, has_labels ? 0 : WideRoles::no_labels};
     }
     const auto is_value = [&](const std::string& name) { return parser_.parse(name).has_value(); };
@@ -42,53 +43,59 @@ class RoleFinder {
     }
     if (!std::all_of(names_.begin() + 1, names_.end(), is_value)) return std::nullopt;
     if (parse_timestamp(names_[0])) return WideRoles{false, 0};
-    if (!is_value(names_[0]) || is_text(0)) return std::nullopt;
+    if (!is_value(names_[0]) || sample_.is_text(0)) return std::nullopt;
     // Data frames number their columns, and leave the corner above the row labels empty.
     const auto first = names_.size() > 2 ? parse_integer(names_[1]) : std::nullopt;
     bool numbered = names_[0].empty() && first && (*first == 0 || *first == 1);
     for (std::size_t column = 2; numbered && column < names_.size(); ++column) {
       numbered = parse_integer(names_[column]) == first.value_or(0) + column - 1;
     }
-    if (numbered && !has_empty(0)) return std::nullopt;
+    if (numbered && !sample_.has_empty(0)) return std::nullopt;
     return WideRoles{false, WideRoles::no_labels};
   }
 
   /// Takes the roles that the options give, and completes them where the rest is obvious.
   std::variant<WideRoles, LongRoles> with_header() {
-    Columns ignored;
-    for (const std::string& name : options_.ignored) append(ignored, claim(name, "--ignore"));
+    const Columns ignored = claim_all(options_.ignored, "--ignore");
     std::optional<std::size_t> time = claim_named_time();
     std::optional<std::size_t> row = claim(options_.row, "--row");
-    std::optional<std::size_t> value =
-        claim(options_.values.empty() ? "" : options_.values[0], "--value");
-    Columns keys;
-    for (const std::string& key : options_.keys) append(keys, claim(key, "--key"));
+    Columns values = claim_all(options_.values, "--value");
+    Columns keys = claim_all(options_.keys, "--key");
     append(keys, claim(options_.column, "--column"));
     if (time && row) refuse("--time and --row both name the rows; give one");
-    const bool declared_long = row || value || !keys.empty();
+    const bool declared_long = row || !values.empty() || !keys.empty();
 
     if (!time && !row && keys.empty()) claim_pair(name_matrix_axes, row, keys);
     if (!time && !row) time = claim_time();
     if (time && !time_of_day_) time = claim_other_half(*time);
     if (!time && !row && keys.empty()) claim_pair(name_link_ends, row, keys);
-    if (!value) value = claim_value();
-    if (!time && !row && value && (declared_long || is_labelled_triple(*value))) {
-      row = claim_first([&](std::size_t column) { return is_key(column); });
+    if (values.empty()) append(values, claim_value());
+    if (values.empty() && time) {
+      if (auto roles = with_several_values(*time, keys)) return *std::move(roles);
     }
-    if (keys.empty()) keys = unclaimed([&](std::size_t column) { return is_key(column); });
+    if (!time && values.size() > 1) {
+      refuse(
+          "several columns of values need a column of times; name it with --time, or give one "
+          "--value");
+    }
+    const bool has_value = !values.empty();
+    if (!time && !row && has_value && (declared_long || is_labelled_triple(values.front()))) {
+      row = claim_first([&](std::size_t column) { return sample_.is_key(column); });
+    }
+    if (keys.empty()) keys = unclaimed([&](std::size_t column) { return sample_.is_key(column); });
 
     const auto rows = time ? time : row;
-    if (rows && value && (!keys.empty() || (time && declared_long))) {
+    if (rows && has_value && (!keys.empty() || (time && declared_long))) {
       if (declared_long || row || is_long_series(*rows, keys)) {
-        return LongRoles{*rows, time.has_value(), keys, *value, time_of_day_};
+        return LongRoles{*rows, time.has_value(), keys, values, time_of_day_};
       }
     } else if (declared_long) {
       refuse(fmt::format("which column holds the {} is not obvious; name it with {}",
-                         !rows ? "times or rows" : (!value ? "values" : "column labels"),
-                         !rows ? "--time or --row" : (!value ? "--value" : "--column")));
+                         !rows ? "times or rows" : (!has_value ? "values" : "column labels"),
+                         !rows ? "--time or --row" : (!has_value ? "--value" : "--column")));
     }
-    const bool time_labels_rows =
-        time && (!options_.time.empty() || time_of_day_ || (is_text(*time) && holds_times(*time)));
+    const bool time_labels_rows = time && (!options_.time.empty() || time_of_day_ ||
+                                           (sample_.is_text(*time) && sample_.holds_times(*time)));
     std::size_t first = 0;
     while (std::ranges::count(ignored, first) > 0) ++first;
     if (first == names_.size()) refuse("--ignore leaves no column to read");
@@ -137,6 +144,17 @@ class RoleFinder {
                        excerpts(names_)));
   }
 
+  /// The command cuts its lists at commas, which a name may have too.
+  Columns claim_all(const std::vector<std::string>& names, std::string_view option) {
+    const std::string whole = fmt::format("{}", fmt::join(names, ","));
+    const bool is_one = std::ranges::count(names_, whole) > 0;
+    Columns columns;
+    for (const std::string& name : is_one ? std::vector{whole} : names) {
+      append(columns, claim(name, option));
+    }
+    return columns;
+  }
+
   void claim_pair(bool (*are_pair)(std::string_view, std::string_view),
                   std::optional<std::size_t>& row, Columns& keys) {
     const Columns labels = unclaimed([&](std::size_t at) { return names_label(names_[at]); });
@@ -174,22 +192,17 @@ class RoleFinder {
   /// Behind a column of ids, only the name shows that dates are the time and not an attribute.
   /// Unreadable text under such a name is claimed too, so that its reader can complain of it.
   std::optional<std::size_t> claim_time() {
-    const auto readable = claim_first(
-        [&](std::size_t at) { return (at == 0 || names_time(names_[at])) && holds_times(at); });
-    return readable
-               ? readable
-               : claim_first([&](std::size_t at) { return names_time(names_[at]) && is_text(at); });
-  }
-
-  [[nodiscard]] bool holds_times(std::size_t column) const {
-    return TimeNotation::guess(file_.sample(column), names_time(names_[column]),
-                               file_.dialect().decimal_mark)
-        .has_value();
+    const auto readable = claim_first([&](std::size_t at) {
+      return (at == 0 || names_time(names_[at])) && sample_.holds_times(at);
+    });
+    return readable ? readable : claim_first([&](std::size_t at) {
+      return names_time(names_[at]) && sample_.is_text(at);
+    });
   }
 
   std::optional<std::size_t> claim_value() {
     const Columns numeric = unclaimed([&](std::size_t at) {
-      return !names_[at].empty() && !names_label(names_[at]) && !is_text(at);
+      return !names_[at].empty() && !names_label(names_[at]) && !sample_.is_text(at);
     });
     return claim_first([&](std::size_t at) {
       return names_value(names_[at]) || (numeric.size() == 1 && at == numeric.front());
@@ -197,54 +210,62 @@ class RoleFinder {
   }
 
   [[nodiscard]] bool is_labelled_triple(std::size_t value) const {
-    return names_.size() == 3 && value == 2 && names_value(names_[2]) && is_key(0) && is_key(1);
+    return names_.size() == 3 && value == 2 && names_value(names_[2]) && sample_.is_key(0) &&
+           sample_.is_key(1);
+  }
+
+  [[nodiscard]] Columns with_time(std::size_t time, Columns columns = {}) const {
+    columns.insert(columns.end(), {time, time_of_day_.value_or(time)});
+    return columns;
   }
 
   /// Text beside one series could be remarks; a key has a telling name or makes times repeat.
   [[nodiscard]] bool is_long_series(std::size_t time, const Columns& keys) const {
-    const std::vector<std::string_view>& times = file_.sample(time);
-    const std::vector<std::string_view>& clocks = file_.sample(time_of_day_.value_or(time));
-    std::set<std::pair<std::string_view, std::string_view>> distinct;
-    for (std::size_t at = 0; at < times.size(); ++at) distinct.emplace(times[at], clocks[at]);
-    if (distinct.size() < times.size()) return true;
-    const bool other_series = !unclaimed([&](std::size_t at) {
-                                 return !names_[at].empty() && !is_text(at) && !is_key(at);
-                               }).empty();
+    if (sample_.count_distinct(with_time(time)) < sample_.lines()) return true;
+    const bool other_series =
+        !unclaimed([&](std::size_t at) {
+           return !names_[at].empty() && !sample_.is_text(at) && !sample_.is_key(at);
+         }).empty();
     return !other_series && std::ranges::any_of(keys, [&](std::size_t key) {
-      const std::vector<std::string_view>& labels = file_.sample(key);
-      const bool repeats = std::set(labels.begin(), labels.end()).size() < labels.size();
-      return names_label(names_[key]) && (is_text(key) || repeats);
+      return sample_.is_telling_key(key) || (names_label(names_[key]) && sample_.is_text(key));
     });
   }
 
-  [[nodiscard]] bool is_key(std::size_t column) const {
-    if (lower_case(names_[column]).ends_with("status") || has_empty(column)) return false;
-    if (is_text(column)) return !holds_times(column);
-    return names_label(names_[column]) && std::ranges::none_of(file_.sample(column), [](auto text) {
-             return text.find('.') != text.npos;
-           });
+  /// Beside several columns of numbers, whole numbers under "user" or "target" are one more.
+  [[nodiscard]] bool is_firm_key(std::size_t column) const {
+    const std::string& name = names_[column];
+    const bool is_link_end = std::ranges::any_of(names_, [&](const std::string& other) {
+      return name_link_ends(name, other) || name_link_ends(other, name);
+    });
+    return sample_.is_text(column) || is_link_end || !may_name_amount(name);
   }
 
-  [[nodiscard]] bool has_empty(std::size_t column) const {
-    return std::ranges::count(file_.sample(column), "") > 0;
-  }
-
-  [[nodiscard]] bool is_text(std::size_t column) const {
-    constexpr int decisive_lead = 20;
-    int lead = 0;
-    for (const std::string_view text : file_.sample(column)) {
-      if (std::abs(lead) == decisive_lead) break;
-      const auto value = parser_.parse(text);
-      if (value && std::isnan(*value)) continue;
-      lead += value || resembles_number(text) ? -1 : 1;
-    }
-    return lead > 0;
+  /// A table with keys and several columns of numbers, unless it is as likely to be wide.
+  [[nodiscard]] std::optional<LongRoles> with_several_values(std::size_t time, Columns keys) const {
+    const bool has_named_keys = !keys.empty();
+    const auto is_found_key = [&](std::size_t at) { return sample_.is_key(at) && is_firm_key(at); };
+    if (!has_named_keys) keys = unclaimed(is_found_key);
+    if (keys.empty()) return std::nullopt;
+    const Columns values = unclaimed([&](std::size_t at) {
+      const std::string& name = names_[at];
+      return !name.empty() && !names_time(name) && !names_remark(name) && !sample_.is_text(at) &&
+             !is_found_key(at);
+    });
+    const auto is_telling = [&](std::size_t key) {
+      return sample_.is_telling_key(key) && sample_.varies(key);
+    };
+    const bool is_long = has_named_keys || std::ranges::any_of(keys, is_telling) ||
+                         3 * sample_.count_distinct(with_time(time, keys)) >=
+                             4 * sample_.count_distinct(with_time(time));
+    if (values.empty() || !is_long || sample_.lines() == 0) return std::nullopt;
+    return LongRoles{time, true, keys, values, time_of_day_};
   }
 
   const CsvFile& file_;
   const std::vector<std::string>& names_;
   const ReadOptions& options_;
   ValueParser parser_;
+  ColumnSample sample_{file_, parser_};
   std::set<std::size_t> claimed_;
   std::optional<std::size_t> time_of_day_;
 };

@@ -24,8 +24,8 @@ struct WideRoles {
 struct LongRoles {
   std::size_t row = 0;
   bool row_is_time = false;
-  std::vector<std::size_t> keys;  ///< Together they name a column of the table.
-  std::size_t value = 0;
+  std::vector<std::size_t> keys;           ///< Together they name a column of the table.
+  std::vector<std::size_t> values;         ///< Several only in a time series.
   std::optional<std::size_t> time_of_day;  ///< Where `row` holds only the dates.
 };
 

@@ -88,7 +88,7 @@ class CsvFile {
   /// From now on, such records count as blank lines.
   void skip_empty_rows() { skips_empty_rows_ = true; }
   /// The preamble and the header, with more columns. A name that is taken gets "fill_" before it.
-  [[nodiscard]] std::string header_with(std::initializer_list<std::string> added) const;
+  [[nodiscard]] std::string header_with(const std::vector<std::string>& added) const;
 
  private:
   enum class LineKind { data, empty_row, blank, comment, repeat };

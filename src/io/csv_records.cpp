@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "io/csv_fields.hpp"
 #include "io/csv_file.hpp"
 
 namespace gapless {
@@ -82,12 +83,14 @@ bool CsvFile::is_empty_row(std::string_view record) const {
       record, [&](char letter) { return letter == dialect_.delimiter || is_space(letter); });
 }
 
-std::string CsvFile::header_with(std::initializer_list<std::string> added) const {
+std::string CsvFile::header_with(const std::vector<std::string>& added) const {
   std::string header = std::string(preamble()).append(head_.first);
   for (std::string name : added) {
-    const auto is_same = [&](const std::string& other) { return lower_case(other) == name; };
+    const auto is_same = [&](const std::string& other) {
+      return lower_case(other) == lower_case(name);
+    };
     while (std::ranges::any_of(names_, is_same)) name.insert(0, "fill_");
-    header.append(1, dialect_.delimiter).append(name);
+    append_id(header += dialect_.delimiter, name, dialect_.delimiter);
   }
   return header.append(dialect_.line_end);
 }

@@ -7,20 +7,13 @@
 #include <utility>
 
 #include "core/cells.hpp"
+#include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "io/batches.hpp"
 #include "io/spooled_cells.hpp"
 
 namespace gapless {
 namespace {
-
-void renumber(SpooledArray<std::int32_t>& numbers, std::span<const std::int64_t> new_numbers) {
-  for (std::int64_t first = 0; first < numbers.size(); first += lines_per_piece) {
-    auto piece = numbers.read(first, std::min(lines_per_piece, numbers.size() - first));
-    for (std::int32_t& number : piece) number = static_cast<std::int32_t>(new_numbers[number]);
-    numbers.write(first, piece);
-  }
-}
 
 struct Bucket {
   RowRange rows;
@@ -82,12 +75,21 @@ void EntryList::append(const Observations& piece) {
   values_.append(piece.value);
 }
 
-void EntryList::renumber_rows(std::span<const std::int64_t> new_numbers) {
-  renumber(rows_, new_numbers);
+void EntryList::resize(std::int64_t size) {
+  rows_.resize(size);
+  columns_.resize(size);
+  values_.resize(size);
 }
 
-void EntryList::renumber_columns(std::span<const std::int64_t> new_numbers) {
-  renumber(columns_, new_numbers);
+void EntryList::renumber_columns(const Context& context,
+                                 std::span<const std::int64_t> new_numbers) {
+  parallel_ranges(thread_count(context), size(), lines_per_piece,
+                  [&](std::int64_t begin, std::int64_t end) {
+                    std::vector<std::int32_t> piece = columns(begin, end - begin);
+                    for (std::int32_t& number : piece)
+                      number = static_cast<std::int32_t>(new_numbers[number]);
+                    set_columns(begin, piece);
+                  });
 }
 
 template <class Gather, class NumberOf>
@@ -99,7 +101,7 @@ Matrix EntryList::merge(const Gather& gather_list, const Observations& list, std
   };
   auto gathered = gather_list(list, {gathering.duplicates, reject});
   Matrix cells = std::move(gathered.matrix);
-  if (gathered.is_repeat == std::vector<bool>(list.value.size())) return cells;
+  if (!gathered.has_repeats) return cells;
   for (std::int64_t at = 0; at < std::ssize(list.value); ++at) {
     const double value = value_at(cells, list.row[at], list.column[at]);
     is_repeat_[number_of(at)] = gathered.is_repeat[at];

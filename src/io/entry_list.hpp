@@ -15,6 +15,7 @@ namespace gapless {
 /// The observations of a file in its own order, in memory or on disk.
 class EntryList {
  public:
+  static constexpr std::int64_t entry_bytes = 16;
   /// What one takes in memory while they are gathered.
   static constexpr std::int64_t held_bytes = 44;
 
@@ -32,12 +33,25 @@ class EntryList {
 
   [[nodiscard]] std::int64_t size() const { return values_.size(); }
   [[nodiscard]] Observations piece(std::int64_t first, std::int64_t count) const;
+  [[nodiscard]] std::vector<std::int32_t> columns(std::int64_t first, std::int64_t count) const {
+    return columns_.read(first, count);
+  }
   /// Calls `visit(number of its first entry, piece)` for all entries in order.
   void for_each_piece(const std::function<void(std::int64_t, const Observations&)>& visit) const;
 
   void append(const Observations& piece);
-  void renumber_rows(std::span<const std::int64_t> new_numbers);
-  void renumber_columns(std::span<const std::int64_t> new_numbers);
+  /// Makes room for entries that are then set in any order, by several threads at once.
+  void resize(std::int64_t size);
+  void set_rows(std::int64_t first, std::span<const std::int32_t> rows) {
+    rows_.write(first, rows);
+  }
+  void set_columns(std::int64_t first, std::span<const std::int32_t> columns) {
+    columns_.write(first, columns);
+  }
+  void set_values(std::int64_t first, std::span<const double> values) {
+    values_.write(first, values);
+  }
+  void renumber_columns(const Context& context, std::span<const std::int64_t> new_numbers);
 
   /// Gives `reading` its cells, in a store if they are not to be held.
   void gather(const Context& context, const Input& input, const Allowance& allowance,

@@ -1,4 +1,4 @@
-// CSV with one observation per line.
+// CSV with one line for each time and series, or for each cell of a matrix.
 #pragma once
 
 #include <cstdint>
@@ -17,17 +17,28 @@
 
 namespace gapless {
 
-/// Where the cells of a table stand in its file.
+/// Where the cells of a table stand in its file. The keys of a line name a group of neighbouring
+/// columns of the table, one for each of its values.
 struct LongLayout {
+  [[nodiscard]] std::int64_t values_per_line() const { return std::ssize(roles.values); }
+  [[nodiscard]] std::int64_t lines() const {
+    return chunks.back().first_record + chunks.back().records;
+  }
+  [[nodiscard]] Observations entries_of(const CsvChunk& chunk) const {
+    return entries.piece(chunk.first_record * values_per_line(), chunk.records * values_per_line());
+  }
+  [[nodiscard]] const CsvChunk& chunk_of(std::int64_t line) const;
+
   CsvFile file;
   ValueParser parser;
   LongRoles roles;
   std::vector<CsvChunk> chunks;
-  EntryList entries;  ///< One for each record.
-  /// The first record of each column, from which added lines take their keys.
-  std::vector<std::string_view> record_of_column;
   LongFrame frame;
+  EntryList entries;  ///< One for each value of each line.
+  /// The first record of each group, from which added lines take their keys.
+  std::vector<std::string_view> record_of_group;
   bool is_regridded = false;  ///< Times are written as those of the grid.
+  bool shows_rates = false;   ///< Values are written as the table has them.
 };
 
 Reading read_long_csv(const Context& context, CsvFile file, const LongRoles& roles,

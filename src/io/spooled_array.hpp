@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/huge_pages.hpp"
 #include "shards/spool.hpp"
 
 namespace gapless {
@@ -24,7 +25,11 @@ class SpooledArray {
 
   /// New items must be written before they are read.
   void resize(std::int64_t size) {
-    if (is_held()) held_.resize(size);
+    if (is_held()) {
+      held_.reserve(size);
+      prefer_huge_pages(held_.data(), size * sizeof(T));
+      held_.resize(size);
+    }
     size_ = size;
   }
 

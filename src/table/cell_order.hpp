@@ -24,7 +24,7 @@ class CellOrder {
 
   [[nodiscard]] std::int64_t position(std::int64_t row, std::int64_t column) const {
     const std::int64_t step = newest_first_ ? rows_ - 1 - row : row;
-    const std::int64_t rank = rank_of_column_[column];
+    const std::int64_t rank = is_by_label_ ? column : rank_of_column_[column];
     return by_series_ ? rank * rows_ + step : step * std::ssize(column_of_rank_) + rank;
   }
 
@@ -32,7 +32,7 @@ class CellOrder {
     const std::int64_t columns = std::ssize(column_of_rank_);
     const std::int64_t step = by_series_ ? position % rows_ : position / columns;
     const std::int64_t rank = by_series_ ? position / rows_ : position % columns;
-    return {newest_first_ ? rows_ - 1 - step : step, column_of_rank_[rank]};
+    return {newest_first_ ? rows_ - 1 - step : step, is_by_label_ ? rank : column_of_rank_[rank]};
   }
 
  private:
@@ -40,12 +40,14 @@ class CellOrder {
   std::vector<std::int32_t> column_of_rank_;  ///< In the order of first appearance.
   std::vector<std::int32_t> rank_of_column_;
   bool by_series_ = false;
+  bool is_by_label_ = false;  ///< Within each step, whichever series the first one lacks.
   bool newest_first_ = false;
   bool is_followed_ = false;
 
   // What the cells so far have shown.
   std::optional<Cell> last_;
   bool series_are_runs_ = true;
+  bool labels_rise_ = true;
   bool rises_ = false;
   bool falls_ = false;
   bool rises_in_run_ = false;

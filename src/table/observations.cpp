@@ -44,7 +44,7 @@ Gathered<DenseMatrix<double>> gather_dense(const Observations& list, const Merge
   std::vector<std::int32_t> counts(rule.duplicates == Duplicates::mean ? cells.size() : 0);
   for (std::int64_t at = 0; at < std::ssize(list.value); ++at) {
     const std::int64_t cell = list.row[at] * list.columns + list.column[at];
-    if (seen[cell]) result.is_repeat[at] = true;
+    if (seen[cell]) result.is_repeat[at] = result.has_repeats = true;
     seen[cell] = true;
     std::int32_t held = !std::isnan(cells[cell]);
     if (!merge_into(cells[cell], counts.empty() ? held : counts[cell], list.value[at],
@@ -81,7 +81,7 @@ Gathered<SparseMatrix> gather_sparse(const Observations& list, const MergeRule& 
       double cell = hole<>;
       for (std::int32_t count = 0; next != end && next->first == column; ++next) {
         const std::int64_t at = next->second;
-        if (at != first) result.is_repeat[at] = true;
+        if (at != first) result.is_repeat[at] = result.has_repeats = true;
         if (!merge_into(cell, count, list.value[at], rule.duplicates)) reject_clash(list, at, rule);
       }
       if (std::isnan(cell)) continue;

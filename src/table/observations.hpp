@@ -28,6 +28,7 @@ template <class M>
 struct Gathered {
   M matrix;
   std::vector<bool> is_repeat;  ///< For each observation, whether an earlier one has its cell.
+  bool has_repeats = false;
 };
 
 Gathered<DenseMatrix<double>> gather_dense(const Observations& list, const MergeRule& rule);

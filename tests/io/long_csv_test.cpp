@@ -53,8 +53,9 @@ TEST_F(LongCsv, OptionsNameTheColumns) {
             "2,x,,99,,filled\n2,y,3,4,ok,known\n");
   expect_error(ErrorKind::bad_option, {"--value", "\"octets\"", "\"out\""},
                [&] { read(text, {.values = {"octets"}}); });
+  EXPECT_EQ(cells(read(text, {.time = "at", .keys = {"box"}})), "1 2 _ _|_ _ 3 4");
   expect_error(ErrorKind::bad_option, {"--value"},
-               [&] { read(text, {.time = "at", .keys = {"box"}}); });
+               [&] { read(text, {.row = "at", .column = "box"}); });
 }
 
 TEST_F(LongCsv, TripletsMakeASparseTableWithTextLabels) {
