@@ -17,6 +17,7 @@ import hashed_sgd
 import link_loads
 import matrix_statistics
 import read_csv
+import read_long
 import read_market
 import scatter_sums
 import separation
@@ -43,6 +44,7 @@ WORKLOADS = {
     "product-gpu": csr_products.run_on_gpu,
     "product-cpu": csr_products.run_on_cpu,
     "read-csv": read_csv.run,
+    "read-long": read_long.run,
     "read-mtx": read_market.run,
 }
 COLUMNS = ["Workload", "Baseline", "Its time", "Gapless", "Ratio", "Check", "Notes"]
