@@ -99,7 +99,7 @@ Matrix EntryList::merge(const Gather& gather_list, const Observations& list, std
     gathering.reject(number_of(earlier), number_of(later),
                      {first_row + list.row[later], list.column[later]});
   };
-  auto gathered = gather_list(list, {gathering.duplicates, reject});
+  auto gathered = gather_list(list, {gathering.duplicates, reject, gathering.threads});
   Matrix cells = std::move(gathered.matrix);
   if (!gathered.has_repeats) return cells;
   for (std::int64_t at = 0; at < std::ssize(list.value); ++at) {

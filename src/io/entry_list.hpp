@@ -26,6 +26,7 @@ class EntryList {
     Duplicates duplicates = Duplicates::error;
     /// Throws the error for two entries, given by number, that disagree about a cell.
     std::function<void(std::int64_t, std::int64_t, Cell)> reject;
+    int threads = 1;
   };
 
   EntryList() = default;

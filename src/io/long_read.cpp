@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "io/column_names.hpp"
 #include "io/counter_polls.hpp"
@@ -99,7 +100,7 @@ void gather_cells(const Context& context, LongLayout& layout, Duplicates duplica
   };
   layout.entries.gather(context, input, allowance,
                         {std::ssize(table.row_labels), std::ssize(table.column_labels),
-                         layout.roles.row_is_time, duplicates, reject},
+                         layout.roles.row_is_time, duplicates, reject, thread_count(context)},
                         reading);
 }
 

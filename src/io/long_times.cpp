@@ -10,6 +10,7 @@
 #include "io/long_lines.hpp"
 #include "io/time_column.hpp"
 #include "io/time_rows.hpp"
+#include "table/half_steps.hpp"
 #include "table/label_index.hpp"
 #include "table/time_buckets.hpp"
 
@@ -23,18 +24,26 @@ CsvChunk start_of(const CsvChunk& chunk, const Dialect& dialect, std::int64_t li
   return {.text = {chunk.text.data(), cursor.position()}};
 }
 
+std::vector<std::int32_t> groups_in(const LongLayout& layout, const CsvChunk& chunk) {
+  const auto width = static_cast<std::int32_t>(layout.values_per_line());
+  std::vector<std::int32_t> columns =
+      layout.entries.columns(chunk.first_record * width, chunk.records * width);
+  for (std::int64_t at = 0; width > 1 && at < chunk.records; ++at) {
+    columns[at] = columns[at * width] / width;
+  }
+  columns.resize(chunk.records);
+  return columns;
+}
+
 /// Calls `visit(line, group, time)` in the order of the file.
 template <class Visit>
 void for_each_time(const Context& context, const LongLayout& layout, const LineTimes& lines,
                    const Visit& visit) {
-  const auto width = static_cast<std::int32_t>(layout.values_per_line());
   for (const CsvChunk& chunk : layout.chunks) {
     const std::vector<double> times = lines.times.read(chunk.first_record, chunk.records);
-    const std::vector<std::int32_t> columns =
-        layout.entries.columns(chunk.first_record * width, chunk.records * width);
+    const std::vector<std::int32_t> groups = groups_in(layout, chunk);
     for (std::int64_t at = 0; at < chunk.records; ++at) {
-      visit(chunk.first_record + at, width == 1 ? columns[at] : columns[at * width] / width,
-            times[at]);
+      visit(chunk.first_record + at, groups[at], times[at]);
     }
     check_stop(context);
   }
@@ -91,10 +100,10 @@ void set_rows(const Context& context, LongLayout& layout, const LineTimes& lines
     const CsvChunk& chunk = layout.chunks[index];
     const std::vector<double> times = lines.times.read(chunk.first_record, chunk.records);
     std::vector<std::int32_t> rows(chunk.records * width);
-    std::int32_t row = 0;
+    const std::vector<std::int32_t> groups = groups_in(layout, chunk);
     for (std::int64_t at = 0; at < chunk.records; ++at) {
-      if (at == 0 || times[at] != times[at - 1]) row = static_cast<std::int32_t>(row_of(times[at]));
-      std::fill_n(&rows[at * width], width, row);
+      std::fill_n(&rows[at * width], width,
+                  static_cast<std::int32_t>(row_of(groups[at], times[at])));
     }
     layout.entries.set_rows(chunk.first_record * width, rows);
   });
@@ -186,9 +195,22 @@ void place_in_time(const Context& context, LongLayout& layout, LineTimes& lines,
         "read it as a sparse matrix with --row",
         layout.lines(), lacks_rows ? "more than " : "", lacks_rows ? most_rows : rows, series));
   }
-  const std::vector<double>& time_of_row = reading.table.time.value().times;
-  set_rows(context, layout, lines,
-           [&](double time) { return buckets.row_of(time, row_of_sample, time_of_row); });
+  if (!reading.table.time) return;
+  const std::vector<double>& time_of_row = reading.table.time->times;
+  const auto nearest = [&](double time) {
+    return buckets.row_of(time, row_of_sample, time_of_row);
+  };
+  HalfSteps halves(groups, time_of_row, reading.step.value_or(0));
+  set_rows(context, layout, lines, [&](std::int32_t group, double time) {
+    const std::int64_t row = nearest(time);
+    if (reading.step) halves.note(group, time, row);
+    return row;
+  });
+  if (halves.has_any()) {
+    set_rows(context, layout, lines, [&](std::int32_t group, double time) {
+      return halves.settled(group, time, nearest(time));
+    });
+  }
   layout.is_regridded = reading.step.has_value();
 }
 

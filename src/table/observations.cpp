@@ -1,10 +1,13 @@
 #include "table/observations.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
 #include "core/cells.hpp"
+#include "core/parallel.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless {
@@ -17,6 +20,35 @@ void reject_clash(const Observations& list, std::int64_t later, const MergeRule&
     ++earlier;
   }
   rule.reject(earlier, later);
+}
+
+/// Most files give each cell once, so all threads may write at will. If fewer cells were reached
+/// than there are observations, some came twice: the cells are then left as holes.
+bool scatter_once(const Observations& list, int threads, std::vector<double>& cells) {
+  constexpr std::int64_t grain = 1 << 16;
+  constexpr auto listed_hole = std::bit_cast<std::uint64_t>(hole<>) + 1;
+  parallel_ranges(threads, std::ssize(list.value), grain,
+                  [&](std::int64_t begin, std::int64_t end) {
+                    for (std::int64_t at = begin; at < end; ++at) {
+                      const double value = list.value[at];
+                      std::atomic_ref(cells[list.row[at] * list.columns + list.column[at]])
+                          .store(std::isnan(value) ? std::bit_cast<double>(listed_hole) : value,
+                                 std::memory_order_relaxed);
+                    }
+                  });
+  std::atomic<std::int64_t> reached = 0;
+  parallel_ranges(threads, std::ssize(cells), grain, [&](std::int64_t begin, std::int64_t end) {
+    std::int64_t count = 0;
+    for (std::int64_t at = begin; at < end; ++at) {
+      const bool is_listed_hole = std::bit_cast<std::uint64_t>(cells[at]) == listed_hole;
+      if (is_listed_hole) cells[at] = hole<>;
+      count += is_listed_hole || !std::isnan(cells[at]);
+    }
+    reached += count;
+  });
+  if (reached == std::ssize(list.value)) return true;
+  std::ranges::fill(cells, hole<>);
+  return false;
 }
 
 }  // namespace
@@ -39,6 +71,7 @@ Gathered<DenseMatrix<double>> gather_dense(const Observations& list, const Merge
   Gathered<DenseMatrix<double>> result{all_holes<double>(list.rows, list.columns),
                                        std::vector<bool>(list.value.size())};
   std::vector<double>& cells = result.matrix.values;
+  if (scatter_once(list, rule.threads, cells)) return result;
   std::vector<bool> seen(cells.size());
   // Only a mean needs to know how many values a cell holds.
   std::vector<std::int32_t> counts(rule.duplicates == Duplicates::mean ? cells.size() : 0);

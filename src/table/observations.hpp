@@ -22,6 +22,7 @@ struct MergeRule {
   Duplicates duplicates = Duplicates::error;
   /// Throws the error for two observations, given by position, that disagree about a cell.
   std::function<void(std::int64_t, std::int64_t)> reject;
+  int threads = 1;
 };
 
 template <class M>

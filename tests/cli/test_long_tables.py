@@ -89,3 +89,15 @@ def test_more_times_than_can_be_rows(gapless):
     assert "--step" in gapless.refuses(FILL)
     gapless("fill in.csv -o out.npy --method interpolate --step 5m")
     np.testing.assert_array_equal(np.load("out.npy").ravel(), step)
+
+
+def test_a_series_polled_between_two_steps_keeps_to_one_side(gapless):
+    offsets = {"a": [0] * 7, "b": [1] * 7, "c": [148, 152, 149, 151, 153, 147]}
+    lines = [
+        f"{1_700_000_100 + 300 * step + offset},{host},{step}"
+        for host, own in offsets.items()
+        for step, offset in enumerate(own)
+    ]
+    write("in.csv", "time,host,value", *lines)
+    gapless("fill in.csv -o out.npy --method interpolate --step 5m")
+    assert np.load("out.npy")[:6, 2].tolist() == [0, 1, 2, 3, 4, 5]
