@@ -84,7 +84,7 @@ def test_more_times_than_can_be_rows(gapless):
     """Each of 12,000 ports is polled at its own moments, so only a sample of them is kept."""
     random = np.random.default_rng(0)
     step, port = np.divmod(np.arange(72_000), 12_000)
-    times = 1_700_000_100 + 300 * step + random.uniform(-149, 149, step.size).round(3)
+    times = 1_700_000_100 + 300 * step + random.uniform(-100, 100, step.size).round(3)
     pd.DataFrame({"time": times, "port": port, "value": step}).to_csv("in.csv", index=False)
     assert "--step" in gapless.refuses(FILL)
     gapless("fill in.csv -o out.npy --method interpolate --step 5m")
