@@ -20,7 +20,7 @@ Input ExportLines::gather(const Context& context, const std::string& name,
     if (lines.finite_ == 0) {
       const std::string held = lines.empty_ + lines.infinite_ == 0
                                    ? "it has no samples"
-                                   : fmt::format("of its samples, {} are NaN and {} infinite",
+                                   : fmt::format("of its samples, {} are NaN and {} are infinite",
                                                  lines.empty_, lines.infinite_);
       throw Error(ErrorKind::bad_input,
                   fmt::format("{}: has no finite value: {}; check the query and its range of time",

@@ -24,7 +24,8 @@ struct LineTimes {
 
 /// The time in the fields of a line.
 inline TimeLabel time_label_in(std::span<const std::string_view> fields, const LongRoles& roles) {
-  return {bare(fields[roles.row]), roles.time_of_day ? bare(fields[*roles.time_of_day]) : ""};
+  return {bare(fields[roles.row]),
+          roles.time_of_day ? bare(fields[*roles.time_of_day]) : std::string_view()};
 }
 
 /// From lines all over the file.

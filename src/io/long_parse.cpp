@@ -5,6 +5,7 @@
 #include "io/batches.hpp"
 #include "io/long_lines.hpp"
 #include "table/label_index.hpp"
+#include "table/time_reader.hpp"
 
 namespace gapless {
 namespace {
@@ -48,27 +49,6 @@ std::string_view group_key(const std::vector<std::string_view>& fields,
   return scratch;
 }
 
-/// Parses the time of each line, unless it is spelled as the one before.
-class TimeReader {
- public:
-  TimeReader(const Input& input, const TimeNotation& notation)
-      : input_(input), notation_(notation) {}
-
-  double operator()(const TimeLabel& label) {
-    if (time_ && label.text == last_.text && label.time_of_day == last_.time_of_day) return *time_;
-    last_ = label;
-    time_ = notation_.parse(label);
-    if (!time_) input_.reject(label.text.data(), notation_.complaint(label));
-    return *time_;
-  }
-
- private:
-  const Input& input_;
-  const TimeNotation& notation_;
-  TimeLabel last_;
-  std::optional<double> time_;
-};
-
 void parse_values(const LongLayout& layout, const std::vector<std::string_view>& fields,
                   std::vector<double>& values) {
   const CsvFile& file = layout.file;
@@ -96,7 +76,7 @@ ParsedChunk parse_chunk(LongLayout& layout, const CsvChunk& chunk, LineTimes* li
   std::vector<double> times(lines ? chunk.records : 0);
   std::vector<std::uint32_t> starts(times.size());
   std::optional<TimeReader> time_of;
-  if (lines) time_of.emplace(layout.file.input(), lines->notation);
+  if (lines) time_of.emplace(lines->notation);
   std::vector<std::string_view> fields;
   std::string scratch;
   layout.file.for_each_record(chunk, [&](std::int64_t number, std::string_view record) {
@@ -106,7 +86,11 @@ ParsedChunk parse_chunk(LongLayout& layout, const CsvChunk& chunk, LineTimes* li
     parsed.group_of_line[number] =
         parsed.groups.add(group_key(fields, roles.keys, scratch), record);
     if (time_of) {
-      times[number] = (*time_of)(time_label_in(fields, roles));
+      const TimeLabel label = time_label_in(fields, roles);
+      times[number] = (*time_of)(label);
+      if (std::isnan(times[number])) {
+        layout.file.input().reject(label.text.data(), lines->notation.complaint(label));
+      }
       starts[number] = record.data() - chunk.text.data();
     } else {
       parsed.row_of_line[number] = parsed.rows.add(field_text(fields[roles.row], scratch), record);

@@ -158,12 +158,11 @@ void place_in_time(const Context& context, LongLayout& layout, LineTimes& lines,
   // More times than may become rows must be moved onto a grid, so not all of them are needed.
   constexpr std::int64_t cells_always_allowed = std::int64_t{1} << 26;
   constexpr std::int64_t most_cells_per_value = 32;
-  constexpr std::int64_t times_always_kept = 1 << 12;
   const std::int64_t groups = std::ssize(layout.record_of_group);
   const std::int64_t series = groups * layout.values_per_line();
   const std::int64_t most_rows =
       std::max(cells_always_allowed, most_cells_per_value * layout.entries.size()) / series;
-  TimeBuckets buckets(std::clamp<std::int64_t>(most_rows, times_always_kept, INT32_MAX / 2));
+  TimeBuckets buckets(most_rows);
   Schedules schedules(groups);
   double last = NAN;
   for_each_time(context, layout, lines, [&](std::int64_t line, std::int32_t group, double time) {

@@ -37,7 +37,7 @@ void TimeBuckets::insert(Sample sample) {
 void TimeBuckets::add(Sample sample) {
   insert(sample);
   if (2 * buckets_.size() > slots_.size()) refill(slot_bits_ + 1);
-  if (size() > (is_thinned() ? most_ / 2 : most_)) widen();
+  if (size() > (is_thinned() ? most_spans : most_)) widen();
 }
 
 /// Widths are powers of two, so that buckets only ever join, whatever the order of the lines.
@@ -54,8 +54,7 @@ void TimeBuckets::widen() {
     }
     return count;
   };
-  // Times below and above 0 never share a bucket.
-  while (count_buckets() > std::max<std::int64_t>(2, most_ / 2)) per_second_ /= 2;
+  while (count_buckets() > most_spans) per_second_ /= 2;
   refill(slot_bits_);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -15,7 +16,9 @@ class TimeBuckets {
     std::int64_t line = 0;  ///< One that has it.
   };
 
-  explicit TimeBuckets(std::int64_t most) : most_(most) {}
+  /// Keeps at least `most` distinct times.
+  explicit TimeBuckets(std::int64_t most)
+      : most_(std::clamp<std::int64_t>(most, 2 * most_spans, INT32_MAX / 2)) {}
 
   void add(Sample sample);
   /// In the order of time. Nothing can be added afterwards.
@@ -29,6 +32,8 @@ class TimeBuckets {
 
  private:
   static constexpr std::int32_t vacant = -1;
+  /// Few enough to stay in the cache, and too many for one to pass for a vast gap.
+  static constexpr std::int64_t most_spans = 1 << 15;
 
   struct Bucket {
     Sample first;

@@ -118,8 +118,9 @@ std::optional<TimeRows> rows_on_grid(const TimeRows& given, double step, double 
         const double point = origin + (first + steps) * step;
         if (!times.empty() && point <= times.back()) continue;
         const bool is_sampled = steps == last || times.empty();
-        times.push_back(is_sampled && std::abs(point - time) <= grid_tolerance * step ? time
-                                                                                      : point);
+        // A poll that happens to be nearly on time must not give its row a label of its own.
+        const bool is_on_point = regular || std::abs(point - time) <= 1e-7 * step;
+        times.push_back(is_sampled && is_on_point ? time : point);
         grid.sample_of_row.push_back(is_sampled ? sample : grid.sample_of_row.back());
       }
       grid_row_of.push_back(std::ssize(times) - 1);

@@ -204,7 +204,7 @@ def test_a_totem_folder_is_filled_and_loaded(gapless):
         ("exports/prometheus_range_missing.json", "", 1),
         ("exports/rrd_xport.json", "", 2),
         ("exports/rrd_xport.xml", "", 2),
-        ("geant/totem", "", 485),
+        ("geant/totem", "", 479),
     ],
 )
 def test_public_samples_fill(gapless, name, options, series):

@@ -35,6 +35,26 @@ TEST_F(LongCsv, AddedTimesAreSpelledLikeTheirNeighbours) {
   EXPECT_EQ(added("20240131", "20240202", 86400), "20240201");
 }
 
+TEST_F(LongCsv, TimesWithinOneHourReadAsInAWideTable) {
+  for (const std::string ending : {"", ":07", ":07.25", ":07,5", ":07+05:30", " PM", ":59.001Z"}) {
+    std::string wide = "time;a\n";
+    std::string lines = "time;id;value\n";
+    for (const char* minute : {"11:58", "11:59", "12:00", "12:01", "12:17"}) {
+      const std::string time = std::string("2024-03-01 ").append(minute).append(ending);
+      wide += time + ";1\n";
+      lines += time + ";a;1\n";
+    }
+    const std::vector<double> expected = axis(read(wide, {.step = 60})).times;
+    const std::vector<double> times = axis(read(lines, {.step = 60})).times;
+    ASSERT_EQ(times.size(), expected.size()) << ending;
+    for (std::size_t row = 0; row < times.size(); ++row)
+      EXPECT_NEAR(times[row], expected[row], 1e-6);
+  }
+  expect_rejected(
+      "time,id,value\n2024-03-01 11:58,a,1\n2024-03-01 11:59,a,1\n2024-03-01 11:61,a,1\n",
+      {"line 4"});
+}
+
 TEST_F(LongCsv, FindsObviousColumns) {
   EXPECT_EQ(read("time,source,target,load\n1,A,B,5\n1,B,A,6\n").table().column_labels,
             (Texts{"A->B", "B->A"}));
