@@ -106,10 +106,10 @@ def test_prometheus_becomes_long_csv(gapless):
     write("in.json", prometheus((labels, samples), warnings=["partial answer"]))
     said = gapless("fill in.json -o out.csv --method interpolate").stderr
     assert all(part in said for part in ["long CSV", "partial answer", "infinite"])
-    rows = records("out.csv")
-    assert {row["series"] for row in rows} == {'\'=up{job="a\\"b"}'}
-    assert [row["value"] for row in rows] == ["1", "2", "3", "4e0"]
-    assert [row["status"] for row in rows] == ["known", "filled", "filled", "known"]
+    rows = records("out.csv")[1:]
+    assert {row[1] for row in rows} == {'\'=up{job="a\\"b"}'}
+    assert [row[2] for row in rows] == ["1", "2", "3", "4e0"]
+    assert [row[3] for row in rows] == ["known", "filled", "filled", "known"]
 
 
 def test_rrdtool_becomes_wide_csv(gapless):
@@ -189,7 +189,7 @@ def test_a_totem_folder_is_filled_and_loaded(gapless):
     assert "net.xml" in gapless("fill tm -o out.csv --method interpolate").stderr
     assert f"{stamp(TIMES[2])},1,2,2,filled" in Path("out.csv").read_text()
     gapless("load tm --network tm/net.xml -o loads.csv")
-    assert [float(row["utilisation"]) for row in records("loads.csv")[-4:]] == [0, 0.5, 0.3, 0.3]
+    assert [float(row[4]) for row in records("loads.csv")[-4:]] == [0, 0.5, 0.3, 0.3]
     Path("tm/x.xml").write_text(totem(TIMES[4], [(1, 2, 1)], "mbps"))
     assert "mbps" in gapless("fill tm -o out.csv", status=2).stderr
 

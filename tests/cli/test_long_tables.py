@@ -68,7 +68,7 @@ def test_repeats_merge_value_by_value(gapless):
     write("in.csv", "time,host,in,out", "1,a,1,", "1,a,3,5.0", "1,b,0,0")
     assert all(part in gapless.refuses(FILL) for part in ["line 3", "a/in", "--key"])
     gapless(FILL + " --duplicates mean")
-    assert [(row["in"], row["out"]) for row in records("out.csv")] == [("2", "5"), ("0", "0")]
+    assert [tuple(row[2:4]) for row in records("out.csv")[1:]] == [("2", "5"), ("0", "0")]
 
 
 def test_several_counters_become_rates(gapless):
@@ -77,7 +77,7 @@ def test_several_counters_become_rates(gapless):
     lines = [f"{1_700_000_100 + 300 * t},{h},{base + 300 * t},{600 * t}" for t, h in polls]
     write("in.csv", "time,host,in,out", *lines)
     gapless(FILL + " --counter")
-    assert {(row["in"], row["out"]) for row in records("out.csv")[2:]} == {("1", "2")}
+    assert {tuple(row[2:4]) for row in records("out.csv")[3:]} == {("1", "2")}
 
 
 def test_more_times_than_can_be_rows(gapless):
