@@ -30,7 +30,7 @@ def power_law(vertices: int) -> Edges:
             chosen.add(chance.choice(ends))
         ends += [end for other in sorted(chosen) for end in (vertex, other)]
     names = np.random.default_rng(1).permutation(vertices).astype(np.int32)
-    return names[np.reshape(ends, (-1, 2))]
+    return np.reshape(names[ends], (-1, 2))
 
 
 def ours(
