@@ -89,8 +89,10 @@ std::pair<Html, Html> pyramid_sections(const Context& context, const SparseMatri
   std::int64_t patch = 1;
   while (patch * most_patches < side) patch *= 2;
   const std::string caption =
-      fmt::format("A patch is {0} x {0} cells. White is empty, and black is {1} full.",
-                  words::grouped(patch), words::percent(std::ranges::max(largest(false)->values)));
+      patch == 1 ? "A black cell is a nonzero."
+                 : fmt::format("A patch is {0} x {0} cells. White is empty, and black is {1} full.",
+                               words::grouped(patch),
+                               words::percent(std::ranges::max(largest(false)->values)));
   const std::vector<double>& counts = largest(true)->values;
   const Bins bins(std::ssize(counts) * patch, std::ssize(counts));
   return {section(heading, lead, density_figure(*largest(false), caption)),

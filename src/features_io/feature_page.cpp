@@ -22,17 +22,17 @@ Html with_caveat(const std::string& text, Exactness exactness, double error) {
 /// Those of a few features that the file has.
 std::vector<Headline> feature_headlines(const FileFeatures& file) {
   std::vector<Headline> list;
-  for (const Headline& wanted : std::initializer_list<Headline>{
-           {"Nonzeros", "nnz"},
-           {"Density", "density", "of all cells"},
-           {"Mean row", "row_avg", "nonzeros"},
-           {"Symmetry", "pattern_symmetry", "of the entries off the diagonal"},
-           {"Vertices", "vertex_count"},
-           {"Edges", "edge_count"},
-           {"Mean degree", "avg_degree"},
-           {"Diameter", "diameter", "hops"},
-           {"Fibers", "nonempty_fiber_count", "that are not empty"},
-           {"Slices", "nonempty_slice_count", "that are not empty"}}) {
+  for (const Headline& wanted :
+       std::initializer_list<Headline>{{"Nonzeros", "nnz"},
+                                       {"Density", "density", "of all cells"},
+                                       {"Mean row", "row_avg", "nonzeros"},
+                                       {"Symmetry", "pattern_symmetry", "off the diagonal"},
+                                       {"Vertices", "vertex_count"},
+                                       {"Edges", "edge_count"},
+                                       {"Mean degree", "avg_degree"},
+                                       {"Diameter", "diameter", "hops"},
+                                       {"Fibers", "nonempty_fiber_count", "that are not empty"},
+                                       {"Slices", "nonempty_slice_count", "that are not empty"}}) {
     const auto found = std::ranges::find(file.scalars, wanted.figure, &Feature::name);
     if (found == file.scalars.end()) continue;
     const bool is_exact = found->exactness == Exactness::exact;
@@ -57,7 +57,7 @@ Html top_vertices(const FileFeatures& file) {
   if (lists.empty()) return {};
 
   std::vector<std::string> titles = {"Vertex"};
-  std::string lead = "By " + lists[0]->name + ". A bar is the share of its column's largest value.";
+  const std::string lead = "By " + lists[0]->name + ".";
   std::vector<DataRow> rows;
   const std::vector<std::int64_t> vertices = largest_of(*lists[0], 20);
   rows.reserve(vertices.size());
@@ -66,13 +66,14 @@ Html top_vertices(const FileFeatures& file) {
   for (const FeatureList* list : lists) {
     const std::string caveat = words::caveat(list->exactness, list->error);
     titles.push_back(list->name + (caveat.empty() ? "" : " (" + caveat + ")"));
-    const double highest = rows.empty() ? 0 : std::ranges::max(list->values);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const double value = list->values[vertices[row]];
-      rows[row].cells.push_back(with_bar(words::figure(value), highest > 0 ? value / highest : 0));
+      const double share = value > 0 ? value / list->values[vertices[0]] : 0;
+      rows[row].cells.push_back(list == lists[0] ? with_bar(words::figure(value), share)
+                                                 : Html(words::figure(value)));
     }
   }
-  return section("Top vertices", lead, data_table(titles, rows));
+  return section("Top vertices", lead, element(R"(div class="wide")", data_table(titles, rows)));
 }
 
 Html scalar_list(const FileFeatures& file) {
@@ -127,10 +128,12 @@ void write_files_page(const FeatureSummary& summary, const std::string& path, Ou
                                : "A file alone gets a page with pictures.";
   const Html figures = headlines({{"Described", words::grouped(count - failed), "files"},
                                   {"Failed", words::grouped(failed), "files"}});
-  write_page({"Features", words::counted(count, "file"),
-              figures + warning_list(summary.warnings) +
-                  section("Files", lead, data_table({"File", "", "", "", ""}, rows))},
-             path, outputs);
+  write_page(
+      {"Features", words::counted(count, "file"),
+       figures + warning_list(summary.warnings) +
+           section("Files", lead,
+                   element(R"(div class="wide")", data_table({"File", "", "", "", ""}, rows)))},
+      path, outputs);
 }
 
 }  // namespace gapless

@@ -114,6 +114,24 @@ bool take_id_header(const Input& input, std::span<const IdFields> lines, IdLayou
                "give their ends those names");
 }
 
+/// The number of lines above a header that names source and target, such as a title.
+std::size_t lines_above_header(const Input& input, std::span<const IdFields> lines) {
+  const auto is_header = [](const IdFields& line) {
+    return std::ranges::any_of(line, names_source, bare) &&
+           std::ranges::any_of(line, names_target, bare);
+  };
+  const auto is_pair = [](const IdFields& line) {
+    return line.size() >= 2 && !bare(line[0]).empty() && !bare(line[1]).empty();
+  };
+  const auto header = std::ranges::find_if(lines, is_header);
+  if (header == lines.end()) return 0;
+  if (std::none_of(lines.begin(), header, is_pair)) return header - lines.begin();
+  if (lower_case(bare(header->front())) != "source") return 0;
+  input.reject(header->front().data(),
+               "looks like the header; begin the lines above it with #. If it is an edge, start "
+               "the file with the header from,to");
+}
+
 void refuse_foreign_graphs(const Input& input, std::string_view text) {
   const auto refuse_if = [&](bool is_it, std::string_view format) {
     if (!is_it) return;
@@ -174,14 +192,14 @@ IdLayout guess_id_layout(const Input& input) {
   layout.delimiter = guess_id_delimiter(lines);
 
   std::vector<IdFields> sample(lines.size());
-  for (std::size_t at = 0; at < lines.size(); ++at) {
-    layout.split(lines[at], sample[at]);
-    sample[at].resize(sample[0].size());
-  }
+  for (std::size_t at = 0; at < lines.size(); ++at) layout.split(lines[at], sample[at]);
+  const auto above = static_cast<std::ptrdiff_t>(lines_above_header(input, sample));
+  sample.erase(sample.begin(), sample.begin() + above);
+  for (IdFields& fields : sample) fields.resize(sample[0].size());
   if (take_id_header(input, sample, layout)) {
     layout.names = {field_text(sample[0][layout.from_column]),
                     field_text(sample[0][layout.to_column])};
-    layout.text = {lines[0].end(), layout.text.end()};
+    layout.text = {lines[above].end(), layout.text.end()};
   }
   return layout;
 }

@@ -54,8 +54,10 @@ void IdPairFile::for_each_pair(const Context& context, const Visit& visit) const
         input_.reject(line.data(), "has an empty id; give it one, or remove the line");
       return text;
     };
-    visit(id(fields[layout_.from_column], from_scratch), id(fields[layout_.to_column], to_scratch),
-          line.data());
+    const std::string_view from = id(fields[layout_.from_column], from_scratch);
+    const std::string_view to = id(fields[layout_.to_column], to_scratch);
+    // Files that were joined have their header again.
+    if (names().empty() || from != names()[0] || to != names()[1]) visit(from, to, line.data());
     if (count % (1 << 16) == 0) {
       report_progress(context, "reading",
                       1 - static_cast<double>(rest.size()) / layout_.text.size());

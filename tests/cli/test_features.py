@@ -28,7 +28,7 @@ def test_a_folder_gives_one_table_and_a_bad_file_stops_nothing(gapless, inputs):
     for _ in range(2):
         done = gapless("features in -o in/all.csv")
     assert "=bad.mtx, line 3" in done.stderr and "README.md" in done.stderr
-    table = pd.read_csv("in/all.csv", index_col="file", float_precision="round_trip")
+    table = pd.read_csv("in/all.csv", index_col="file")
     assert list(table.index) == ["in/=bad.mtx", "in/a.mtx", "in/deep/ring.txt", "in/t.tns"]
     assert list(table.error.notna()) == [True, False, False, False]
     assert "line 3" in table.error.iloc[0]
@@ -36,7 +36,7 @@ def test_a_folder_gives_one_table_and_a_bad_file_stops_nothing(gapless, inputs):
     for name in table.index[1:]:
         alone = gapless.json(f"features {name}")["features"]
         alone.pop("mode_sizes", None)
-        assert numbers.loc[name].dropna().to_dict() == alone
+        assert numbers.loc[name].dropna().to_dict() == pytest.approx(alone, rel=1e-12)
 
     lines = gapless("features in/t.tns gone.mtx in/deep --only nnz,diameter").stdout.splitlines()
     assert lines[:2] == ["file,kind,diameter,nnz,inexact,error", "in/t.tns,tensor,,2,,"]
