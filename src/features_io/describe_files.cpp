@@ -36,6 +36,10 @@ Described describe_among_others(const Context& context, const FeatureOptions& op
 
 void write_graph_tables(const Context& context, const FeaturePaths& paths, const EdgeList& graph,
                         const FileFeatures& features, Outputs& outputs) {
+  require_option(paths.vertices.empty() || !features.graph.vertices.empty(),
+                 "--only names no feature of vertices, so --vertices would hold nothing");
+  require_option(paths.edges.empty() || !features.graph.pair_scores.empty(),
+                 "--only names no score of pairs, so --edges would hold nothing");
   if (!paths.vertices.empty()) {
     write_vertex_table(context, features, graph.vertices, open_output(outputs, paths.vertices));
   }

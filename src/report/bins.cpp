@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/arithmetic.hpp"
-
 namespace gapless::report {
 
 std::string Naming::operator()(std::int64_t index) const {
@@ -19,10 +17,10 @@ std::string Naming::operator()(std::int64_t index) const {
 }
 
 Bins::Bins(std::int64_t items, std::int64_t most_bins)
-    : items_(items), length_(std::max<std::int64_t>(1, ceil_div(items, most_bins))) {}
+    : items_(items), length_(std::max<std::int64_t>(0, items - 1) / most_bins + 1) {}
 
 std::int64_t Bins::count() const {
-  return ceil_div(items_, length_);
+  return items_ / length_ + (items_ % length_ != 0);
 }
 
 std::int64_t Bins::end(std::int64_t bin) const {

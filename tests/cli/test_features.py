@@ -103,6 +103,7 @@ def test_images_come_as_arrays_and_pictures(gapless, inputs):
         ("in/a.mtx --only row_hist", "--images"),
         ("in/a.mtx --vertices v.csv --images out", "--vertices"),
         ("in/a.mtx --as graph", "square"),
+        ("in/deep/ring.txt --only diameter --edges e.csv", "no score of pairs"),
         ("in --edges e.csv", "one graph"),
         ("in --line-size 0", "--line-size"),
     ],

@@ -203,7 +203,7 @@ def test_the_pages_of_features(gapless, browser):
         assert (
             browser.value("[...document.images].filter((it) => it.naturalWidth).length") == pictures
         )
-        assert len(browser.texts(".filled .line")) == charts
+        assert len(browser.texts("g.filled.line")) == charts
         assert set(browser.texts(".scalars dt")) == told["features"].keys() - {"mode_sizes"}
         assert browser.complaints() == []
     assert browser.texts("tbody th")[0] == "<b>hub</b>"
