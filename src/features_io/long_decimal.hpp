@@ -4,15 +4,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cfloat>
-#include <cstring>
+#include <bit>
+#include <cstdlib>
 #include <string_view>
 
 #include "io/field_scan.hpp"
 
 namespace gapless {
 
-#if defined(__SSE2__) && LDBL_MANT_DIG == 64
+#ifdef __x86_64__
 
 /// Sets `others` if one of the `count` letters before `end`, at most 16, is no digit.
 inline std::int64_t digits_before(const char* end, std::ptrdiff_t count, int& others) {
@@ -23,20 +23,41 @@ inline std::int64_t digits_before(const char* end, std::ptrdiff_t count, int& ot
   return join_digits(digits);
 }
 
-/// `digits` times ten to the `power`. Both are exact in 64 bits, so that their product is rounded
-/// once. Rounding it again to a double is right unless it has come to lie just between two.
-inline bool scale_decimal(std::int64_t digits, std::int64_t power, double& value) {
-  static constexpr auto powers = [] {
-    std::array<long double, 28> list{1};
-    for (std::size_t at = 1; at < list.size(); ++at) list[at] = 10 * list[at - 1];
-    return list;
-  }();
-  if (std::abs(power) >= std::ssize(powers)) return false;
-  const long double wide = power < 0 ? digits / powers[-power] : digits * powers[power];
+/// A power of ten as `significand` times two to the `exponent`, rounded down.
+struct BinaryPower {
   std::uint64_t significand = 0;
-  std::memcpy(&significand, &wide, sizeof significand);
-  value = static_cast<double>(wide);
-  return (significand & 0x7ff) != 0x400;
+  int exponent = 0;
+};
+
+inline constexpr int most_decimal_power = 27;
+
+inline constexpr auto binary_powers = [] {
+  std::array<BinaryPower, 2 * most_decimal_power + 1> powers;
+  std::uint64_t fives = 1;
+  for (int power = 0; power <= most_decimal_power; ++power, fives *= 5) {
+    const int bits = 64 - std::countl_zero(fives);
+    const auto inverse = static_cast<std::uint64_t>((__uint128_t{1} << (63 + bits)) / fives);
+    powers[most_decimal_power - power] = {inverse, -power - 63 - bits};
+    powers[most_decimal_power + power] = {fives << (64 - bits), power - 64 + bits};
+  }
+  return powers;
+}();
+
+/// `digits` times ten to the `power`, after Eisel and Lemire. The upper half of the product is less
+/// than 2 too small, which matters only next to the middle between two doubles: there it gives up.
+inline bool scale_decimal(std::uint64_t digits, std::int64_t power, bool is_negative,
+                          double& value) {
+  if (digits == 0 || std::abs(power) > most_decimal_power) return false;
+  const auto [significand, exponent] = binary_powers[most_decimal_power + power];
+  const int zeros = std::countl_zero(digits);
+  const auto product = static_cast<std::uint64_t>(__uint128_t{digits << zeros} * significand >> 64);
+  const int spare = 10 + static_cast<int>(product >> 63);
+  const std::uint64_t half = std::uint64_t{1} << (spare - 1);
+  const std::uint64_t rounded = ((product >> (spare - 1)) + 1) >> 1;
+  constexpr int bias = 1022 + 52;  // The leading bit of `rounded` adds the last 1.
+  const std::uint64_t scale = bias + 64 - zeros + exponent + spare;
+  value = std::bit_cast<double>(((scale << 52) + rounded) | std::uint64_t{is_negative} << 63);
+  return half - (product & (2 * half - 1)) > 1;
 }
 
 /// Reads a field such as "-3.9278647303517201e-01" exactly. False for one that has not one digit
@@ -72,7 +93,7 @@ inline bool read_long_decimal(std::string_view field, std::string_view text, dou
   const auto unit =
       static_cast<std::int64_t>(powers_of_ten[std::min<std::ptrdiff_t>(decimals, 17)]);
   const std::int64_t digits = whole * unit + high * 10'000'000'000'000'000 + rest;
-  return scale_decimal(digits * (1 - 2 * is_negative), power - decimals, value) && digits != 0;
+  return scale_decimal(digits, power - decimals, is_negative, value);
 }
 
 #else

@@ -84,6 +84,7 @@ class MarketFile {
   void for_each_line(std::string_view text, Visit&& visit) const {
     LetterScan newlines(text, input_.bytes(), '\n');
     for (const char* begin = text.data(); begin != text.data() + text.size();) {
+      __builtin_prefetch(begin + 1024);  // The processor does not look past a page by itself.
       const char* end = newlines.next();
       const std::string_view line = trim({begin, end});
       if (!line.empty() && line.front() != '%') visit(line);
