@@ -8,7 +8,7 @@ gapless_layer(io
     output.cpp reading.cpp spooled_cells.cpp table_file.cpp time_column.cpp value_parser.cpp
     wanted_cells.cpp wide_read.cpp wide_values.cpp wide_write.cpp write_part.cpp
     write_table.cpp
-    column_sample.cpp long_line_writer.cpp long_parse.cpp long_times.cpp
+    column_sample.cpp headerless_roles.cpp long_line_writer.cpp long_parse.cpp long_times.cpp
     elements.cpp export_lines.cpp exports.cpp influx_csv.cpp influx_tables.cpp json_elements.cpp
     prometheus_json.cpp rrd_xport.cpp totem_matrices.cpp xml_elements.cpp
     counter_polls.cpp time_fields.cpp time_rows.cpp

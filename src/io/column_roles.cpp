@@ -12,8 +12,6 @@
 #include "io/column_sample.hpp"
 #include "io/time_fields.hpp"
 #include "io/value_parser.hpp"
-#include "table/numbers.hpp"
-#include "table/timestamp.hpp"
 
 namespace gapless {
 namespace {
@@ -27,32 +25,6 @@ class RoleFinder {
         names_(file.names()),
         options_(options),
         parser_(file.parser(options.missing)) {}
-
-  /// The roles in a file whose first line is data already.
-  [[nodiscard]] std::optional<WideRoles> without_header() const {
-    if (file_.has_header() == true) return std::nullopt;
-    if (file_.has_header() == false) {
-      const bool has_labels =
-          names_.size() > 1 && (sample_.is_text(0) || !parser_.parse(names_[0]));
-      return WideRoles{false, has_labels ? 0 : WideRoles::no_labels};
-    }
-    const auto is_value = [&](const std::string& name) { return parser_.parse(name).has_value(); };
-    if (names_.size() > 2 && are_date_and_clock(names_[0], names_[1]) &&
-        std::all_of(names_.begin() + 2, names_.end(), is_value)) {
-      return WideRoles{.has_header = false, .labels = 0, .time_of_day = 1};
-    }
-    if (!std::all_of(names_.begin() + 1, names_.end(), is_value)) return std::nullopt;
-    if (parse_timestamp(names_[0])) return WideRoles{false, 0};
-    if (!is_value(names_[0]) || sample_.is_text(0)) return std::nullopt;
-    // Data frames number their columns, and leave the corner above the row labels empty.
-    const auto first = names_.size() > 2 ? parse_integer(names_[1]) : std::nullopt;
-    bool numbered = names_[0].empty() && first && (*first == 0 || *first == 1);
-    for (std::size_t column = 2; numbered && column < names_.size(); ++column) {
-      numbered = parse_integer(names_[column]) == first.value_or(0) + column - 1;
-    }
-    if (numbered && !sample_.has_empty(0)) return std::nullopt;
-    return WideRoles{false, WideRoles::no_labels};
-  }
 
   /// Takes the roles that the options give, and completes them where the rest is obvious.
   std::variant<WideRoles, LongRoles> with_header() {
@@ -69,7 +41,7 @@ class RoleFinder {
     if (!time && !row) time = claim_time();
     if (time && !time_of_day_) time = claim_other_half(*time);
     if (!time && !row && keys.empty()) claim_pair(name_link_ends, row, keys);
-    if (values.empty()) append(values, claim_value());
+    if (values.empty()) append(values, claim_value(time));
     if (values.empty() && time) {
       if (auto roles = with_several_values(*time, keys)) return *std::move(roles);
     }
@@ -200,9 +172,18 @@ class RoleFinder {
     });
   }
 
-  std::optional<std::size_t> claim_value() {
+  std::optional<std::size_t> claim_value(std::optional<std::size_t> time) {
+    // Where other keys tell the lines apart already, changing numbers under "user" are amounts.
+    const Columns firm =
+        unclaimed([&](std::size_t at) { return sample_.is_key(at) && sample_.is_firm_key(at); });
+    const auto is_amount = [&](std::size_t at) {
+      return time && !firm.empty() && !sample_.is_firm_key(at) &&
+             sample_.count_distinct({at}) > 1 &&
+             sample_.count_distinct(with_time(*time, firm)) == sample_.lines();
+    };
     const Columns numeric = unclaimed([&](std::size_t at) {
-      return !names_[at].empty() && !names_label(names_[at]) && !sample_.is_text(at);
+      return !names_[at].empty() && (!names_label(names_[at]) || is_amount(at)) &&
+             !sample_.is_text(at);
     });
     return claim_first([&](std::size_t at) {
       return names_value(names_[at]) || (numeric.size() == 1 && at == numeric.front());
@@ -231,19 +212,12 @@ class RoleFinder {
     });
   }
 
-  /// Beside several columns of numbers, whole numbers under "user" or "target" are one more.
-  [[nodiscard]] bool is_firm_key(std::size_t column) const {
-    const std::string& name = names_[column];
-    const bool is_link_end = std::ranges::any_of(names_, [&](const std::string& other) {
-      return name_link_ends(name, other) || name_link_ends(other, name);
-    });
-    return sample_.is_text(column) || is_link_end || !may_name_amount(name);
-  }
-
   /// A table with keys and several columns of numbers, unless it is as likely to be wide.
   [[nodiscard]] std::optional<LongRoles> with_several_values(std::size_t time, Columns keys) const {
     const bool has_named_keys = !keys.empty();
-    const auto is_found_key = [&](std::size_t at) { return sample_.is_key(at) && is_firm_key(at); };
+    const auto is_found_key = [&](std::size_t at) {
+      return sample_.is_key(at) && sample_.is_firm_key(at);
+    };
     if (!has_named_keys) keys = unclaimed(is_found_key);
     if (keys.empty()) return std::nullopt;
     const Columns values = unclaimed([&](std::size_t at) {
@@ -275,7 +249,7 @@ class RoleFinder {
 std::variant<WideRoles, LongRoles> find_roles(const CsvFile& file, const ReadOptions& options) {
   RoleFinder finder(file, options);
   if (!names_columns(options) && options.ignored.empty()) {
-    if (const auto roles = finder.without_header()) return *roles;
+    if (const auto roles = roles_without_header(file, file.parser(options.missing))) return *roles;
   }
   require_option(file.has_header() != false,
                  file.input().name() +

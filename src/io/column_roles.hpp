@@ -31,6 +31,9 @@ struct LongRoles {
 
 std::variant<WideRoles, LongRoles> find_roles(const CsvFile& file, const ReadOptions& options);
 
+/// Nothing unless the first line is data already.
+std::optional<WideRoles> roles_without_header(const CsvFile& file, const ValueParser& parser);
+
 /// Whether any option gives a column its role.
 bool names_columns(const ReadOptions& options);
 

@@ -41,6 +41,15 @@ bool ColumnSample::is_key(std::size_t column) const {
                               [](auto text) { return text.find('.') != text.npos; });
 }
 
+bool ColumnSample::is_firm_key(std::size_t column) const {
+  const std::string& name = file_.names()[column];
+  const auto is_other_end = [&](const std::string& other) {
+    return name_link_ends(name, other) || name_link_ends(other, name);
+  };
+  return is_text(column) || !may_name_amount(name) ||
+         std::ranges::any_of(file_.names(), is_other_end);
+}
+
 bool ColumnSample::is_telling_key(std::size_t column) const {
   return names_label(file_.names()[column]) && count_distinct({column}) < lines();
 }

@@ -19,6 +19,8 @@ class ColumnSample {
   [[nodiscard]] bool holds_times(std::size_t column) const;
   /// Text, or whole numbers under a name such as "port".
   [[nodiscard]] bool is_key(std::size_t column) const;
+  /// False for whole numbers under a name such as "user" or "target", which may be amounts.
+  [[nodiscard]] bool is_firm_key(std::size_t column) const;
   /// A key with a telling name, and not one label for each line.
   [[nodiscard]] bool is_telling_key(std::size_t column) const;
 

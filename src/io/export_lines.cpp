@@ -7,6 +7,7 @@
 #include "core/cells.hpp"
 #include "gapless/error.hpp"
 #include "io/csv_fields.hpp"
+#include "io/exports.hpp"
 #include "table/numbers.hpp"
 
 namespace gapless {
@@ -34,12 +35,17 @@ Input ExportLines::gather(const Context& context, const std::string& name,
   return {context, name + " as CSV", write_and_check};
 }
 
+void ExportLines::start_file(const Input& input) {
+  source_bytes_ += input.bytes().size();
+}
+
 void ExportLines::add_text(std::string_view text) {
   append_id(line_, text);
   line_ += ',';
 }
 
 void ExportLines::add_value(const Input& input, const Element& element) {
+  check_growth(input, source_bytes_, written_bytes_);
   const auto value = element.text.empty() ? hole<> : parse_number(element.text);
   if (!value) {
     input.reject(element.place, excerpt(element.text) + " is not a number; correct it");
@@ -57,6 +63,7 @@ void ExportLines::end_line() {
   if (line_.empty()) return;
   line_.back() = '\n';
   append_(line_);
+  written_bytes_ += line_.size();
   line_.clear();
 }
 

@@ -20,6 +20,8 @@ class ExportLines {
                       std::vector<std::string>& warnings,
                       const std::function<void(ExportLines&)>& write);
 
+  /// Before the lines that come from `input`.
+  void start_file(const Input& input);
   /// A name or a time. A spreadsheet will not run it.
   void add_text(std::string_view text);
   /// The number at the end of `element`, spelled as it was. NaN and infinity make a hole.
@@ -31,6 +33,8 @@ class ExportLines {
 
   const Input::Append& append_;
   std::string line_;
+  std::size_t source_bytes_ = 0;
+  std::size_t written_bytes_ = 0;
   std::int64_t finite_ = 0;
   std::int64_t infinite_ = 0;
   std::int64_t empty_ = 0;

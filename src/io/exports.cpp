@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/elements.hpp"
+#include "io/limits.hpp"
 #include "io/text_encoding.hpp"
 #include "table/text.hpp"
 
@@ -34,10 +35,17 @@ ReadOptions Export::complete(ReadOptions options) const {
   if (options.time.empty() && options.row.empty()) options.time = time;
   if (options.keys.empty() && options.column.empty()) options.keys = unnamed(keys);
   if (options.values.empty()) options.values = unnamed(values);
+  for (const std::string& column : unnamed(ignored)) options.ignored.push_back(column);
   const std::optional<char> decimal_mark = options.csv.decimal_mark;
   options.csv = spelling;
   if (!spelling.decimal_mark) options.csv.decimal_mark = decimal_mark;
   return options;
+}
+
+void check_growth(const Input& input, std::size_t source_bytes, std::size_t written_bytes) {
+  if (written_bytes <= std::max(freely_unpacked_bytes, most_expansion * source_bytes)) return;
+  input.reject("would grow more than " + std::to_string(most_expansion) +
+               " times as a table; shorten its names, or export it in parts");
 }
 
 std::string server_text(std::string_view text) {

@@ -24,6 +24,7 @@ struct Export {
   std::string time = "time";
   std::vector<std::string> keys;
   std::vector<std::string> values;
+  std::vector<std::string> ignored;
 
   std::vector<std::string> warnings;
   std::optional<LongFrame> frame;  ///< Only of an export that is CSV itself.
@@ -31,6 +32,9 @@ struct Export {
 
 /// Nothing if `input` is no export. XML or JSON of another kind is refused.
 std::optional<Export> convert_export(const Context& context, const Input& input);
+
+/// Names and defaults are written out on each line, so a small file could make a vast table.
+void check_growth(const Input& input, std::size_t source_bytes, std::size_t written_bytes);
 
 /// A message that a server left in its answer, on one line.
 std::string server_text(std::string_view text);

@@ -84,8 +84,11 @@ class InfluxJoin {
     for (std::size_t at = 0; at < columns_.size(); ++at) {
       if (roles_[at] == InfluxRole::key) result.keys.push_back(columns_[at].name);
       if (roles_[at] == InfluxRole::value) result.values.push_back(columns_[at].name);
-      if (is_bookkeeping(columns_[at].name)) frame.carried.push_back(columns_[at].name);
+      if (roles_[at] == InfluxRole::other && is_bookkeeping(columns_[at].name)) {
+        result.ignored.push_back(columns_[at].name);
+      }
     }
+    frame.carried = result.ignored;
     annotate(frame);
     result.frame = std::move(frame);
     if (!other_tables_.empty()) {
@@ -168,11 +171,13 @@ class InfluxJoin {
     const Dialect& dialect = file_.dialect;
     const char* reached = input_.bytes().data();
     std::string line;
+    std::size_t written = 0;
     const auto replace = [&](std::string_view record) {
       for (const char letter : std::string_view(reached, record.data())) {
         if (letter == dialect.line_end.back()) append(dialect.line_end);
       }
       append(line);
+      check_growth(input_, input_.bytes().size(), written += line.size());
       reached = record.data() + record.size();
     };
     line = line_of_columns("", [&](std::size_t at) { return columns_[at].name; });

@@ -38,6 +38,7 @@ class PrometheusAnswer {
       : input_(input), lines_(lines), warnings_(warnings) {}
 
   void read(const Context& context) {
+    lines_.start_file(input_);
     for (const char* name : {"time", "series", "value"}) lines_.add_text(name);
     lines_.end_line();
     walk_json(context, input_, {{}, [&](const Element& element) { close(element); }});
@@ -53,6 +54,12 @@ class PrometheusAnswer {
   }
 
  private:
+  struct Sample {
+    std::string time;
+    std::string value;
+    const char* place = nullptr;
+  };
+
   static constexpr std::size_t most_warnings = 10;
 
   void close(const Element& element) {
@@ -61,12 +68,14 @@ class PrometheusAnswer {
       add_part(element);
     } else if (path == "/data/result/*/values/*") {
       if (std::exchange(parts_, 0) != 2) reject_sample(element);
-      lines_.end_line();
+      if (!selector_.empty()) write_samples();
     } else if (path == "/data/result/*/metric") {
       selector_ = selector_of(std::exchange(labels_, {}));
     } else if (path.starts_with("/data/result/*/metric/")) {
       labels_[std::string(element.name)] = element.text;
     } else if (path == "/data/result/*") {
+      if (selector_.empty()) selector_ = selector_of({});
+      write_samples();
       selector_.clear();
     } else if (path == "/data/result/*/histograms") {
       ++histograms_;
@@ -88,13 +97,23 @@ class PrometheusAnswer {
 
   void add_part(const Element& element) {
     if (++parts_ > 2) reject_sample(element);
-    if (parts_ == 2) return lines_.add_value(input_, element);
-    if (!std::isfinite(parse_number(element.text).value_or(NAN))) reject_sample(element);
-    if (selector_.empty()) {
-      input_.reject(element.place, R"(a series needs its "metric" before its "values")");
+    if (parts_ == 1) {
+      if (!std::isfinite(parse_number(element.text).value_or(NAN))) reject_sample(element);
+      samples_.push_back({.time = std::string(element.text)});
+    } else {
+      samples_.back().value = element.text;
+      samples_.back().place = element.place;
     }
-    lines_.add_text(element.text);
-    lines_.add_text(selector_);
+  }
+
+  void write_samples() {
+    for (const Sample& sample : samples_) {
+      lines_.add_text(sample.time);
+      lines_.add_text(selector_);
+      lines_.add_value(input_, {.text = sample.value, .place = sample.place});
+      lines_.end_line();
+    }
+    samples_.clear();
   }
 
   [[noreturn]] void reject_sample(const Element& element) const {
@@ -110,7 +129,8 @@ class PrometheusAnswer {
   std::int64_t histograms_ = 0;
   std::map<std::string, std::string> labels_;
   std::string selector_;
-  int parts_ = 0;  ///< Of the sample that is being read.
+  std::vector<Sample> samples_;  ///< They wait if the labels come after them.
+  int parts_ = 0;                ///< Of the sample that is being read.
 };
 
 }  // namespace

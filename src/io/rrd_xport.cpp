@@ -136,6 +136,7 @@ Export convert_rrd_xport(const Context& context, const Input& input) {
   const XportOutline outline = outline_of(context, input);
   std::vector<std::string> warnings;
   Input csv = ExportLines::gather(context, input.name(), warnings, [&](ExportLines& lines) {
+    lines.start_file(input);
     add_xport_header(outline.legend, lines);
     add_xport_rows(context, input, outline, lines);
   });

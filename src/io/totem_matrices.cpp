@@ -36,6 +36,7 @@ class TotemMatrices {
   }
 
   void add(const Context& context, const Input& input) {
+    lines_.start_file(input);
     Cursor matrix{.time = time_in_name(input.name())};
     const auto open = [&](const Element& element) {
       if (element.path == "/TrafficMatrixFile/info/units/unit") {

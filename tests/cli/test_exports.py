@@ -27,7 +27,8 @@ def known(cells):
 
 
 def prometheus(*series, **more):
-    result = [{"metric": labels, "values": values} for labels, values in series]
+    result = [{"values": values, "metric": labels} for labels, values in series]
+    result[1:] = [dict(reversed(each.items())) for each in result[1:]]
     data = {"resultType": "matrix", "result": result}
     return json.dumps({"status": "success", "data": data, **more}, indent=1)
 
