@@ -45,7 +45,9 @@ class RowArranger {
   }
 
   void warn_of_vast_gaps() {
-    const std::vector<std::int64_t> gaps = rows_after_vast_gaps(rows_.axis);
+    if (rows_after_vast_gaps(rows_.axis, 0).empty()) return;
+    const double step = column_.step ? *column_.step : step_of_polls().value_or(0);
+    const std::vector<std::int64_t> gaps = rows_after_vast_gaps(rows_.axis, step);
     if (gaps.empty()) return;
     TimeLabel stray = label_of_row(gaps.front() - 1);
     TimeLabel other = label_of_row(gaps.front());

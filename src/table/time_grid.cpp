@@ -26,8 +26,8 @@ double lower_median(const std::vector<double>& sorted) {
 }
 
 /// The stretches of time between vast gaps.
-std::vector<Times> stretches(const TimeAxis& axis) {
-  std::vector<std::int64_t> ends = rows_after_vast_gaps(axis);
+std::vector<Times> stretches(const TimeAxis& axis, double step) {
+  std::vector<std::int64_t> ends = rows_after_vast_gaps(axis, step);
   ends.push_back(std::ssize(axis.times));
   std::vector<Times> parts;
   std::int64_t begin = 0;
@@ -66,12 +66,12 @@ TimeRows rows_for_times(Times times, bool is_clock) {
   return rows;
 }
 
-std::vector<std::int64_t> rows_after_vast_gaps(const TimeAxis& axis) {
+std::vector<std::int64_t> rows_after_vast_gaps(const TimeAxis& axis, double step) {
   const std::vector<double>& times = axis.times;
   if (times.size() < 3) return {};
   constexpr double fewest_steps = 1000;
   const double steps = std::max(fewest_steps, 2.0 * times.size());
-  const double vast = steps * lower_median(sorted_gaps(times));
+  const double vast = steps * std::max(step, lower_median(sorted_gaps(times)));
   std::vector<std::int64_t> rows;
   for (std::int64_t row = 1; row < std::ssize(times); ++row) {
     if (times[row] - times[row - 1] > vast) rows.push_back(row);
@@ -84,7 +84,7 @@ std::optional<double> regular_step(const TimeAxis& axis) {
   // Any times in whole seconds fit a grid of one second, but they leave it nearly empty.
   constexpr double most_rows_per_time = 10;
   const std::vector<double> gaps = sorted_gaps(axis.times);
-  const std::vector<Times> parts = stretches(axis);
+  const std::vector<Times> parts = stretches(axis, 0);
   for (const double gap : {lower_median(gaps), gaps.front()}) {
     const double step = axis.is_clock ? std::rint(gap * 1e6) / 1e6 : round_to_digits(gap, 9);
     bool fits = step > 0;
@@ -105,7 +105,7 @@ std::optional<TimeRows> rows_on_grid(const TimeRows& given, double step, double 
   TimeRows grid{.axis = {.is_clock = given.axis.is_clock}};
   std::vector<double>& times = grid.axis.times;
   std::vector<std::int64_t> grid_row_of;
-  for (const Times part : stretches(given.axis)) {
+  for (const Times part : stretches(given.axis, step)) {
     if (times.size() + (part.back() - part.front()) / step > most_rows) return std::nullopt;
     const bool regular = part.size() > 1 && is_on_grid(part, step);
     const double origin = regular ? part.front() : phase;

@@ -21,7 +21,8 @@ struct TimeRows {
 TimeRows rows_for_times(std::span<const double> times, bool is_clock);
 
 /// The rows that follow a gap too long to be an outage, such as that after a stray date in 1970.
-std::vector<std::int64_t> rows_after_vast_gaps(const TimeAxis& axis);
+/// It is measured in usual gaps, or in `step` where polls come in bursts that far apart.
+std::vector<std::int64_t> rows_after_vast_gaps(const TimeAxis& axis, double step);
 
 /// The step of which all gaps but the vast ones are multiples, if there is a plausible one.
 std::optional<double> regular_step(const TimeAxis& axis);

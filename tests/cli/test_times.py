@@ -70,19 +70,19 @@ def test_polls_with_jitter_are_three_steps(gapless, header):
     assert (told["rows"], told["time"]["step"]) == (3, 300)
 
 
-@pytest.mark.parametrize("phase", [0, 150])
-def test_the_step_is_found_among_the_jitter_of_many_series(gapless, phase):
+@pytest.mark.parametrize(("phase", "span"), [(0, 300), (150, 300), (0, 3600)])
+def test_the_step_is_found_among_the_jitter_of_many_series(gapless, phase, span):
     draw = random.Random(1)
     lines = [
-        f"{1709296200 + phase + 300 * step + draw.randint(-3, 3)},p{port},{step}"
+        f"{1709294400 + phase + span * step + draw.randint(-3, 3)},p{port},{step}"
         for step in range(40)
         for port in range(30)
-        if draw.random() < 0.8
+        if draw.random() < 0.8 and step != 7
     ]
     write("in.csv", "time,port,value", *lines)
-    gapless(FILL)
+    assert "lies far" not in gapless(FILL).stderr
     times = {int(line[0]) for line in records("out.csv")[1:]}
-    assert times == {1709296200 + phase + 300 * step for step in range(40)}
+    assert times == {1709294400 + phase + span * step for step in range(40)}
 
 
 @pytest.mark.parametrize(("day", "steps"), [("2025-11-02", 100), ("2025-03-09", 92)])
