@@ -79,6 +79,10 @@ static __global__ void __launch_bounds__(csr_threads)
   await_turn();
   const RowTile tile = matrix.tiles[blockIdx.x];
   const int count = tile.end - tile.begin;
+  if (count == 0) {  // Then x may be empty too, and idle threads could not read its first element.
+    for (int row = threadIdx.x; row < tile.rows; row += csr_threads) y[tile.first_row + row] = 0;
+    return;
+  }
   int columns[each];
   double own[each];
 #pragma unroll
@@ -92,7 +96,7 @@ static __global__ void __launch_bounds__(csr_threads)
   };
   const int first_start = start_of(min(threadIdx.x, tile.rows));
 #pragma unroll
-  for (int turn = 0; turn < each; ++turn) own[turn] *= count > 0 ? __ldg(x + columns[turn]) : 0;
+  for (int turn = 0; turn < each; ++turn) own[turn] *= __ldg(x + columns[turn]);
 
   if (tile.rows == 1) {
 #pragma unroll
