@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "features_io/conversions.hpp"
+#include "features_io/edge_doubts.hpp"
 #include "features_io/id_pairs.hpp"
 #include "gapless/words.hpp"
 #include "io/allowance.hpp"
@@ -98,7 +99,9 @@ StructureFile read_edge_list(const Context& context, const Input& input,
     read.summed_entries = cells.repeats;
   } else {
     read.vertex_names = sources.settle(pairs, {&VertexPair::source, &VertexPair::target});
-    read.content = EdgeList{sources.size(), std::move(pairs), options.is_directed};
+    EdgeList graph{sources.size(), std::move(pairs), options.is_directed};
+    read.warnings = EdgeDoubts(file, graph, read.vertex_names).warnings();
+    read.content = std::move(graph);
   }
   return read;
 }

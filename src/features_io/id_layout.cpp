@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 #include <utility>
 
+#include "features_io/end_names.hpp"
 #include "io/column_names.hpp"
 #include "io/csv_syntax.hpp"
 #include "io/limits.hpp"
@@ -56,24 +58,7 @@ char guess_id_delimiter(const IdFields& lines) {
   return best;
 }
 
-/// "node" for "Node_1".
-std::string without_ordinal(std::string_view name) {
-  std::string word = plain_name(bare(name));
-  if (!word.empty()) word.pop_back();
-  return word;
-}
-
-/// Such as "node1" and "node2" or "u" and "v", above ids of another kind.
-bool name_two_ends(const IdFields& first, const IdFields& second) {
-  if (plain_name(bare(first[0])) == "u" && plain_name(bare(first[1])) == "v") {
-    return bare(second[0]).size() > 1;
-  }
-  const std::string stem = without_ordinal(first[0]);
-  return stem == without_ordinal(first[1]) && !plain_name(bare(second[0])).starts_with(stem) &&
-         is_one_of(stem, {"node", "vertex", "id", "nodeid", "gene", "protein", "user", "name"});
-}
-
-/// Whether some word of the first line stands above nothing but numbers.
+/// Whether the first line has a word above nothing but numbers.
 bool has_word_above_numbers(std::span<const IdFields> lines) {
   const auto is_word = [](std::string_view field) {
     return !bare(field).empty() && !parse_number(bare(field));
@@ -90,24 +75,27 @@ bool is_table_of_values(std::span<const IdFields> lines) {
   const auto has_fraction = [](const IdFields& line) {
     return parse_number(bare(line[1])) && !is_whole_id(line[1]);
   };
-  return lines[0].size() > 4 || names_time(bare(lines[0][0])) ||
+  const IdFields& names = lines[0];
+  const bool is_s_and_t = lower_case(bare(names[1])) == "t";  // That "t" is no time.
+  return names.size() > 4 || end_names::names_no_end(names[0]) ||
+         (end_names::names_no_end(names[1]) && !is_s_and_t) ||
          std::ranges::any_of(lines, has_fraction);
 }
 
 /// Whether the first of `lines`, which are of one width, is a header. It may choose the columns.
 bool take_id_header(const Input& input, std::span<const IdFields> lines, IdLayout& layout) {
   const IdFields& first = lines[0];
-  const auto source = std::ranges::find_if(first, names_source, bare);
-  const auto target = std::ranges::find_if(first, names_target, bare);
-  if (source != first.end() && target != first.end()) {
-    layout.from_column = source - first.begin();
-    layout.to_column = target - first.begin();
+  const bool may_be_header = first.size() >= 2 && lines.size() >= 2;
+  auto ends = end_names::certain(first);
+  if (!ends && may_be_header) ends = end_names::likely(lines);
+  if (ends) {
+    std::tie(layout.from_column, layout.to_column) = *ends;
     return true;
   }
-  if (first.size() < 2 || lines.size() < 2) return false;
-  if (name_matrix_axes(bare(first[0]), bare(first[1])) || name_two_ends(first, lines[1]))
-    return true;
-  if (!has_word_above_numbers(lines)) return false;
+  if (!may_be_header) return false;
+  if (name_matrix_axes(bare(first[0]), bare(first[1]))) return true;
+  const bool has_nameless_index = first.size() > 2 && bare(first[0]).empty();
+  if (!has_nameless_index && !has_word_above_numbers(lines)) return false;
   if (!is_table_of_values(lines)) return true;
   input.reject(first[0].data(),
                "is the header of a table, with no columns source and target; if it lists edges, "
@@ -116,10 +104,7 @@ bool take_id_header(const Input& input, std::span<const IdFields> lines, IdLayou
 
 /// The number of lines above a header that names source and target, such as a title.
 std::size_t lines_above_header(const Input& input, std::span<const IdFields> lines) {
-  const auto is_header = [](const IdFields& line) {
-    return std::ranges::any_of(line, names_source, bare) &&
-           std::ranges::any_of(line, names_target, bare);
-  };
+  const auto is_header = [](const IdFields& line) { return end_names::certain(line).has_value(); };
   const auto is_pair = [](const IdFields& line) {
     return line.size() >= 2 && !bare(line[0]).empty() && !bare(line[1]).empty();
   };
@@ -132,6 +117,18 @@ std::size_t lines_above_header(const Input& input, std::span<const IdFields> lin
                "the file with the header from,to");
 }
 
+bool has_arrow(const IdFields& line) {
+  return line.size() > 2 && is_one_of(line[1], {"->", "--"});
+}
+
+bool has_more_than_a_weight(const IdFields& line) {
+  const auto is_given = [&](std::size_t column) {
+    return column < line.size() && !bare(line[column]).empty();
+  };
+  if (!is_given(2) || bare(line[2]).starts_with('{')) return false;
+  return is_given(3) || std::ranges::none_of(line[2], is_digit);
+}
+
 void refuse_foreign_graphs(const Input& input, std::string_view text) {
   const auto refuse_if = [&](bool is_it, std::string_view format) {
     if (!is_it) return;
@@ -142,6 +139,7 @@ void refuse_foreign_graphs(const Input& input, std::string_view text) {
   const std::string_view first_line = std::string_view(start).substr(0, start.find('\n'));
   refuse_if(start.find('\0') != std::string::npos, "not text");
   refuse_if(start.starts_with("*vertices") || start.starts_with("*network"), "a Pajek file");
+  refuse_if(start.starts_with("<number of "), "a TNTP file");
   refuse_if(start.starts_with('{') || start.starts_with("[{") || trim(first_line) == "[", "JSON");
   refuse_if(first_line.find("graph ") < 10 && first_line.find('{') != first_line.npos,
             "a DOT file");
@@ -152,9 +150,9 @@ void refuse_foreign_graphs(const Input& input, std::string_view text) {
 
 }  // namespace
 
-std::string_view IdLayout::take_line(std::string_view& rest) const {
+std::string_view IdLayout::take_line(std::string_view& rest) {
   while (!rest.empty()) {
-    const std::string_view line = rest.substr(0, rest.find(newline));
+    const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     const std::size_t first = line.find_first_not_of(" \t\r,;");
     if (first != std::string_view::npos && !trim(line).starts_with('#') &&
@@ -179,11 +177,12 @@ IdLayout guess_id_layout(const Input& input) {
   IdLayout layout{.text = input.bytes()};
   if (layout.text.starts_with(byte_order_mark)) layout.text.remove_prefix(byte_order_mark.size());
   refuse_foreign_graphs(input, layout.text);
-  if (layout.text.find('\n') == std::string_view::npos) layout.newline = '\r';
+  if (std::string_view rest = layout.text; named_delimiter(IdLayout::take_line(rest)))
+    layout.text = rest;
   constexpr std::size_t sample_lines = 200;
   IdFields lines;
   for (std::string_view rest = layout.text; lines.size() < sample_lines;) {
-    const std::string_view line = layout.take_line(rest);
+    const std::string_view line = IdLayout::take_line(rest);
     if (line.empty()) break;
     check_line_length(input, line);
     lines.push_back(line);
@@ -200,6 +199,10 @@ IdLayout guess_id_layout(const Input& input) {
     layout.names = {field_text(sample[0][layout.from_column]),
                     field_text(sample[0][layout.to_column])};
     layout.text = {lines[above].end(), layout.text.end()};
+  } else if (std::ranges::all_of(sample, has_arrow)) {
+    layout.to_column = 2;
+  } else {
+    layout.has_doubtful_columns = std::ranges::any_of(sample, has_more_than_a_weight);
   }
   return layout;
 }

@@ -5,15 +5,25 @@
 #include <algorithm>
 
 #include "core/progress.hpp"
+#include "features_io/plain_text.hpp"
 #include "io/csv_syntax.hpp"
 #include "io/limits.hpp"
 #include "io/text_encoding.hpp"
 #include "table/numbers.hpp"
 
 namespace gapless {
+namespace {
+
+bool has_open_quote(std::string_view field) {
+  field = trim(field);
+  return field.starts_with('"') && bare(field).size() == field.size();
+}
+
+}  // namespace
 
 IdPairFile::IdPairFile(const Context& context, const Input& input)
-    : input_(decode_text(context, input, "")), layout_(guess_id_layout(input_)) {}
+    : input_(decode_text(context, plain_text(context, input), "")),
+      layout_(guess_id_layout(input_)) {}
 
 /// Between blanks, an id that holds a space shows only in the number of fields. `width` is that of
 /// the first line, and a weight may come and go.
@@ -32,6 +42,18 @@ void IdPairFile::check_width(std::string_view line, const IdFields& fields,
                             fields.size(), width));
 }
 
+/// A field in quotes, such as a note, may run over several lines.
+std::string_view IdPairFile::take_rest_of_record(std::string_view line,
+                                                 std::string_view& rest) const {
+  RecordCursor cursor(line, rest.end(), {.delimiter = layout_.delimiter});
+  const std::string_view record = cursor.next();
+  if (cursor.stray_quote() && record.size() > line.size()) {
+    input_.reject(line.data(), "a field opens with a quote and does not end with one; close it");
+  }
+  rest = {cursor.position(), rest.end()};
+  return record;
+}
+
 void IdPairFile::for_each_pair(const Context& context, const Visit& visit) const {
   IdFields fields;
   std::string from_scratch;
@@ -40,13 +62,17 @@ void IdPairFile::for_each_pair(const Context& context, const Visit& visit) const
   Trail trail(input_);
   std::string_view rest = layout_.text;
   for (std::int64_t count = 0;; ++count) {
-    const std::string_view line = layout_.take_line(rest);
+    std::string_view line = IdLayout::take_line(rest);
     if (line.empty()) return;
     check_line_length(input_, line);
     layout_.split(trail(line), fields);
+    if (layout_.delimiter != ' ' && has_open_quote(fields.back())) {
+      line = take_rest_of_record(line, rest);
+      layout_.split(line, fields);
+    }
     check_width(line, fields, width);
     const auto id = [&](std::string_view field, std::string& scratch) {
-      if (trim(field).starts_with('"') && bare(field).size() == trim(field).size()) {
+      if (has_open_quote(field)) {
         input_.reject(line.data(), "an id opens with a quote and does not end with one; close it");
       }
       const std::string_view text = field_text(field, scratch);

@@ -21,6 +21,7 @@ class IdPairFile {
   IdPairFile(const Context& context, const Input& input);
 
   [[nodiscard]] const Input& input() const { return input_; }
+  [[nodiscard]] const IdLayout& layout() const { return layout_; }
   /// Those of the two columns; empty without a header.
   [[nodiscard]] const std::vector<std::string>& names() const { return layout_.names; }
 
@@ -28,6 +29,7 @@ class IdPairFile {
 
  private:
   void check_width(std::string_view line, const IdFields& fields, std::size_t& width) const;
+  std::string_view take_rest_of_record(std::string_view line, std::string_view& rest) const;
 
   Input input_;
   IdLayout layout_;

@@ -6,6 +6,7 @@
 #include "features_io/edge_files.hpp"
 #include "features_io/market_matrix.hpp"
 #include "features_io/naming_file.hpp"
+#include "features_io/plain_text.hpp"
 #include "features_io/tns.hpp"
 #include "gapless/words.hpp"
 #include "io/ending.hpp"
@@ -23,19 +24,21 @@ StructureFile read_as_stored(const Context& context, const Input& input,
                              const StructureOptions& options) {
   const std::string ending = ending_of(input.name());
   StructureFile file;
-  if (trim(input.bytes()).empty()) input.reject("is empty");
-  if (has_market_banner(input.bytes()) || ending == ".mtx" || ending == ".mm") {
+  const Input text = plain_text(context, input);
+  if (trim(text.bytes()).empty()) input.reject("is empty");
+  if (has_market_banner(text.bytes()) || ending == ".mtx" || ending == ".mm") {
     file.format = "Matrix Market";
-    take_matrix(file, read_market_matrix(context, MarketFile(input)));
-  } else if (looks_like_graphml(input.bytes()) || ending == ".graphml") {
+    take_matrix(file, read_market_matrix(context, MarketFile(text)));
+  } else if (looks_like_graphml(text.bytes()) || ending == ".graphml") {
+    // XML names its own encoding.
     file = structure_of(read_graphml(context, input), "GraphML", options.is_directed);
-  } else if (looks_like_gml(input.bytes()) || ending == ".gml") {
-    file = structure_of(read_gml(context, input), "GML", options.is_directed);
+  } else if (looks_like_gml(text.bytes()) || ending == ".gml") {
+    file = structure_of(read_gml(context, text), "GML", options.is_directed);
   } else if (ending == ".tns" || options.as == Structure::tensor) {
     file.format = ".tns";
-    file.content = read_tns(context, input, options.tns, file.warnings);
+    file.content = read_tns(context, text, options.tns, file.warnings);
   } else {
-    file = read_edge_list(context, input, options);
+    file = read_edge_list(context, text, options);
   }
   return file;
 }

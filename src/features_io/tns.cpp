@@ -7,7 +7,7 @@
 #include "features_io/tns_entries.hpp"
 #include "features_io/tns_header.hpp"
 #include "features_io/tns_lines.hpp"
-#include "io/text_encoding.hpp"
+#include "io/csv_syntax.hpp"
 
 namespace gapless {
 namespace tns {
@@ -162,9 +162,7 @@ SparseTensor read_tns(const Context& context, const Input& input, const TnsOptio
   require_option(options.order != 0 && options.order <= SparseTensor::most_modes,
                  fmt::format("--order must be from 1 to {}", SparseTensor::most_modes));
   require_option(options.index_base <= 1, "--index-base must be 0 or 1");
-  const std::string encoding = stated_encoding(input.bytes(), "");
-  const Input text = encoding.empty() ? input : decoded(context, input, encoding);
-  return tns::Reader(context, text, options, warnings).read();
+  return tns::Reader(context, input, options, warnings).read();
 }
 
 }  // namespace gapless

@@ -10,7 +10,8 @@
 
 namespace gapless {
 
-/// What had to be guessed is added to `warnings`, with the option that settles it.
+/// `input` is `plain_text`. What had to be guessed is added to `warnings`, with the option that
+/// settles it.
 SparseTensor read_tns(const Context& context, const Input& input, const TnsOptions& options,
                       std::vector<std::string>& warnings);
 

@@ -104,11 +104,70 @@ def test_a_bad_matrix_is_refused_by_line_and_takes_no_memory(gapless, lines, com
         "Links of May,\nsource,target\n1,2\nsource,target\n2,10\n",
         "left|right\r1|2\r2|10\r",
         '"1","2",3\n"2", 10\n',
+        "1,2\r2,10\n",
+        "sep=;\n1;2\n2;10\n",
+        "1 -> 2\n2 -> 10\n",
+        "s t\n1 2\n2 10\n",
+        ",u,v\n0,1,2\n1,2,10\n",
+        '"","V1","V2"\n"1",1,2\n"2",2,10\n',
+        "id,node1,node2\n0,1,2\n1,2,10\n",
+        "edge_id,ToNodeId,from_node\n0,2,1\n1,10,2\n",
+        "source_name,source_id,target_name,target_id\na,1,b,2\nb,2,c,10\n",
+        "a,b,start,end\n1,2,5,6\n2,10,7,8\n",
+        'source,target,note\n1,2,"one\n3,4"\n2,10,\n',
     ],
 )
 def test_edge_lists_as_people_write_them(gapless, text):
     Path("g").write_bytes(text.encode())
     assert edges_of(gapless, "g") == [("1", "2"), ("2", "10")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["source_node,target_node", "Al,Bo", "Bo,Cy"],
+        ["Person 1,Person 2", "Al,Bo", "Bo,Cy"],
+        ["head,relation,tail", "Al,likes,Bo", "Bo,knows,Cy"],
+    ],
+)
+def test_headers_above_names(gapless, lines):
+    write("g", *lines)
+    assert edges_of(gapless, "g") == [("Al", "Bo"), ("Bo", "Cy")]
+
+
+def test_names_that_come_again_are_ids(gapless):
+    write("g", "start,end", "end,exit")
+    assert edges_of(gapless, "g") == [("start", "end"), ("end", "exit")]
+
+
+def test_what_may_be_meant_otherwise_gets_a_warning(gapless):
+    doubts = {
+        "": ["1 2 0.5", "2 3 1", "3 1 2"],
+        "If they are a header": ["boss,worker", "Al,Bo", "Bo,Cy"],
+        "counts the vertices": ["4 3", "1 2", "2 3", "3 4"],
+        "--as tensor": ["1 1 1 0.5", "2 1 2 0.5"],
+        "several columns": ["Al likes Bo", "Bo likes Al"],
+        '"NA" is a vertex': ["1,2", "2,3", "3,NA"],
+        '"2.0" is a vertex': ["1,2.0", "2,1.0"],
+        "in quotes": ["al,#go", "#go,#run"],
+        "--directed": ["# Directed graph (each pair is saved once)", "1 2"],
+        "bipartite": ["% bip unweighted", "1 1", "1 2"],
+    }
+    for doubt, lines in doubts.items():
+        write("g", *lines)
+        warnings = gapless.json("features g --only edge_count")["warnings"]
+        assert [doubt in warning for warning in warnings] == [True] * bool(doubt), lines
+
+
+@pytest.mark.parametrize(("newline", "encoding"), [("\r", "ascii"), ("\r\n", "utf-16")])
+def test_any_line_end_and_utf_16(gapless, newline, encoding):
+    Path("a").write_text(f"{BANNER} real general\n3 3 2\n1 1 1\n3 2 1\n", encoding, None, newline)
+    Path("t.tns").write_text("1 1 1 0.5\n2 2 2 0.5\n", encoding, None, newline)
+    files = gapless.json("features a t.tns --only nnz")["files"]
+    assert [file["features"] for file in files] == [{"nnz": 2}] * 2
+    for text in "graph [\nnode [ id 1 ] ]", '<graphml>\n<graph><node id="1"/></graph></graphml>':
+        Path("g").write_text(text, encoding, None, newline)
+        assert gapless.json("features g")["features"]["vertex_count"] == 1
 
 
 def test_ids_are_text(gapless):
@@ -128,6 +187,11 @@ def test_ids_are_text(gapless):
         (["1,2", "3,"], "line 2: has an empty id"),
         (["Paris Rome", "New York Rome"], "line 2: has 3 fields"),
         (["time,a,b", "2024-01-01,1.5,2"], "line 1: is the header of a table"),
+        (["host,time,value", "a,1,2"], "line 1: is the header of a table"),
+        ([",A,B", "A,0,1", "B,1,0"], "line 1: is the header of a table"),
+        ([",0,1", "0,5,6", "1,6,7"], "line 1: is the header of a table"),
+        (["source,target,note", 'a,b,"open', "b,c,"], "line 2: a field opens with a quote"),
+        (["<NUMBER OF ZONES> 24"], "TNTP"),
         (["made,today", "source,target", "a,b"], "line 2: looks like the header"),
         (["source,target"], "no edge"),
         (["*Vertices 2", "*Edges", "1 2"], "Pajek"),
