@@ -70,8 +70,6 @@ std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments
   program.get_formatter()->column_width(34);
   program.set_version_flag("--version", "gapless " GAPLESS_VERSION);
   program.require_subcommand(0, 1);
-  program.footer(
-      "Try:\n  gapless generate traffic -o traffic.csv\n  gapless fill traffic.csv -o filled.csv");
   std::shared_ptr<Command> chosen;
   for (const Commands& family :
        {fill_commands(), anomaly_commands(), compare_commands(), inspect_commands(),
@@ -85,6 +83,9 @@ std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments
       add_common(parser, request);
     }
   }
+  // Only now, or every command would inherit it.
+  program.footer(
+      "Try:\n  gapless generate traffic -o traffic.csv\n  gapless fill traffic.csv -o filled.csv");
   try {
     program.parse(count, arguments);
   } catch (const CLI::Success& finished) {

@@ -52,11 +52,19 @@ class Features final : public Command {
     paths_.table = request.paths.output;
     paths_.report = request.paths.report;
     if (paths_.images == "-") reject_value("--images", "-", "a folder");
+    if (const MatrixFeatureOptions& matrix = options_.matrix; matrix.min_size > matrix.max_size) {
+      reject_value("--max-size", std::to_string(matrix.max_size),
+                   fmt::format("at least the {} of --min-size", matrix.min_size));
+    }
+    if (const double alpha = options_.graph.katz_alpha.value_or(1); alpha <= 0) {
+      reject_value("--katz-alpha", fmt::format("{}", alpha), "a number above 0");
+    }
     return features_outcome(paths_, describe_files(request.context, options_, paths_, outputs));
   }
 
  private:
   static constexpr std::int64_t most_int = std::numeric_limits<int>::max();
+  static constexpr std::int64_t longest_side = 1 << 15;
 
   void declare_reading(Parser& parser) {
     Section section(parser, "Reading");
@@ -86,9 +94,9 @@ class Features final : public Command {
   void declare_matrices(Parser& parser) {
     Section section(parser, "Matrices");
     MatrixFeatureOptions& matrix = options_.matrix;
-    add_in_range(section, "--line-size", matrix.line_size, 1, most_int,
+    add_in_range(section, "--line-size", matrix.line_size, 1, 4096,
                  "The elements in a line of the cache model (default: 8)");
-    add_in_range(section, "--cache-lines", matrix.cache_lines, 1, most_int,
+    add_in_range(section, "--cache-lines", matrix.cache_lines, 1, 1 << 24,
                  "Its lines (default: 512)");
     section.flag("--advise", "Name the best of COO, CSR, ELL, HYB and DIA for y = A x on --device",
                  [&] { options_.advice = options_.advice.value_or(AdviceOptions{}); });
@@ -96,9 +104,9 @@ class Features final : public Command {
                  [&] { options_.advice = AdviceOptions{.measure = true}; });
     section.word("--images", "DIR", paths_.images,
                  "Histograms and image pyramids, as .npy and .png");
-    add_in_range(section, "--min-size", matrix.min_size, 1, most_int,
+    add_in_range(section, "--min-size", matrix.min_size, 1, longest_side,
                  "The side of the smallest image (default: 16)");
-    add_in_range(section, "--max-size", matrix.max_size, 1, most_int,
+    add_in_range(section, "--max-size", matrix.max_size, 1, longest_side,
                  "The side of the largest (default: 4096)");
   }
 
@@ -113,7 +121,7 @@ class Features final : public Command {
     add_in_range(section, "--hops", graph.hops, 1, most_int,
                  "The reach of the k-limited features (default: 2)");
     const Option samples =
-        add_in_range(section, "--samples", graph.samples, 1, most_int,
+        add_in_range(section, "--samples", graph.samples, 2, most_int,
                      "Estimate from the paths of so many vertices (default: only on large graphs)");
     section
         .flag("--exact", "Follow the paths of every vertex, however long it takes",

@@ -79,6 +79,7 @@ std::string top_lines(const char* heading, const std::vector<FeatureList>& lists
                       const NameOf& name_of) {
   std::string text;
   for (const FeatureList& list : lists) {
+    if (list.values.empty()) continue;
     std::string top;
     for (const std::int64_t place : largest_of(list, 3)) {
       top += fmt::format("{}{} ({})", top.empty() ? "" : ", ", name_of(place),

@@ -13,6 +13,8 @@ namespace gapless {
 namespace {
 
 constexpr double worth_leaving_csr = 0.98;
+/// Below this, the fixed cost of a call drowns the rest of the model.
+constexpr double fewest_modelled_entries = 1e5;
 constexpr double resolution_of_timings = 1.05;
 
 std::optional<AdviceVerdict> verdict_on(const Advice& advice) {
@@ -55,6 +57,9 @@ Advice advise_on(const Context& context, Device& device, const AdviceOptions& op
     advice.format = format;
   }
   advice.reason = reason_for(advice.format, traits, device.is_host());
+  if (traits.entries > 0 && traits.entries < fewest_modelled_entries) {
+    advice.reason += " On a matrix this small the expected times are rough; --measure is surer.";
+  }
   if (options.measure) {
     measure_formats(context, device, pattern, traits, advice.formats);
     advice.verdict = verdict_on(advice);

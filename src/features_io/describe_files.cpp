@@ -38,8 +38,8 @@ void write_graph_tables(const Context& context, const FeaturePaths& paths, const
                         const FileFeatures& features, Outputs& outputs) {
   require_option(paths.vertices.empty() || !features.graph.vertices.empty(),
                  "--only names no feature of vertices, so --vertices would hold nothing");
-  require_option(paths.edges.empty() || !features.graph.pair_scores.empty(),
-                 "--only names no score of pairs, so --edges would hold nothing");
+  require_option((paths.edges + paths.pairs).empty() || !features.graph.pair_scores.empty(),
+                 "--only names no score of pairs, so --edges and --pairs would give nothing");
   if (!paths.vertices.empty()) {
     write_vertex_table(context, features, graph.vertices, open_output(outputs, paths.vertices));
   }
@@ -52,6 +52,10 @@ FeatureSummary describe_files(const Context& context, const FeatureOptions& opti
                               const FeaturePaths& paths, Outputs& outputs) {
   const bool has_several = names_several(paths.inputs);
   check_feature_names(options.only);
+  for (const std::string& name : options.only) {
+    require_option(!paths.images.empty() || std::ranges::count(matrix_pyramid_names(), name) == 0,
+                   name + " is a set of images; give --images a folder for them");
+  }
   require_option(!has_several || (paths.vertices + paths.edges + paths.pairs).empty(),
                  "--vertices, --edges and --pairs are for one graph; name one file");
   FeatureSummary summary;

@@ -51,13 +51,16 @@ class Describer {
     };
     for (const std::string& name : options_.only) {
       require_kind(std::ranges::count(only_, name) > 0, "has no feature " + excerpt(name));
-      require_option(
-          !paths_.images.empty() || std::ranges::count(matrix_pyramid_names(), name) == 0,
-          name + " is a set of images; give --images a folder for them");
     }
     require_kind(features_.structure == Structure::graph ||
                      (paths_.vertices + paths_.edges + paths_.pairs).empty(),
                  "has nothing for --vertices, --edges and --pairs");
+    const TnsOptions& tns = options_.reading.tns;
+    require_option(
+        features_.format == ".tns" || std::max({tns.order, tns.index_base, tns.header_lines}) < 0,
+        fmt::format("{}: is no .tns file, which --order, --index-base and --header-lines are for; "
+                    "leave them out, or see --as",
+                    name_));
     require_kind(features_.structure != Structure::tensor || paths_.images.empty(),
                  "has no --images");
     require_option(

@@ -31,8 +31,8 @@ std::vector<Headline> feature_headlines(const FileFeatures& file) {
                                        {"Edges", "edge_count"},
                                        {"Mean degree", "avg_degree"},
                                        {"Diameter", "diameter", "hops"},
-                                       {"Fibers", "nonempty_fiber_count", "that are not empty"},
-                                       {"Slices", "nonempty_slice_count", "that are not empty"}}) {
+                                       {"Fibers", "nonempty_fiber_count", "not empty"},
+                                       {"Slices", "nonempty_slice_count", "not empty"}}) {
     const auto found = std::ranges::find(file.scalars, wanted.figure, &Feature::name);
     if (found == file.scalars.end()) continue;
     const bool is_exact = found->exactness == Exactness::exact;

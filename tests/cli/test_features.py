@@ -76,6 +76,17 @@ def test_pairs_are_scored_by_name(gapless, inputs):
     assert 'pairs.csv, line 2: the graph has no vertex "40"' in gapless(line, status=2).stderr
 
 
+def test_the_summary_and_the_help_show_only_what_applies(gapless):
+    write("loop.txt", "1 1")
+    assert "Pairs" not in gapless("features loop.txt --edges e.csv").stdout
+    assert "gapless fill" not in gapless("features --help").stdout
+    assert "gapless fill" in gapless("--help").stdout
+
+
+def test_advice_on_a_small_matrix_says_that_it_is_rough(gapless, inputs):
+    assert "rough" in gapless.json("features in/a.mtx --advise")["advice"]["reason"]
+
+
 def test_images_come_as_arrays_and_pictures(gapless, inputs):
     told = gapless.json("features in/a.mtx --images out")
     assert told["images"] == len(list(Path("out").glob("*.npy")))
@@ -106,6 +117,13 @@ def test_images_come_as_arrays_and_pictures(gapless, inputs):
         ("in/deep/ring.txt --only diameter --edges e.csv", "no score of pairs"),
         ("in --edges e.csv", "one graph"),
         ("in --line-size 0", "--line-size"),
+        ("in --line-size 5000", "1 to 4096"),
+        ("in --max-size 8", "--min-size"),
+        ("in --samples 1", "--samples"),
+        ("in --katz-alpha 0", "--katz-alpha"),
+        ("in --only row_hist", "--images"),
+        ("in/deep/ring.txt --header-lines 1", "no .tns file"),
+        ("in/deep/ring.txt --only diameter --pairs in/deep/ring.txt", "no score of pairs"),
     ],
 )
 def test_wishes_that_cannot_be_met_are_refused(gapless, inputs, line, complaint):
