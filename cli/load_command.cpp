@@ -174,7 +174,11 @@ class Load final : public Command {
     const NetworkFile links = read_links(context, flags_, demand.zones);
     const Network& network = links.network;
     options_.failed = failed_links(network, failures_);
-    const LoadResult result = link_loads(context, options_, network, demand);
+    LoadResult result = link_loads(context, options_, network, demand);
+    // `tell_unknown` says the same, with the lines.
+    std::erase_if(result.warnings, [](const std::string& warning) {
+      return warning.find("as the network has no node") != std::string::npos;
+    });
 
     const std::int64_t steps = result.assignment.loads.rows;
     Outcome outcome{

@@ -29,7 +29,7 @@ bool names_item(std::string_view name) {
 std::string plain_name(std::string_view name) {
   std::string word = lower_case(name.substr(0, name.find_first_of("([")));
   std::erase_if(word, [](char letter) {
-    return std::string_view(" _-.#:").find(letter) != std::string_view::npos;
+    return std::string_view(" _-.#:@").find(letter) != std::string_view::npos;
   });
   return word;
 }
@@ -43,11 +43,23 @@ bool names_target(std::string_view name) {
 }
 
 bool names_time(std::string_view name) {
-  return is_one_of(plain_name(name),
-                   {"time",     "timestamp", "datetime", "date",   "ts",      "t",           "ds",
-                    "epoch",    "unixtime",  "timems",   "times",  "timeutc", "timestampms", "step",
-                    "timestep", "slot",      "tick",     "second", "seconds", "minute",      "hour",
-                    "day",      "week",      "month",    "year"});
+  return is_one_of(
+      plain_name(name),
+      {"time",     "timestamp", "datetime", "date",   "ts",      "t",           "ds",
+       "epoch",    "unixtime",  "timems",   "times",  "timeutc", "timestampms", "step",
+       "timestep", "slot",      "tick",     "second", "seconds", "minute",      "hour",
+       "day",      "week",      "month",    "year",   "zeit",    "datum",       "fecha"});
+}
+
+bool may_name_time(std::string_view name) {
+  const std::string word = plain_name(name);
+  const auto has = [&](const char* part) { return word.find(part) != std::string::npos; };
+  return has("time") || has("date") || has("epoch") || word == "clock" || name.ends_with("_at") ||
+         name.ends_with("_ts") || name.starts_with("ts_");
+}
+
+bool may_name_line_number(std::string_view name) {
+  return is_one_of(plain_name(name), {"", "id", "index", "row", "rowid", "unnamed0"});
 }
 
 bool names_value(std::string_view name) {
@@ -70,6 +82,10 @@ bool may_name_amount(std::string_view name) {
 
 bool names_remark(std::string_view name) {
   return is_one_of(plain_name(name), {"note", "notes", "comment", "comments", "remark", "remarks"});
+}
+
+bool names_summary(std::string_view label) {
+  return is_one_of(plain_name(label), {"total", "totals", "grandtotal", "sum", "average", "mean"});
 }
 
 bool name_matrix_axes(std::string_view row, std::string_view column) {

@@ -12,6 +12,10 @@ std::string plain_name(std::string_view name);
 bool names_source(std::string_view name);
 bool names_target(std::string_view name);
 bool names_time(std::string_view name);
+/// Such as "polled_at" or "response_time": only the contents can tell.
+bool may_name_time(std::string_view name);
+/// Such as "id", or no name at all.
+bool may_name_line_number(std::string_view name);
 bool names_value(std::string_view name);
 /// Such as "host" or "sensor_id": numbers under it are labels.
 bool names_label(std::string_view name);
@@ -19,6 +23,8 @@ bool names_label(std::string_view name);
 bool may_name_amount(std::string_view name);
 /// Such as "comment".
 bool names_remark(std::string_view name);
+/// Such as "Total", as the label of a row.
+bool names_summary(std::string_view label);
 /// Such as "row" with "column", or "user" with "item".
 bool name_matrix_axes(std::string_view row, std::string_view column);
 /// Such as "source" with "target".

@@ -18,6 +18,9 @@ namespace {
 
 using Columns = std::vector<std::size_t>;
 
+/// Keys and times stand to the left, and a wide table may have a million columns.
+constexpr std::size_t most_columns_tried = 32;
+
 class RoleFinder {
  public:
   RoleFinder(const CsvFile& file, const ReadOptions& options)
@@ -28,7 +31,7 @@ class RoleFinder {
 
   /// Takes the roles that the options give, and completes them where the rest is obvious.
   std::variant<WideRoles, LongRoles> with_header() {
-    const Columns ignored = claim_all(options_.ignored, "--ignore");
+    Columns ignored = claim_all(options_.ignored, "--ignore");
     std::optional<std::size_t> time = claim_named_time();
     std::optional<std::size_t> row = claim(options_.row, "--row");
     Columns values = claim_all(options_.values, "--value");
@@ -41,6 +44,7 @@ class RoleFinder {
     if (!time && !row) time = claim_time();
     if (time && !time_of_day_) time = claim_other_half(*time);
     if (!time && !row && keys.empty()) claim_pair(name_link_ends, row, keys);
+    if (time) append(ignored, claim_line_numbers(*time, keys));
     if (values.empty()) append(values, claim_value(time));
     if (values.empty() && time) {
       if (auto roles = with_several_values(*time, keys)) return *std::move(roles);
@@ -59,22 +63,107 @@ class RoleFinder {
     const auto rows = time ? time : row;
     if (rows && has_value && (!keys.empty() || (time && declared_long))) {
       if (declared_long || row || is_long_series(*rows, keys)) {
-        return LongRoles{*rows, time.has_value(), keys, values, time_of_day_};
+        return time ? series_roles(*time, keys, values) : LongRoles{*rows, false, keys, values};
       }
     } else if (declared_long) {
       refuse(fmt::format("which column holds the {} is not obvious; name it with {}",
                          !rows ? "times or rows" : (!has_value ? "values" : "column labels"),
                          !rows ? "--time or --row" : (!has_value ? "--value" : "--column")));
     }
-    const bool time_labels_rows = time && (!options_.time.empty() || time_of_day_ ||
-                                           (sample_.is_text(*time) && sample_.holds_times(*time)));
-    std::size_t first = 0;
-    while (std::ranges::count(ignored, first) > 0) ++first;
-    if (first == names_.size()) refuse("--ignore leaves no column to read");
-    return WideRoles{true, time_labels_rows ? *time : first, ignored, time_of_day_};
+    return wide_roles(time, ignored);
   }
 
  private:
+  [[nodiscard]] WideRoles wide_roles(std::optional<std::size_t> time,
+                                     const Columns& ignored) const {
+    WideRoles roles{true, 0, ignored, time_of_day_};
+    while (std::ranges::count(ignored, roles.labels) > 0) ++roles.labels;
+    if (roles.labels == names_.size()) refuse("--ignore leaves no column to read");
+    if (time && (!options_.time.empty() || time_of_day_ || sample_.holds_clock_times(*time))) {
+      roles.labels = *time;
+      roles.labels_are_times = true;
+    }
+    if (time == roles.labels) roles.likely_keys = likely_keys(*time, {});
+    if (time || options_.time_axis) return roles;
+    const Columns dates = unclaimed([&](std::size_t at) {
+      const bool may_be_numbers = may_name_time(names_[at]) || (at == 0 && !names_label(names_[0]));
+      return at < most_columns_tried && (may_be_numbers || sample_.is_text(at)) &&
+             !names_[at].empty() && sample_.holds_clock_times(at);
+    });
+    if (dates.empty()) return roles;
+    roles.doubts.push_back(
+        fmt::format("column {0} looks like times, but the table is read as a plain matrix; if its "
+                    "rows are time steps, give --time {0}",
+                    excerpt(names_[dates.front()])));
+    return roles;
+  }
+
+  [[nodiscard]] LongRoles series_roles(std::size_t time, const Columns& keys,
+                                       const Columns& values) const {
+    LongRoles roles{time, true, keys, values, time_of_day_, likely_keys(time, keys, values)};
+    if (!options_.keys.empty() || keys.size() > most_columns_tried) return roles;
+    // Such as a state or a unit. Polls with jitter look alike, so it stays a key.
+    for (const std::size_t key : keys) {
+      Columns others = keys;
+      std::erase(others, key);
+      if (others.empty() || names_label(names_[key]) || !tell_lines_apart(time, others) ||
+          sample_.count_distinct(keys) == sample_.count_distinct(others)) {
+        continue;
+      }
+      roles.doubts.push_back(fmt::format(
+          "column {0} is read as a key, so each change in it starts another series; if it only "
+          "describes the lines, give --ignore {0}",
+          excerpt(names_[key])));
+      break;
+    }
+    return roles;
+  }
+
+  /// `keys` and one more column, as `--key` takes them, if only that tells the lines apart.
+  [[nodiscard]] std::string likely_keys(std::size_t time, Columns keys,
+                                        const Columns& values = {}) const {
+    if (!options_.keys.empty() || !often_repeat(time, keys)) return {};
+    const Columns others = unclaimed([&](std::size_t at) {
+      return at < most_columns_tried && !names_[at].empty() && !names_time(names_[at]) &&
+             std::ranges::count(keys, at) + std::ranges::count(values, at) == 0 &&
+             2 * sample_.count_distinct({at}) <= sample_.lines();
+    });
+    for (const std::size_t other : others) {
+      keys.push_back(other);
+      if (tell_lines_apart(time, keys)) {
+        std::string list;
+        for (const std::size_t key : keys) list.append(list.empty() ? "" : ",") += names_[key];
+        return list;
+      }
+      keys.pop_back();
+    }
+    return {};
+  }
+
+  [[nodiscard]] bool tell_lines_apart(std::size_t time, const Columns& keys) const {
+    return sample_.count_distinct(with_time(time, keys)) == sample_.lines();
+  }
+
+  [[nodiscard]] bool often_repeat(std::size_t time, const Columns& keys) const {
+    return 4 * sample_.count_distinct(with_time(time, keys)) <= 3 * sample_.lines();
+  }
+
+  [[nodiscard]] Columns keys_beside(std::size_t column) const {
+    return unclaimed([&](std::size_t at) { return at != column && sample_.is_key(at); });
+  }
+
+  /// As a key they would make a series of each line, and as a series they would sway the fills.
+  std::optional<std::size_t> claim_line_numbers(std::size_t time, const Columns& keys) {
+    // Beside ids, other numbers under "time" or "year" are attributes.
+    const auto is_axis = [&] {
+      return !options_.time.empty() || sample_.holds_clock_times(time) || often_repeat(time, {});
+    };
+    return claim_first([&](std::size_t at) {
+      return at == 0 && names_.size() > 2 && sample_.numbers_lines(at) && is_axis() &&
+             tell_lines_apart(time, keys.empty() ? keys_beside(at) : keys);
+    });
+  }
+
   static void append(Columns& columns, std::optional<std::size_t> column) {
     if (column) columns.push_back(*column);
   }
@@ -164,12 +253,25 @@ class RoleFinder {
   /// Behind a column of ids, only the name shows that dates are the time and not an attribute.
   /// Unreadable text under such a name is claimed too, so that its reader can complain of it.
   std::optional<std::size_t> claim_time() {
-    const auto readable = claim_first([&](std::size_t at) {
+    auto time = claim_first([&](std::size_t at) {
       return (at == 0 || names_time(names_[at])) && sample_.holds_times(at);
     });
-    return readable ? readable : claim_first([&](std::size_t at) {
+    if (!time) time = claim_first([&](std::size_t at) { return is_time_by_contents(at); });
+    return time ? time : claim_first([&](std::size_t at) {
       return names_time(names_[at]) && sample_.is_text(at);
     });
+  }
+
+  /// A name such as "polled_at" will do in the first column, or where each key has several times.
+  [[nodiscard]] bool is_time_by_contents(std::size_t at) const {
+    if (at == 0 && names_[0].empty()) return sample_.holds_unix_polls(0);
+    if (at >= most_columns_tried || !may_name_time(names_[at]) || !sample_.holds_clock_times(at)) {
+      return false;
+    }
+    if (at == 0) return true;
+    const Columns keys = keys_beside(sample_.numbers_lines(0) ? 0 : at);
+    return !keys.empty() && 2 * sample_.count_distinct(keys) <= sample_.lines() &&
+           tell_lines_apart(at, keys);
   }
 
   std::optional<std::size_t> claim_value(std::optional<std::size_t> time) {
@@ -178,8 +280,7 @@ class RoleFinder {
         unclaimed([&](std::size_t at) { return sample_.is_key(at) && sample_.is_firm_key(at); });
     const auto is_amount = [&](std::size_t at) {
       return time && !firm.empty() && !sample_.is_firm_key(at) &&
-             sample_.count_distinct({at}) > 1 &&
-             sample_.count_distinct(with_time(*time, firm)) == sample_.lines();
+             sample_.count_distinct({at}) > 1 && tell_lines_apart(*time, firm);
     };
     const Columns numeric = unclaimed([&](std::size_t at) {
       return !names_[at].empty() && (!names_label(names_[at]) || is_amount(at)) &&
@@ -200,9 +301,15 @@ class RoleFinder {
     return columns;
   }
 
+  [[nodiscard]] bool is_sorted_by_series(std::size_t time, const Columns& keys) const {
+    return std::ranges::any_of(keys, [&](std::size_t key) {
+      return key < most_columns_tried && sample_.restarts_time(key, {time, time_of_day_});
+    });
+  }
+
   /// Text beside one series could be remarks; a key has a telling name or makes times repeat.
   [[nodiscard]] bool is_long_series(std::size_t time, const Columns& keys) const {
-    if (sample_.count_distinct(with_time(time)) < sample_.lines()) return true;
+    if (!tell_lines_apart(time, {}) || is_sorted_by_series(time, keys)) return true;
     const bool other_series =
         !unclaimed([&](std::size_t at) {
            return !names_[at].empty() && !sample_.is_text(at) && !sample_.is_key(at);
@@ -230,9 +337,10 @@ class RoleFinder {
     };
     const bool is_long = has_named_keys || std::ranges::any_of(keys, is_telling) ||
                          3 * sample_.count_distinct(with_time(time, keys)) >=
-                             4 * sample_.count_distinct(with_time(time));
+                             4 * sample_.count_distinct(with_time(time)) ||
+                         is_sorted_by_series(time, keys);
     if (values.empty() || !is_long || sample_.lines() == 0) return std::nullopt;
-    return LongRoles{time, true, keys, values, time_of_day_};
+    return series_roles(time, keys, values);
   }
 
   const CsvFile& file_;

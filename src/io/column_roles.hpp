@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -19,6 +20,9 @@ struct WideRoles {
   std::size_t labels = no_labels;
   std::vector<std::size_t> ignored;
   std::optional<std::size_t> time_of_day;  ///< Where the labels are only the dates.
+  bool labels_are_times = false;           ///< Even if they are numbers.
+  std::string likely_keys;                 ///< For `--key`, if they would tell repeats apart.
+  std::vector<std::string> doubts;         ///< Guesses that deserve a warning.
 };
 
 struct LongRoles {
@@ -27,6 +31,8 @@ struct LongRoles {
   std::vector<std::size_t> keys;           ///< Together they name a column of the table.
   std::vector<std::size_t> values;         ///< Several only in a time series.
   std::optional<std::size_t> time_of_day;  ///< Where `row` holds only the dates.
+  std::string likely_keys;                 ///< For `--key`, if they would tell repeats apart.
+  std::vector<std::string> doubts;         ///< Guesses that deserve a warning.
 };
 
 std::variant<WideRoles, LongRoles> find_roles(const CsvFile& file, const ReadOptions& options);

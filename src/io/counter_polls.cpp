@@ -31,6 +31,13 @@ Poll poll_of(double time, double value, std::string_view text) {
   return value < 0x1p64 ? Poll{time, static_cast<std::uint64_t>(value)} : Poll{time, 0, value};
 }
 
+/// Such as 1.23457E+12, which is how a spreadsheet saves a long number.
+bool lacks_last_digits(double value, std::string_view text) {
+  const std::size_t exponent = text.find_first_of("eE");
+  return exponent != std::string_view::npos &&
+         std::ranges::count_if(text.substr(0, exponent), is_digit) <= std::log10(value);
+}
+
 /// It rises far more often than it falls, and falls only as in a wrap or a restart.
 bool looks_like_counter(const Matrix& cells, std::int64_t column) {
   constexpr int fewest_rises = 10;
@@ -75,6 +82,9 @@ void CounterPolls::add(std::int64_t column, double time, double value, std::stri
   if (std::isnan(value)) return;
   counters_[column].polls.push_back(poll_of(time, value, text));
   places_[column].push_back(text.data());
+  // A round count may be exact, but then few are.
+  constexpr int telling_count = 5;
+  if (lacks_last_digits(value, text) && ++rounded_readings_ == telling_count) rounded_ = text;
 }
 
 void CounterPolls::reject_clashes(const Reading& reading, std::size_t column) const {
@@ -89,12 +99,13 @@ void CounterPolls::reject_clashes(const Reading& reading, std::size_t column) co
   if (clash == order.end() || !reading.table.time) return;
   const std::vector<double>& times = reading.table.time->times;
   const auto row = std::ranges::lower_bound(times.begin(), times.end() - 1, polls[*clash].time);
-  input_.reject(
-      places_[column][clash[1]],
+  throw Doubt(
+      input_.locate(places_[column][clash[1]]),
       fmt::format("{} has another reading for the same time on line {}; remove one, or give "
                   "--duplicates last{}",
                   excerpt(counters_[column].label), input_.line_of(places_[column][*clash]),
-                  summer_time_remedy(reading, row - times.begin())));
+                  summer_time_remedy(reading, row - times.begin())),
+      {{"--duplicates", "last"}, [](ReadOptions& read) { read.duplicates = Duplicates::last; }});
 }
 
 void CounterPolls::finish(const Context& context, Reading& reading) {
@@ -117,6 +128,12 @@ void CounterPolls::finish(const Context& context, Reading& reading) {
     reading.warnings.push_back(input_.name() +
                                ": the times are plain numbers, so the rates are for each of their "
                                "units, be that a second or a spreadsheet's day");
+  }
+  if (!rounded_.empty()) {
+    reading.warnings.push_back(fmt::format(
+        "{}: readings such as {} may have lost their last digits, which makes the rates "
+        "coarse; export the counters with all digits",
+        input_.locate(rounded_.data()), excerpt(rounded_)));
   }
   reading.holds_rates = true;
   reading.totals = std::move(rates.totals);

@@ -30,6 +30,8 @@ class CounterPolls {
   const ReadOptions& options_;
   std::vector<Counter> counters_;
   std::vector<std::vector<const char*>> places_;
+  std::int64_t rounded_readings_ = 0;
+  std::string_view rounded_;  ///< One of them, if there are enough for a warning.
 };
 
 /// Warns of series that rise as counters do, in a table that was read without `--counter`.

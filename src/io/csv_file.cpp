@@ -67,8 +67,9 @@ std::string_view table_text(const Input& input, std::string_view line_end, CsvOp
 
 }  // namespace
 
-CsvFile::CsvFile(const Context& context, const Input& input, const CsvOptions& options)
-    : input_(input), has_header_(options.has_header) {
+CsvFile::CsvFile(const Context& context, const Input& input, const CsvOptions& options,
+                 Footer footer)
+    : input_(input), has_header_(options.has_header), skips_footer_(footer == Footer::skipped) {
   check_options(options);
   std::string encoding = stated_encoding(input.bytes(), options.encoding);
   const bool is_valid = lay_out(context, decoded(context, input, encoding), options);
@@ -109,7 +110,7 @@ bool CsvFile::lay_out(const Context& context, Input input, CsvOptions options) {
   const std::string_view body(head_.after_first, text_.end());
   // In one column a blank line is a hole, but nobody means those at the end so.
   const std::string_view lines =
-      width() > 1 ? body : body.substr(0, body.find_last_not_of(" \t\r\n") + 1);
+      width() > 1 ? cut_footer(body) : body.substr(0, body.find_last_not_of(" \t\r\n") + 1);
   const bool is_valid = survey(context, lines);
   take_sample(lines);
   return is_valid && is_utf8(above);

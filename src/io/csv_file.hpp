@@ -27,13 +27,19 @@ struct CsvChunk {
 /// A CSV file whose dialect is known, but not yet the meaning of its columns.
 class CsvFile {
  public:
-  CsvFile(const Context& context, const Input& input, const CsvOptions& options);
+  /// Only a reader that passes on its warnings may have a footer skipped.
+  enum class Footer { skipped, refused };
+
+  CsvFile(const Context& context, const Input& input, const CsvOptions& options,
+          Footer footer = Footer::skipped);
 
   /// What all views point into: the given input, or its copy in UTF-8 and with plain separators.
   [[nodiscard]] const Input& input() const { return input_; }
   [[nodiscard]] const Dialect& dialect() const { return dialect_; }
-  /// Tells how the text was read, and warns of the guesses that deserve a look.
-  void describe(Notes& notes, std::vector<std::string>& warnings) const;
+  /// Tells how the text was read.
+  void describe(Notes& notes) const;
+  /// Adds those of the guesses that deserve a look.
+  void add_warnings(std::vector<std::string>& warnings) const;
 
   /// All that comes before the first record, such as a byte-order mark and titles.
   [[nodiscard]] std::string_view preamble() const {
@@ -87,6 +93,8 @@ class CsvFile {
   [[nodiscard]] bool is_empty_row(std::string_view record) const;
   /// From now on, such records count as blank lines.
   void skip_empty_rows() { skips_empty_rows_ = true; }
+  /// Between spaces, a time with a space in it gets quotes only if those of `column` have them.
+  void append_time(std::string& line, std::string_view time, std::size_t column) const;
   /// The preamble and the header, with more columns. A name that is taken gets "fill_" before it.
   [[nodiscard]] std::string header_with(const std::vector<std::string>& added) const;
 
@@ -110,6 +118,8 @@ class CsvFile {
   bool survey(const Context& context, std::string_view lines);
   [[nodiscard]] Stretch survey_stretch(std::string_view text, const char* limit) const;
   void read_names();
+  /// Sets `footer_`, and returns the lines above it.
+  std::string_view cut_footer(std::string_view lines);
   void take_sample(std::string_view lines);
   void reject_stray_quote(const char* quote) const;
 
@@ -118,6 +128,7 @@ class CsvFile {
     return is_plain ? LineKind::data : kind_of_odd(record);
   }
   [[nodiscard]] LineKind kind_of_odd(std::string_view record) const;
+  [[nodiscard]] bool is_like_footer(std::string_view line) const;
   /// In any letter case and quoting.
   [[nodiscard]] bool repeats_header(std::string_view record) const;
   [[nodiscard]] bool is_skipped(std::string_view record) const {
@@ -131,6 +142,7 @@ class CsvFile {
 
   Input input_;
   std::optional<bool> has_header_;
+  bool skips_footer_;
   std::string_view text_;  ///< From the first line that may belong to the table.
   Dialect dialect_;
   CsvHead head_;
@@ -138,6 +150,7 @@ class CsvFile {
   std::vector<std::string> names_;
   std::vector<std::vector<std::string_view>> sample_;
   std::vector<Stretch> stretches_;
+  std::vector<std::string_view> footer_;  ///< Its last line first.
   bool doubts_encoding_ = false;
   bool skips_empty_rows_ = false;
 };

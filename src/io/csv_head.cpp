@@ -6,7 +6,9 @@
 #include <array>
 #include <span>
 
+#include "io/column_names.hpp"
 #include "io/head_lines.hpp"
+#include "table/timestamp.hpp"
 
 namespace gapless {
 namespace {
@@ -87,6 +89,18 @@ bool repeats_names(std::string_view header, char delimiter, std::string_view lin
   });
 }
 
+/// Database shells draw one under their header.
+bool is_rule(std::string_view line, char delimiter) {
+  return line.find("---") != std::string_view::npos &&
+         line.find_first_not_of(std::string("-+ ") + delimiter) == std::string_view::npos;
+}
+
+bool starts_with_time(const HeadLine& first, const HeadLine& line, char delimiter) {
+  return line.kinds[0] == FieldKind::number &&
+         (names_time(bare(field_at(first.text, delimiter, 0))) ||
+          parse_timestamp(bare(field_at(line.text, delimiter, 0))));
+}
+
 /// It has no number, and no label of the kind that the data has.
 bool holds_units(const HeadLines& head, const HeadLine& line, char delimiter) {
   if (!line.fits || line.numbers > 0 || head.width == 1) return false;
@@ -111,6 +125,7 @@ void settle_trailing_separators(const HeadLine& first, const std::vector<const H
   std::size_t fewest = data.front()->kinds.size();
   std::size_t used = 0;
   for (const HeadLine* line : data) {
+    if (line->kinds.size() == 1) continue;  // A footer, or else an error.
     fewest = std::min(fewest, line->kinds.size());
     used = std::max(used, line->used);
   }
@@ -145,7 +160,8 @@ CsvHead find_head(const Input& input, std::string_view text, const Dialect& dial
     } else if (head.is_header && std::ranges::count(head.asides, line.text) > 0) {
       continue;
     } else if (head.is_header && data.empty() &&
-               repeats_names(first.text, dialect.delimiter, line.text)) {
+               (repeats_names(first.text, dialect.delimiter, line.text) ||
+                is_rule(line.text, dialect.delimiter))) {
       head.asides.push_back(line.text);
     } else if (head.is_header && data.empty() && head.units.size() < 2 &&
                holds_units(lines, line, dialect.delimiter)) {
@@ -162,6 +178,7 @@ CsvHead find_head(const Input& input, std::string_view text, const Dialect& dial
   if (is_lone_word && first.fits && !first.is_full && !data.empty()) {
     head.below_title = data.front()->text.data();
   }
+  head.starts_with_times = !data.empty() && starts_with_time(first, *data[0], dialect.delimiter);
   settle_trailing_separators(first, data, head);
   if (head.surplus > 0 && data.front()->kinds.size() <= first.kinds.size()) {
     head.first = without_last_fields(head.first, dialect.delimiter, head.surplus);

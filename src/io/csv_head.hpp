@@ -26,6 +26,7 @@ struct CsvHead {
 
   std::size_t width = 1;  ///< Of most lines.
   bool has_numbers = false;
+  bool starts_with_times = false;  ///< Its first line of data does, with a digit.
   bool is_ragged = false;
   /// How badly the delimiter suits the text: 1 for each title, and more for each ragged line.
   int misfit = 0;

@@ -89,7 +89,7 @@ std::vector<CsvChunk> CsvFile::chunks(bool has_header) const {
   return chunks;
 }
 
-void CsvFile::describe(Notes& notes, std::vector<std::string>& warnings) const {
+void CsvFile::describe(Notes& notes) const {
   notes.tell("encoding",
              dialect_.encoding + (dialect_.has_byte_order_mark ? " with a byte-order mark" : ""));
   notes.tell("delimiter", width() == 1 ? "none" : delimiter_name(dialect_.delimiter));
@@ -114,9 +114,14 @@ void CsvFile::describe(Notes& notes, std::vector<std::string>& warnings) const {
   add(total(LineKind::repeat) - std::ssize(head_.units), "repeated header line");
   add(total(LineKind::comment), "comment");
   add(total(LineKind::blank), "blank line");
-  add(std::ranges::count(end, dialect_.line_end.back()) - 1, "blank line", " at the end");
+  add(std::ssize(footer_), "line", " below the table");
+  if (footer_.empty()) {
+    add(std::ranges::count(end, dialect_.line_end.back()) - 1, "blank line", " at the end");
+  }
   notes.tell("skipped_lines", skipped.empty() ? "none" : skipped);
+}
 
+void CsvFile::add_warnings(std::vector<std::string>& warnings) const {
   if (doubts_encoding_) {
     warnings.push_back(fmt::format(
         "{}: is not all UTF-8, and is read as {}; if its labels look wrong, give --encoding",
@@ -124,6 +129,12 @@ void CsvFile::describe(Notes& notes, std::vector<std::string>& warnings) const {
   }
   for (const std::string_view units : head_.units) {
     warnings.push_back(input_.locate(units.data()) + ": is taken for a line of units, and skipped");
+  }
+  if (!footer_.empty()) {
+    std::string line(footer_.back());
+    std::ranges::replace_if(line, stands_for_spaces, ' ');
+    warnings.push_back(fmt::format("{}: {} is taken for a footer, and skipped with all below it",
+                                   input_.locate(footer_.back().data()), excerpt(line)));
   }
   const auto odd = std::ranges::find_if(stretches_, &Stretch::comment_like_data);
   if (odd == stretches_.end()) return;

@@ -1,5 +1,6 @@
 #include "gapless/examine.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "io/csv_file.hpp"
@@ -24,13 +25,20 @@ Notes notes_of_text(const Context& context, const Input& input, const CsvOptions
   if (trim(input.bytes().substr(0, 64)).find_first_of("{<%") == 0) return notes;
   try {
     const CsvFile file(context, input, options);
-    std::vector<std::string> warnings;
-    file.describe(notes, warnings);
+    file.describe(notes);
     notes.tell("first_line", excerpts(file.names()));
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::interrupted) throw;
   }
   return notes;
+}
+
+/// Readings of a counter are never averaged, so the guess or the hint must give way.
+void reconcile_with_counter(Duplicates given, std::vector<std::string>& words) {
+  if (std::ranges::count(words, "--counter") == 0) return;
+  if (given == Duplicates::mean || given == Duplicates::sum) std::erase(words, "--counter");
+  const auto guess = std::ranges::find(words, "--duplicates");
+  if (guess != words.end()) guess[1] = "last";
 }
 
 }  // namespace
@@ -44,6 +52,7 @@ Examination examine(const Context& context, const std::string& path, ReadOptions
                          : std::optional(Input(context, path));
   Examination found;
   Notes remedies;
+  const Duplicates given_duplicates = options.duplicates;
   while (!found.file && !found.failure) {
     try {
       found.file.emplace(std::make_unique<TableFile::Source>(
@@ -70,6 +79,7 @@ Examination examine(const Context& context, const std::string& path, ReadOptions
     notes = notes_of_text(context, *input, options.csv);
   }
   remedies.suggest(notes.options);
+  reconcile_with_counter(given_duplicates, remedies.options);
   found.facts = std::move(notes.facts);
   found.options = std::move(remedies.options);
   return found;

@@ -24,6 +24,13 @@ std::optional<WideRoles> roles_without_header(const CsvFile& file, const ValuePa
   if (!std::all_of(names.begin() + 1, names.end(), is_value)) return std::nullopt;
   if (parse_timestamp(names[0])) return WideRoles{false, 0};
   if (!is_value(names[0]) || sample.is_text(0)) return std::nullopt;
+  if (names.size() > 1 && parser.parse(names[0]) >= 1e9 && sample.holds_unix_polls(0)) {
+    return WideRoles{.has_header = false,
+                     .labels = 0,
+                     .labels_are_times = true,
+                     .doubts = {"the first column is read as Unix time; if it is a series like the "
+                                "others, give --header no"}};
+  }
   // Data frames number their columns, and leave the corner above the row labels empty.
   const auto first = names.size() > 2 ? parse_integer(names[1]) : std::nullopt;
   bool numbered = names[0].empty() && first && (*first == 0 || *first == 1);

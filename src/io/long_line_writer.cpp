@@ -67,7 +67,9 @@ void LongLineWriter::append(std::string& text, const Fields& fields, Cell place,
       }
       statuses.append(1, dialect_.delimiter).append(status_word(answer.status));
     } else if (!keeps_row && (field == roles.row || field == roles.time_of_day)) {
-      append_id(text, field == roles.row ? parts.text : parts.time_of_day, dialect_.delimiter);
+      const std::string_view part = field == roles.row ? parts.text : parts.time_of_day;
+      roles.row_is_time ? layout_.file.append_time(text, part, field)
+                        : append_id(text, part, dialect_.delimiter);
     } else {
       text += fields[field];
     }

@@ -96,7 +96,7 @@ void gather_cells(const Context& context, LongLayout& layout, Duplicates duplica
     reject_clash(input, place_of_entry(layout, earlier), place_of_entry(layout, later),
                  fmt::format("{} at {}", excerpt(table.column_labels[cell.column]),
                              excerpt(table.row_labels[cell.row])),
-                 remedy);
+                 remedy, layout.roles.likely_keys);
   };
   layout.entries.gather(context, input, allowance,
                         {std::ssize(table.row_labels), std::ssize(table.column_labels),

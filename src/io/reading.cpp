@@ -48,7 +48,18 @@ void append_answer(std::string& line, const Answer& answer, bool with_bounds,
 }
 
 void reject_clash(const Input& input, const char* earlier, const char* later, std::string_view cell,
-                  std::string_view other_remedy) {
+                  std::string_view other_remedy, const std::string& likely_keys) {
+  if (!likely_keys.empty()) {
+    const auto give_keys = [likely_keys](ReadOptions& read) {
+      read.keys.clear();
+      for (const std::string_view key : split_record(likely_keys, ',')) read.keys.emplace_back(key);
+    };
+    throw Doubt(input.locate(later),
+                fmt::format("{} has another value on line {}; --key {} would tell such lines "
+                            "apart, and --duplicates mean, sum or last would merge them",
+                            cell, input.line_of(earlier), excerpt(likely_keys)),
+                {{"--key", likely_keys}, give_keys});
+  }
   throw Doubt(
       input.locate(later),
       fmt::format("{} has another value on line {}; remove one, or merge them with "

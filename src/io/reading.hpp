@@ -64,8 +64,10 @@ std::string_view status_word(CellStatus status);
 void append_answer(std::string& line, const Answer& answer, bool with_bounds,
                    const FillFormat& format, const Dialect& dialect);
 
-/// Throws the error for two lines that give one cell different values.
+/// Throws the error for two lines that give one cell different values. `likely_keys`, a list for
+/// `--key`, is a better remedy than any other.
 [[noreturn]] void reject_clash(const Input& input, const char* earlier, const char* later,
-                               std::string_view cell, std::string_view other_remedy = {});
+                               std::string_view cell, std::string_view other_remedy = {},
+                               const std::string& likely_keys = {});
 
 }  // namespace gapless

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "gapless/error.hpp"
+#include "io/column_names.hpp"
 #include "io/column_roles.hpp"
 #include "io/counter_polls.hpp"
 #include "io/exports.hpp"
@@ -35,7 +36,11 @@ Reading read_csv(const Context& context, const Input& input, const ReadOptions& 
                          : read_long_csv(context, file, std::get<LongRoles>(roles), options,
                                          allowance, frame.value_or(LongFrame{}));
   reading.dialect = file.dialect();
-  file.describe(reading.notes, reading.warnings);
+  file.describe(reading.notes);
+  file.add_warnings(reading.warnings);
+  for (const std::string& doubt : wide ? wide->doubts : std::get<LongRoles>(roles).doubts) {
+    reading.warnings.push_back(input.name() + ": " + doubt);
+  }
   return reading;
 }
 
@@ -116,12 +121,19 @@ void warn_of_odd_labels(const std::string& name, Reading& reading) {
                     excerpt(table.column_labels[twin]), excerpt(label)));
     break;
   }
-  if (!table.row_labels.empty() &&
-      is_one_of(lower_case(table.row_labels.back()), {"total", "totals", "grand total", "sum"})) {
+  if (!table.row_labels.empty() && names_summary(table.row_labels.back())) {
     reading.warnings.push_back(
         fmt::format("{}: the last row, {}, is read as data; remove it if it sums the others", name,
                     excerpt(table.row_labels.back())));
   }
+}
+
+void hint_at_time_along_columns(const std::string& name, Reading& reading) {
+  if (reading.table.time || !TimeNotation::guess(reading.table.column_labels, false)) return;
+  reading.warnings.push_back(name +
+                             ": the columns are named as times, but the table is read as a plain "
+                             "matrix; --time-axis 1 makes them its time steps");
+  reading.notes.suggest({"--time-axis", "1"});
 }
 
 void check_shape(const Table& table, const Matrix& filled) {
@@ -170,6 +182,7 @@ TableFile::Source::Source(const Context& context, const std::string& given_path,
     refuse(name + ": has no column of times for --counter to work on; --time names one");
   }
   if (!options.counter) hint_at_counters(name, reading);
+  if (!options.time_axis) hint_at_time_along_columns(name, reading);
   if (options.time_axis == 1) {
     if (read.time) refuse(name + ": has a column of times; leave out --time-axis");
     Matrix values = reading.store ? hollow(read.values) : transposed(read.values);

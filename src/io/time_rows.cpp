@@ -29,6 +29,7 @@ class RowArranger {
   std::vector<std::int64_t> arrange() {
     warn_of_vast_gaps();
     warn_of_a_skipped_hour();
+    warn_of_dates_as_steps();
     const bool has_grid = column_.step || column_.adds_skipped_steps;
     if (has_grid) put_on_grid();
     label_rows();
@@ -78,6 +79,23 @@ class RowArranger {
           input_.locate(label.text.data()), excerpt(label.joined())));
       return;
     }
+  }
+
+  /// 202312 and 202401 are a month apart, and 240131 and 240201 a day.
+  void warn_of_dates_as_steps() {
+    const std::vector<double>& times = rows_.axis.times;
+    const auto is_like_date = [](double time) {
+      const double last_part = std::fmod(time, 100);
+      return time >= 1e5 && time < 1e6 && last_part >= 1 && last_part <= 31;
+    };
+    if (notation_.is_clock() || !std::ranges::all_of(times, is_like_date) ||
+        times.back() - times.front() <= 31) {
+      return;
+    }
+    const TimeLabel label = label_of_row(0);
+    reading_.warnings.push_back(fmt::format(
+        "{}: {} is read as a step number; if these are dates, write them as 2024-03 or 2024-03-01",
+        input_.locate(label.text.data()), excerpt(label.joined())));
   }
 
   /// Days, and other steps longer than an hour, follow the local clock unless they are seen not to.

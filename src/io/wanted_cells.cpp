@@ -202,7 +202,8 @@ WantedCells::WantedCells(const Context& context, const std::string& path, const 
     : source_(std::make_unique<Source>(
           Source{{path, file.source().path},
                  CsvFile(context, Input(context, path),
-                         {.encoding = file.source().encoding, .decimal_mark = '.'}),
+                         {.encoding = file.source().encoding, .decimal_mark = '.'},
+                         CsvFile::Footer::refused),
                  format_for(file)})) {
   Source& source = *source_;
   source.list.skip_empty_rows();

@@ -108,7 +108,8 @@ void merge_records(const WideLayout& layout, const CellStore& values, const Read
       reject_clash(layout.file.input(), layout.records[*earlier].data(),
                    layout.records[record].data(), cell + " at " + excerpt(table.row_labels[row]),
                    ". If each line is one observation, name its columns with --key and --value" +
-                       summer_time_remedy(reading, row));
+                       summer_time_remedy(reading, row),
+                   layout.roles.likely_keys);
     }
   }
 }
@@ -184,7 +185,7 @@ std::vector<double> label_rows(const Context& context, const ReadOptions& option
     labels.push_back(
         fields.label([&](std::size_t at) { return bare(field_at(trail(record), delimiter, at)); }));
   }
-  const bool named_time = !options.time.empty() || names_time(reading.naming.row);
+  const bool named_time = layout.roles.labels_are_times || names_time(reading.naming.row);
   const auto notation = options.time_axis == 1
                             ? std::nullopt
                             : guess_notation(input, labels, named_time, options.times,
@@ -228,7 +229,7 @@ Reading read_wide_csv(const Context& context, const CsvFile& file, const WideRol
   const bool labels_come_first = std::cmp_equal(
       roles.labels, std::ranges::count_if(roles.ignored,
                                           [&](std::size_t field) { return field < roles.labels; }));
-  if (roles.has_header && labels_come_first && options.time.empty() && !roles.time_of_day &&
+  if (roles.has_header && labels_come_first && !roles.labels_are_times &&
       first_column_is_data(layout)) {
     layout.roles.labels = WideRoles::no_labels;
   }

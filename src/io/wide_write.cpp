@@ -90,7 +90,7 @@ class WideWriter {
       if (column == WideLayout::no_series) {
         if (const auto time = new_time(field, row); time && bare(old) != *time) {
           drop_old();
-          append_field(text, *time, delimiter_);
+          layout_.file.append_time(text, *time, field);
         }
       } else if (const double known = cells(place, column); std::isnan(known)) {
         if (const double fill = value_at(band.filled, place, column); !std::isnan(fill)) {

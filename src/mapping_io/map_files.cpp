@@ -136,7 +136,8 @@ MapSummary map_files(const Context& context, const MapOptions& options, const Ma
                      .levels = rules.levels,
                      .unknown_rules = rules.unknown_rules,
                      .device = device->name(),
-                     .warnings = rules.warnings};
+                     .warnings = values.warnings};
+  summary.warnings.insert(summary.warnings.end(), rules.warnings.begin(), rules.warnings.end());
   count_sources(values, rules, summary);
 
   const Job job{context, options, *device, values, rules};

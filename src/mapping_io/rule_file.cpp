@@ -54,6 +54,7 @@ class RuleReader {
 
   NamedRules read(const Context& context) {
     read_.sources = sources_.size() + 1;
+    file_.csv().add_warnings(read_.warnings);
     warn_of_other_columns();
     file_.for_each_line(context, [&](const NamedCsv::Line& line) { add(line); });
     if (read_.targets.size() == 0) file_.input().reject("has no rule with a target; add one");

@@ -28,6 +28,7 @@ class ValueReader {
 
   void read(const std::string& path) {
     const NamedCsv file(context_, Input(context_, path), options_.csv, "id,value");
+    file.csv().add_warnings(values_.warnings);
     const std::size_t id_column = find_ids(file);
     const std::vector<std::size_t> columns = match_columns(file, value_columns(file, id_column));
     inputs_.emplace_back(values_.ids.size(), file.input());
@@ -53,7 +54,8 @@ class ValueReader {
     for (const std::string& name : options_.columns) columns.push_back(file.named(name, "--value"));
     for (std::size_t column = 0; column < names.size() && options_.columns.empty(); ++column) {
       // A column without a name is a row number from pandas or R, or a delimiter too many.
-      if (column != id_column && !names[column].empty()) columns.push_back(column);
+      if (column == id_column || names[column].empty() || names_remark(names[column])) continue;
+      columns.push_back(column);
     }
     if (columns.empty()) reject("has no column of values; start the file with the header id,value");
     const bool is_data = file.parser().parse(names[columns[0]]).has_value();

@@ -17,6 +17,7 @@ struct SourceValues {
   std::vector<std::vector<std::int64_t>> integers;
   /// Where the first whole number stands that a float64 rounds; empty if there is none.
   std::string first_too_long;
+  std::vector<std::string> warnings;
 };
 
 SourceValues read_values(const Context& context, const MapOptions& options,

@@ -38,10 +38,12 @@ std::pair<std::string_view, std::string_view> ends_of(const Input& input, const 
 
 /// Rows stay in the file's order, so the table has a time axis only if that is the order of time.
 /// A label among times that is none, such as "Total", is rejected.
-std::optional<TimeAxis> axis_of(const Context& context, const Input& input,
+std::optional<TimeAxis> axis_of(const Context& context, const NamedCsv& csv,
                                 std::span<const TimeLabel> labels, const TimeOptions& options,
                                 std::vector<std::string>& warnings) {
-  const auto notation = guess_notation(input, labels, true, options, warnings);
+  const Input& input = csv.input();
+  const auto notation =
+      guess_notation(input, labels, true, options, warnings, csv.csv().dialect().decimal_mark);
   if (!notation) return std::nullopt;
   const TimeAxis axis{times_of_lines(context, input, *notation, labels, true, warnings),
                       notation->is_clock()};
@@ -110,7 +112,7 @@ DemandFile read_wide(const Context& context, const NamedCsv& csv,
     });
   });
   table.values = std::move(cells);
-  table.time = axis_of(context, input, spellings, options, file.warnings);
+  table.time = axis_of(context, csv, spellings, options, file.warnings);
   return file;
 }
 
@@ -213,27 +215,23 @@ std::optional<std::size_t> column_of_pairs(const NamedCsv& csv) {
   return std::nullopt;
 }
 
-DemandFile read_any_demand(const Context& context, const Input& input, const ColumnNames& columns,
-                           std::optional<Duplicates> duplicates, const CsvOptions& spelling) {
-  const auto refuse_if = [&](bool is_given, const char* cause) {
-    require_option(!is_given, input.name() + ": " + cause);
-  };
-  const bool names_columns = !(columns.source + columns.target + columns.value).empty();
-  if (looks_like_tntp(input.bytes())) {
-    refuse_if(names_columns || !columns.time.empty(),
-              "is TNTP, which has no columns; leave out --time, --source, --target and --value");
-    return read_tntp_demand(context, input, duplicates);
-  }
-  const NamedCsv csv(context, input, spelling, "[time,]source,target,value or time,A->B,B->A");
+bool names_columns(const ColumnNames& columns) {
+  return !(columns.source + columns.target + columns.value).empty();
+}
+
+DemandFile read_csv_demand(const Context& context, const NamedCsv& csv, const ColumnNames& columns,
+                           std::optional<Duplicates> duplicates) {
   const auto time = named_or(csv, columns.time, "--time", csv.find(names_time));
   auto source = named_or(csv, columns.source, "--source", csv.find(names_source));
   auto target = named_or(csv, columns.target, "--target", csv.find(names_target));
   if ((!source || !target) && csv.find(has_arrow)) {
-    refuse_if(names_columns || duplicates,
-              "has a column for each pair; leave out --source, --target, --value and --duplicates");
+    require_option(
+        !names_columns(columns) && !duplicates,
+        csv.input().name() +
+            ": has a column for each pair; leave out --source, --target, --value and --duplicates");
     return read_wide(context, csv, time, columns.times);
   }
-  if ((!source || !target) && !names_columns && columns.time.empty() && is_matrix(csv)) {
+  if ((!source || !target) && !names_columns(columns) && columns.time.empty() && is_matrix(csv)) {
     return read_matrix(context, csv, duplicates);
   }
   if (!source && !target) source = target = column_of_pairs(csv);
@@ -242,6 +240,21 @@ DemandFile read_any_demand(const Context& context, const Input& input, const Col
                           csv.require(target, "target", "--target")};
   return read_long(context, csv, found, value_column(csv, columns.value, found), duplicates,
                    columns.times);
+}
+
+DemandFile read_any_demand(const Context& context, const Input& input, const ColumnNames& columns,
+                           std::optional<Duplicates> duplicates, const CsvOptions& spelling) {
+  if (looks_like_tntp(input.bytes())) {
+    require_option(
+        !names_columns(columns) && columns.time.empty(),
+        input.name() +
+            ": is TNTP, which has no columns; leave out --time, --source, --target and --value");
+    return read_tntp_demand(context, input, duplicates);
+  }
+  const NamedCsv csv(context, input, spelling, "[time,]source,target,value or time,A->B,B->A");
+  DemandFile file = read_csv_demand(context, csv, columns, duplicates);
+  csv.csv().add_warnings(file.warnings);
+  return file;
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ NetworkFile read_csv_network(const Context& context, const Input& input,
   const auto beta = csv.find({"beta", "power"});
 
   NetworkFile file{.format = "CSV"};
+  csv.csv().add_warnings(file.warnings);
   if (cost) file.cost = csv.names()[*cost];
   if (!cost) file.warnings.push_back(no_costs(input));
   LabelIndex ids;

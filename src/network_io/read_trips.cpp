@@ -75,7 +75,8 @@ TimeSpelling::Parts spelling_of(const Context& context, const NamedCsv& csv,
     labels.push_back(fields.label([&](std::size_t at) { return line.field(at); }));
   });
   if (labels.empty()) csv.input().reject("has a header and no data");
-  const auto notation = guess_notation(csv.input(), labels, true, options, warnings);
+  const auto notation = guess_notation(csv.input(), labels, true, options, warnings,
+                                       csv.csv().dialect().decimal_mark);
   if (!notation)
     csv.input().reject(labels.front().text.data(), unknown_time(labels.front().joined()));
   return {*notation, labels.front().joined()};
@@ -143,6 +144,7 @@ TripFile read_trips(const Context& context, const std::string& path, const Colum
   const TripColumns found = find_columns(csv, columns);
   const TimeFields start = time_fields_at(csv.csv(), found.time);
   TripFile file;
+  csv.csv().add_warnings(file.warnings);
   const auto times = std::make_shared<TimeSpelling::Parts>(
       spelling_of(context, csv, start, columns.times, file.warnings));
   file.spelling = TimeSpelling(times);

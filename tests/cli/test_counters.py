@@ -75,6 +75,28 @@ def test_gauges_keep_their_values_and_counters_get_a_hint(gapless):
     assert "no series is a counter" in gapless.refuses(f"{FILL} --ignore octets")
 
 
+@pytest.mark.parametrize(
+    ("given", "advised"),
+    [
+        ("", "--duplicates last --counter"),
+        ("--counter", "--counter --duplicates last"),
+        ("--duplicates mean", "--duplicates mean"),
+    ],
+)
+def test_inspect_never_advises_the_mean_of_readings(gapless, given, advised):
+    write_polls(*range(10**6, 10**6 + 13), times=[*range(0, 3600, 300), 3300])
+    words = gapless.json(f"inspect in.csv {given}")["arguments"]
+    assert words[3:-2] == advised.split()
+    gapless(" ".join(words[1:]))
+
+
+def test_readings_that_a_spreadsheet_has_rounded_get_a_warning(gapless):
+    write_polls(*(f"{1.23456e12 + 4e7 * row:.5E}" for row in range(6)))
+    assert "last digits" in gapless(FILL).stderr
+    write_polls(*(f"{1234567 + row:.6e}" for row in range(6)))
+    assert "last digits" not in gapless(FILL).stderr
+
+
 def test_long_tables_and_exports(gapless):
     polls = [(START + 300 * row, 10**10 + 600 * row * row) for row in (0, 1, 2, 5, 6)]
     lines = (f"{time},r1,eth0,{count}" for time, count in polls)

@@ -69,6 +69,54 @@ def test_outputs_keep_the_dialect(gapless, encoding):
     assert re.match(r"step;Köln;b\r\n0;\d+,\d+;", Path("out.csv").read_bytes().decode(encoding))
 
 
+@pytest.mark.parametrize("quote", ["", '"'])
+@pytest.mark.parametrize("key", ["", "host "])
+def test_added_times_between_spaces_are_quoted_as_the_others(gapless, quote, key):
+    times = [f"{quote}2024-03-01 0{hour}:00{quote} " for hour in range(3)]
+    lines = (f"{times[hour]}{key and 'a '}{hour}\n" for hour in (0, 2))
+    Path("in.csv").write_text(f"time {key}value\n" + "".join(lines))
+    gapless("fill in.csv --method interpolate --step 1h -o out.csv")
+    assert Path("out.csv").read_text().splitlines()[2].startswith(times[1])
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_every_command_tells_of_a_footer_that_it_skips(gapless, line):
+    save()
+    gapless(line)
+    expected = Path("out.csv").read_text()
+    save(lambda name, text: f"{text}\n(2 rows)\n".encode())
+    warnings = gapless(line).stderr
+    for name in set(FILES) & set(re.findall(r"\w+", line)):
+        assert re.search(rf'{name}.csv, line \d+: "\(2 rows\)" is taken for a footer', warnings)
+    assert Path("out.csv").read_text() == expected
+
+
+@pytest.mark.parametrize(
+    "footer", ["Total: 3 rows", "Total: 3 rows,,", "Total,4,6\nAverage,2,2", "\nMade by x, 12:00"]
+)
+def test_a_footer_is_kept_below_the_fills(gapless, footer):
+    table = "time,a,b\n-----,-,-\n1,1,2\n2,{},2\n3,3,2\n" + footer + "\n"
+    Path("in.csv").write_text(table.format(""))
+    assert gapless("fill in.csv --method interpolate").stdout == table.format(2)
+
+
+@pytest.mark.parametrize(
+    ("last", "cause"),
+    [("3,3", "2 fields"), ("3", "1 field"), ("x3,3,2", '"x3"'), ("3,3,2,", "a comma too many")],
+)
+def test_a_damaged_last_line_is_no_footer(gapless, last, cause):
+    Path("in.csv").write_text(f"time,a,b\n1,1,2\n2,,2\n{last}\n")
+    assert cause in gapless.refuses("fill in.csv")
+
+
+def test_remarks_beside_values_and_decimal_commas_in_times(gapless):
+    save()
+    Path("values.csv").write_text("id,value,Remarks\nKöln,4,checked\nb,2,\n")
+    assert gapless("map values.csv --rules rules.csv").stdout == "id,value\nall,4\n"
+    Path("demand.csv").write_text("time;source;target;value\n0,5;Köln;c;1,5\n1;b;c;3\n")
+    gapless(LINES[-1])
+
+
 def test_a_graph_in_latin_1_joins_demand_in_utf_8(gapless):
     Path("demand.csv").write_text("source,target,value\nKöln,b,5\n")
     nodes = 'node [ id 0 label "Köln" ] node [ id 1 label "b" ]'

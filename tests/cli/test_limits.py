@@ -25,6 +25,19 @@ def png(width, height):
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(b"\0" * 9))
 
 
+def progressive_jpeg(scans):
+    """One grey block, whose mean is sent again in every scan."""
+
+    def segment(marker, data):
+        return struct.pack(">BBH", 0xFF, marker, len(data) + 2) + data
+
+    quantisation = segment(0xDB, b"\0" + b"\1" * 64)
+    frame = segment(0xC2, struct.pack(">BHH", 8, 8, 8) + b"\1\1\x11\0")
+    code = segment(0xC4, b"\0\1" + b"\0" * 16)
+    scan = segment(0xDA, b"\1\1\0\0\0\0") + b"\x7f"
+    return b"\xff\xd8" + quantisation + frame + code + scan * scans + b"\xff\xd9"
+
+
 def npy(shape, padding=0):
     text = f"{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}}}" + " " * padding
     return b"\x93NUMPY\2\0" + struct.pack("<I", len(text)) + text.encode() + b"\0" * 8
@@ -84,6 +97,7 @@ CASES = {
     ),
     "png size": (FRAMES, lambda: png(60_000, 60_000), "8192 x 8192"),
     "png without pixels": (FRAMES, lambda: png(8192, 8192), "cut short"),
+    "jpeg scans": (FRAMES, lambda: progressive_jpeg(101), "100 scans"),
     "pgm size": (FRAMES, lambda: b"P5 60000 60000 255\n", "8192 x 8192"),
     "y4m size": ("separate x -o out", lambda: b"YUV4MPEG2 W60000 H60000\n", "8192 x 8192"),
 }

@@ -34,7 +34,7 @@ def test_zones_are_joined_by_id_and_one_without_a_match_is_named_by_line(gapless
     told, loads = load(gapless)
     assert loads == {"10 20": 2, "20 30": 4, "30 10": 1}
     assert told["unknown_zones"] == [{"zone": "030", "lines": [5, 7]}]
-    assert 'demand.csv, lines 5 and 7: the network has no node "030"' in told["warnings"]
+    assert told["warnings"] == ['demand.csv, lines 5 and 7: the network has no node "030"']
 
 
 def test_costs_of_zero_work_and_a_negative_one_is_refused_by_link(gapless):

@@ -93,7 +93,7 @@ def test_whole_numbers_are_exact_until_they_overflow(gapless):
 
 
 def test_columns_are_matched_by_name_from_stdin_and_gzip(gapless):
-    write(values="id,note,in,out a,x,1,2", rules="source,target a,t b,t")
+    write(values="id,site,in,out a,x,1,2", rules="source,target a,t b,t")
     line = "map values.csv - --rules rules.csv -o out.csv.gz"
     assert "--value" in gapless.refuses("map values.csv --rules rules.csv -o out.csv")
     gapless(f"{line} --value in,out", input="out;id;in\n20;b;10\n")

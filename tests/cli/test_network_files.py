@@ -126,7 +126,9 @@ def test_demand_is_not_guessed_at(gapless, lines, options, cause):
 def test_a_line_of_totals_is_no_time_step(gapless):
     write_links("a,b,1")
     write("demand.csv", "time,a->b", "1,5", "2,6", "Total,11")
-    assert 'line 4: "Total"' in gapless.refuses("load demand.csv --network links.csv")
+    told = gapless.json("load demand.csv --network links.csv")
+    assert (told["steps"], told["demand"]) == (2, 11)
+    assert 'line 4: "Total,11"' in told["warnings"][0]
 
 
 def test_demand_may_be_a_matrix(gapless):

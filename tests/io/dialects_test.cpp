@@ -129,7 +129,7 @@ TEST_F(CsvDialects, AddedLinesKeepTheDialect) {
   const TableFile spaced =
       read("time a note\n2024-01-01 00:00 1 x\n2024-01-01 00:10 2 y\n", {.step = 300});
   EXPECT_EQ(rewritten(spaced, everywhere(spaced, 9)),
-            "time a note\n2024-01-01 00:00 1 x\n\"2024-01-01 00:05\" 9 NA\n2024-01-01 00:10 2 y\n");
+            "time a note\n2024-01-01 00:00 1 x\n2024-01-01 00:05 9 NA\n2024-01-01 00:10 2 y\n");
   const TableFile aligned = read("id    a\nx,y  1,5\nz     -\n");
   EXPECT_EQ(rewritten(aligned, everywhere(aligned, 0.5), "out.csv"),
             "id,a\n\"x,y\",\"1,5\"\nz,\"0,5\"\n");
