@@ -42,7 +42,9 @@ def seeded(families: list[str], seeds: range) -> list[str]:
 
 
 def kronecker_products(folder: Path, count: int) -> list[str]:
-    sizes = {path: scipy.io.mmread(path).nnz for path in sorted(folder.glob("*.mtx"))}
+    sizes = {
+        path: scipy.io.mmread(path, spmatrix=False).nnz for path in sorted(folder.glob("*.mtx"))
+    }
     pairs = itertools.product(sizes, repeat=2)
     suited = [f"{a}:{b}" for a, b in pairs if 1e6 <= sizes[a] * sizes[b] <= 3e7]
     return random.Random(0).sample(suited, min(count, len(suited)))
