@@ -125,3 +125,16 @@ def test_a_command_writes_the_same_table_on_the_gpu(gapless, gpu, line, toleranc
         told = gapless.json(f"{line} --device {device} -o {device}.csv")
         assert told["device"].startswith(device)
     pd.testing.assert_frame_equal(pd.read_csv("cuda.csv"), pd.read_csv("cpu.csv"), rtol=tolerance)
+
+
+@pytest.mark.parametrize("kind", ["matrix", "graph", "tensor"])
+def test_a_gpu_finds_the_same_features(gapless, gpu, kind):
+    cells = np.random.default_rng(0).integers(1, 2001, (30_000, 2))
+    banner = "%%MatrixMarket matrix coordinate pattern general\n2000 2000 30000"
+    np.savetxt("a.mtx", cells, fmt="%d", header=banner, comments="")
+    cpu, cuda = (
+        gapless.json(f"features a.mtx --as {kind} --device {on}") for on in ("cpu", "cuda")
+    )
+    assert cuda["device"].startswith("cuda:")
+    assert cuda["features"].pop("mode_sizes", None) == cpu["features"].pop("mode_sizes", None)
+    assert cuda["features"] == pytest.approx(cpu["features"], rel=1e-12)
