@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 namespace gapless {
 
@@ -92,11 +93,13 @@ struct MarkDiagonalStep {
   constexpr void operator()(std::int32_t row, std::int32_t entry) const {
     std::uint8_t* mark = marks + (std::int64_t{from.columns[entry]} - row + from.rows - 1);
     // Threads that only read share the cache line.
-#ifdef __CUDA_ARCH__
-    if (*mark == 0) *mark = 1;
-#else
-    if (__atomic_load_n(mark, __ATOMIC_RELAXED) == 0) __atomic_store_n(mark, 1, __ATOMIC_RELAXED);
+#ifndef __CUDA_ARCH__
+    if (!std::is_constant_evaluated()) {  // Clang wants a way through that could be constant.
+      if (__atomic_load_n(mark, __ATOMIC_RELAXED) == 0) __atomic_store_n(mark, 1, __ATOMIC_RELAXED);
+      return;
+    }
 #endif
+    if (*mark == 0) *mark = 1;
   }
 };
 
