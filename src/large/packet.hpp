@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "comm/world.hpp"
-#include "gapless/error.hpp"
+#include "lowrank/record.hpp"
 
 namespace gapless {
 
@@ -72,7 +72,11 @@ class Unpacker {
  private:
   template <class T>
   void take(T& value) {
-    if constexpr (Plain<T, Unpacker>) {
+    if constexpr (std::is_same_v<T, bool>) {
+      std::uint8_t byte = 0;
+      take(byte);
+      value = byte != 0;
+    } else if constexpr (Plain<T, Unpacker>) {
       take_bytes(std::as_writable_bytes(std::span(&value, 1)));
     } else if constexpr (MayBeAbsent<T>) {
       bool has_value = false;
@@ -93,11 +97,7 @@ class Unpacker {
     }
   }
 
-  void require_left(std::size_t bytes) const {
-    if (bytes <= rest_.size()) return;
-    throw Error(ErrorKind::bad_input,
-                "the checkpoint is damaged; to start afresh, name another path or remove it");
-  }
+  void require_left(std::size_t bytes) const { require_sound_checkpoint(bytes <= rest_.size()); }
 
   void take_bytes(std::span<std::byte> into) {
     require_left(into.size());

@@ -139,6 +139,10 @@ SampledSettings settings_on_a_sample(const LargeJob& job, const Facts& facts,
   if (job.world.is_first()) {
     std::vector<double>& memo = checkpoint.memo;
     if (!checkpoint.path.empty()) memo = saved_memo(checkpoint);
+    require_sound_checkpoint(memo.size() < 3 ||
+                             (memo[0] >= 0 &&
+                              memo[0] <= job.options.rank.value_or(job.options.max_rank) &&
+                              memo[1] >= 0));
     settings = memo.size() < 3
                    ? search(job, facts)
                    : SampledSettings{static_cast<int>(memo[0]), memo[1], std::llround(memo[2])};

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "large/tile_fill.hpp"
+#include "lowrank/record.hpp"
 #include "table/reshape.hpp"
 
 namespace gapless {
@@ -93,6 +94,8 @@ std::vector<Answer> TileFills::answers(std::span<const std::vector<std::int64_t>
     for (std::size_t at = 0; at < own.size(); ++at) {
       Answer& answer = all[wanted[number][at]];
       const std::int64_t row = cells[wanted[number][at]].row;
+      require_sound_checkpoint(own[at].status >= 0 &&
+                               own[at].status <= static_cast<int>(CellStatus::unfilled));
       const Answer stored{own[at].value, static_cast<CellStatus>(own[at].status), own[at].lower,
                           own[at].upper};
       if (answer.status == CellStatus::unfilled) answer.status = stored.status;

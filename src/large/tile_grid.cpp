@@ -12,6 +12,23 @@ std::int64_t TileAxis::group_of(std::int64_t place) const {
   return std::ranges::upper_bound(cuts, place) - cuts.begin() - 1;
 }
 
+bool TileAxis::covers(std::int64_t count) const {
+  if (cuts.size() < 2 || cuts.front() != 0 || cuts.back() != count) return false;
+  if (std::ranges::adjacent_find(cuts, std::greater_equal()) != cuts.end()) return false;
+  if (lines.empty()) return true;
+  if (std::ssize(lines) != count || std::ssize(places) != count) return false;
+  for (std::int64_t at = 0; at < count; ++at) {
+    if (lines[at] < 0 || lines[at] >= count || places[lines[at]] != at) return false;
+    if (at > cuts[group_of(at)] && lines[at] < lines[at - 1]) return false;
+  }
+  return true;
+}
+
+bool TileGrid::covers(const CellStore& cells) const {
+  return rows.covers(cells.rows()) && columns.covers(cells.columns()) && fade >= 0 &&
+         fade <= cells.rows() && tile_bytes >= 0 && parting.count >= 0;
+}
+
 Tile TileGrid::tile(std::int64_t number) const {
   const RowRange own = rows.group(number % rows.groups());
   const auto widened = [&](std::int64_t margin) -> RowRange {

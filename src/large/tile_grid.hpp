@@ -30,6 +30,8 @@ struct TileAxis {
     return lines.empty() ? line : places[line];
   }
   [[nodiscard]] std::int64_t group_of(std::int64_t place) const;
+  /// Whether it deals out exactly so many lines, rising within each group.
+  [[nodiscard]] bool covers(std::int64_t count) const;
 };
 
 /// In places.
@@ -49,6 +51,7 @@ struct TileGrid {
   std::int64_t tile_bytes = 0;  ///< The memory that the fill of a tile may take.
 
   [[nodiscard]] std::int64_t size() const { return rows.groups() * columns.groups(); }
+  [[nodiscard]] bool covers(const CellStore& cells) const;
   /// The windows of one group of columns follow one another.
   [[nodiscard]] Tile tile(std::int64_t number) const;
   /// The numbers of the one or two tiles that keep a cell, given by its places.

@@ -73,6 +73,13 @@ std::vector<std::string> warnings_of(std::span<const TileNotes> tiles) {
 
 }  // namespace
 
+bool TileNotes::are_possible(std::int64_t cells) const {
+  const auto counts = {summary.known, summary.filled, guesses,
+                       summary.holdout ? summary.holdout->cells : 0};
+  return std::ranges::all_of(counts, [&](auto count) { return count >= 0 && count <= cells; }) &&
+         summary.method >= Method::automatic && summary.method <= Method::svt;
+}
+
 FillSummary summary_of(std::span<const TileNotes> tiles) {
   FillSummary all;
   std::map<std::pair<Method, std::int64_t>, std::int64_t> known_by_method;

@@ -11,6 +11,9 @@ struct TileNotes {
   FillSummary summary;       ///< Of a tile without a known cell, only `filled` counts.
   double mean_size = 0;      ///< Of its known values.
   std::int64_t guesses = 0;  ///< Fills in columns of which it knows nothing.
+
+  /// Whether a tile of so many cells and wanted cells could have made them.
+  [[nodiscard]] bool are_possible(std::int64_t cells) const;
 };
 
 void members_of(Accuracy& accuracy, auto& visit) {

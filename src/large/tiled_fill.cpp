@@ -108,14 +108,17 @@ class TiledFill {
       saved = journal_.emplace(job_.options.checkpoint, fingerprint).grid();
     }
     grid_ = saved ? unpacked<TileGrid>(*saved) : grid_for(job_, parting);
+    require_sound_checkpoint(!saved || grid_.covers(job_.cells));
     wanted_ = wanted_by_tile(job_, grid_);
     fills_ = std::make_unique<TileFills>(job_, grid_);
     notes_.resize(grid_.size());
     std::vector<bool> is_done(grid_.size());
     if (journal_) {
       journal_->open(packed(grid_), [&](std::int64_t tile, auto notes, auto results) {
-        is_done.at(tile) = true;
+        require_sound_checkpoint(tile >= 0 && tile < grid_.size());
         keep(tile, notes, results);
+        require_sound_checkpoint(could_have_made(tile, results.size()));
+        is_done[tile] = true;
         ++resumed_;
       });
     }
@@ -123,6 +126,15 @@ class TiledFill {
       if (!is_done[tile] && (!job_.wanted || !wanted_[tile].empty())) pending_.push_back(tile);
     }
     if (saved && !pending_.empty()) require_room_for(job_, grid_);
+  }
+
+  [[nodiscard]] bool could_have_made(std::int64_t number, std::size_t result_bytes) const {
+    const Tile tile = grid_.tile(number);
+    const std::size_t wanted = wanted_[number].size();
+    const std::size_t kept = tile.kept.size() * tile.columns.size();
+    return notes_[number].are_possible(tile.read.size() * tile.columns.size() + wanted) &&
+           result_bytes == (job_.wanted ? wanted * sizeof(StoredAnswer)
+                                        : kept * layers_of(job_) * sizeof(double));
   }
 
   void keep(std::int64_t tile, Journal::Bytes notes, Journal::Bytes results) {

@@ -10,6 +10,7 @@ namespace {
 
 // A step in half precision lands about this far from where it should, relative to what it rounds.
 constexpr double half_precision_noise = 6e-5;
+constexpr int most_iterations = 8;
 
 PassAccuracy above(PassAccuracy accuracy) {
   return accuracy == PassAccuracy::coarse ? PassAccuracy::refined : PassAccuracy::full;
@@ -51,6 +52,7 @@ void Pace::record(const StepTotals& step, PassAccuracy taken_at) {
 void Pace::keep(Record& record) {
   record.keep(changes_[0], changes_[1], changes_[2], steps_, last_sweep_rate_, residual_, accuracy_,
               relaxation_, iterations_, progress_, converged_);
+  require_sound_checkpoint(accuracy_ <= PassAccuracy::full && iterations_ <= most_iterations);
 }
 
 /// The factor by which steps shrink: the worse of the last two, as the sides may differ.
@@ -112,9 +114,8 @@ void Pace::choose_relaxation() {
 }
 
 void Pace::choose_iterations(const StepTotals& step) {
-  constexpr int most = 8;
   if (step.leftover > 0.04 * step.gain) {
-    iterations_ = std::min(most, iterations_ + 1);
+    iterations_ = std::min(most_iterations, iterations_ + 1);
   } else if (step.leftover > 0 && step.leftover < 0.004 * step.gain) {  // Whole lines tell nothing.
     iterations_ = std::max(1, iterations_ - 1);
   }

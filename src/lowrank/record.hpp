@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,13 @@ namespace gapless {
 
 /// Called before the first sweep of a fit, and after each.
 using Watch = std::function<void(const AlsOutcome& so_far)>;
+
+/// For what a checkpoint holds, where that passed its checksum and still cannot be right.
+inline void require_sound_checkpoint(bool holds) {
+  if (holds) return;
+  throw Error(ErrorKind::bad_input,
+              "the checkpoint is damaged; to start afresh, name another path or remove it");
+}
 
 /// What a solver remembers between sweeps, beside its factors, as a list of numbers. Each part of
 /// the solver names its own once, in a call that serves to write and to read them. Checkpoints hold
@@ -41,13 +49,15 @@ class Record {
   }
 
  private:
+  static bool is_count(double number) { return number >= 0 && number <= 1 << 30; }
+
   template <class Number>
   void keep_one(Number& number) {
     if (!is_read_) return numbers_.push_back(static_cast<double>(number));
-    if (next_ == numbers_.size()) {
-      throw Error(ErrorKind::bad_input, "the checkpoint lacks part of the fit; remove it");
-    }
-    number = static_cast<Number>(numbers_[next_++]);
+    require_sound_checkpoint(next_ < numbers_.size());
+    const double stored = numbers_[next_++];
+    require_sound_checkpoint(std::is_floating_point_v<Number> || is_count(stored));
+    number = static_cast<Number>(stored);
   }
 
   std::vector<double> numbers_;

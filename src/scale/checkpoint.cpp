@@ -1,10 +1,12 @@
 #include "scale/checkpoint.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <numeric>
 
 #include "core/random.hpp"
+#include "lowrank/record.hpp"
 
 namespace gapless {
 namespace {
@@ -34,6 +36,13 @@ void for_pieces(const HostFactor<T>& like, std::int64_t lines, Use use) {
   }
 }
 
+/// Of the record and the factors. As a double, it cannot overflow.
+double stored_bytes(const CheckpointHeader& header) {
+  const double lines = static_cast<double>(header.rows) + static_cast<double>(header.columns);
+  return static_cast<double>(header.record) * sizeof(double) +
+         lines * static_cast<double>(header.used) * static_cast<double>(header.value_bytes);
+}
+
 CheckpointHeader header_of(CheckpointReader& file) {
   const auto fingerprint = file.read_one<std::uint64_t>();
   if (fingerprint == tiles_tag) {
@@ -42,6 +51,9 @@ CheckpointHeader header_of(CheckpointReader& file) {
   CheckpointHeader header{fingerprint};
   file.read(std::as_writable_bytes(std::span(&header, 1)).subspan(sizeof(fingerprint)));
   file.end_section();
+  require_sound_checkpoint(
+      std::min({header.value_bytes, header.rows, header.columns, header.used, header.record}) >= 0);
+  if (stored_bytes(header) > static_cast<double>(file.bytes_left())) file.refuse_as_cut_short();
   return header;
 }
 
@@ -52,8 +64,7 @@ std::vector<double> saved_memo(const Checkpointing& checkpoint) {
   if (!file.exists()) return {};
   const CheckpointHeader header = header_of(file);
   if (header.fingerprint != checkpoint.fingerprint) file.refuse_as_of_another_job();
-  file.skip_section(header.record * sizeof(double) +
-                    (header.rows + header.columns) * header.used * header.value_bytes);
+  file.skip_section(static_cast<std::int64_t>(stored_bytes(header)));
   if (file.bytes_left() == 0) return {};
   std::vector<double> memo = file.read_sized<double>();
   file.end_section();

@@ -82,12 +82,11 @@ class CheckpointReader {
   [[noreturn]] void refuse_as_of_another_job() const {
     refuse("is the checkpoint of other data or options");
   }
-
- private:
   [[noreturn]] void refuse_as_cut_short() const {
     refuse("is a damaged checkpoint: it is cut short");
   }
 
+ private:
   std::string path_;
   Descriptor file_;
   std::int64_t size_ = 0;

@@ -5,7 +5,9 @@ import os
 import resource
 import shutil
 import signal
+import struct
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -126,6 +128,17 @@ def test_stored_tiles_still_load(gapless, stored, options):
     else:
         filled = values("y.csv")[is_hole]
     assert np.abs(filled - truth[is_hole]).mean() < 1
+
+
+@pytest.mark.parametrize("tile", [-1, 0, 2])
+def test_an_impossible_tile_is_refused_despite_its_checksum(gapless, tile):
+    np.save("x.npy", np.where(np.eye(40, 8), np.nan, np.arange(320.0).reshape(40, 8)))
+    line = "fill x.npy -o y.npy --rank 2 --ridge 0.001 --parts 2 --partition even --checkpoint run"
+    gapless(line)
+    section = struct.pack("<3q", tile, 0, 0)  # With no notes and no results.
+    with Path("run").open("ab") as journal:
+        journal.write(section + struct.pack("<I", zlib.crc32(section)))
+    assert "checkpoint is damaged" in gapless.refuses(line)
 
 
 @pytest.mark.parametrize("most_bytes", [100_000, 2_000_000])
