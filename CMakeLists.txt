@@ -6,6 +6,7 @@ option(GAPLESS_MPI "Build the MPI module where Open MPI is found" ON)
 option(GAPLESS_TESTS "Build the tests" OFF)
 option(GAPLESS_BENCH "Build the benchmarks" ON)
 option(GAPLESS_WERROR "Treat compiler warnings as errors" OFF)
+option(GAPLESS_SANITIZE "Check memory and undefined behaviour at run time" OFF)
 option(GAPLESS_UNITY "Compile each layer as one file: faster from scratch, slower after an edit" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -34,6 +35,7 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)
 
 include(cmake/cuda.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
 foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping matrix_features loading route

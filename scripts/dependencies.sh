@@ -2,6 +2,7 @@
 # Installs what is missing on Debian 12 or Ubuntu 24.04.
 #   scripts/dependencies.sh          what the program needs
 #   scripts/dependencies.sh develop  also what tests, linters and benchmarks need, Python's in .venv
+#   scripts/dependencies.sh fuzz     also what the sanitizers and the fuzzer need
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -9,6 +10,8 @@ packages=(g++ cmake ninja-build libeigen3-dev libcli11-dev libfmt-dev nlohmann-j
   libpng-dev libjpeg-dev libexpat1-dev libssl-dev libboost-dev libopenmpi-dev openmpi-bin tzdata)
 if [[ ${1:-} == develop ]]; then
   packages+=(git libgtest-dev openssl python3 python3-venv)
+elif [[ ${1:-} == fuzz ]]; then
+  packages+=(clang-19 libclang-rt-19-dev libgtest-dev)
 fi
 
 if command -v dpkg-query >/dev/null; then

@@ -5,3 +5,6 @@ foreach(suite core kernels lowrank classic scale hashed mapping matrix_features 
               advice http privacy federation service video tensor_features features_io)
   add_subdirectory(${suite})
 endforeach()
+if(has_fuzzer)
+  add_subdirectory(fuzz)
+endif()
