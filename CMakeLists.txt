@@ -3,6 +3,7 @@ project(gapless VERSION 0.1.0 LANGUAGES CXX)
 
 option(GAPLESS_CUDA "Build the CUDA back end where nvcc is found" ON)
 option(GAPLESS_MPI "Build the MPI module where Open MPI is found" ON)
+option(GAPLESS_PYTHON "Build the module of the Python package" OFF)
 option(GAPLESS_TESTS "Build the tests" OFF)
 option(GAPLESS_BENCH "Build the benchmarks" ON)
 option(GAPLESS_WERROR "Treat compiler warnings as errors" OFF)
@@ -24,23 +25,15 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(EXPAT REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(OpenSSL 3 REQUIRED)
-find_package(Boost 1.74 REQUIRED CONFIG)
-
+include(cmake/dependencies.cmake)
 include(cmake/cuda.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
-foreach(layer core kernels comm shards backends lowrank scale parts hashed mapping matrix_features loading route
-              temporal table classic survey robust pursuit complete io pictures network_io store large generate report
-              separating anomalies graph_features mapping_io tensor_features advice features_io crypto http privacy federation meeting service video)
+set(layers core kernels comm shards backends lowrank scale parts hashed mapping matrix_features loading route
+  temporal table classic survey robust pursuit complete io pictures network_io store large generate report
+  separating anomalies graph_features mapping_io tensor_features advice features_io crypto http privacy federation meeting service video)
+foreach(layer ${layers})
   add_subdirectory(src/${layer})
 endforeach()
 
@@ -54,6 +47,10 @@ foreach(layer advice anomalies backends complete features_io federation generate
 endforeach()
 
 add_subdirectory(cli)
+include(cmake/install.cmake)
+if(GAPLESS_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(GAPLESS_TESTS)
   enable_testing()

@@ -16,7 +16,13 @@ Result = dict[str, Any]
 
 
 def time_gapless(build: Path, device: str, threads: int, folder: Path | str, case: str) -> Result:
-    command = [build / "gapless_time_matrix_features", device, str(threads), folder, case]
+    command: list[Path | str] = [
+        build / "gapless_time_matrix_features",
+        device,
+        str(threads),
+        folder,
+        case,
+    ]
     result: Result = json.loads(subprocess.check_output(command))
     return result
 

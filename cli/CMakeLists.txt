@@ -1,8 +1,14 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(gapless_cli ${sources})
-set_target_properties(gapless_cli PROPERTIES OUTPUT_NAME gapless)
-target_compile_definitions(gapless_cli PRIVATE GAPLESS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gapless_cli PRIVATE
-  gapless::gapless gapless_settings CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+add_library(gapless_commands STATIC ${sources})
+target_include_directories(gapless_commands INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(gapless_commands PRIVATE GAPLESS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gapless_commands
+  PUBLIC gapless::gapless gapless_settings nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 fmt::fmt)
 # Nothing here is hot, and CLI11 and JSON take three times as long to compile when optimised.
-target_compile_options(gapless_cli PRIVATE -O0)
+target_compile_options(gapless_commands PRIVATE -O0)
+
+add_executable(gapless_cli main.cpp)
+set_target_properties(gapless_cli PROPERTIES OUTPUT_NAME gapless)
+target_link_libraries(gapless_cli PRIVATE gapless_commands)

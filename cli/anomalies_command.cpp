@@ -86,13 +86,13 @@ class FindAnomalies final : public Command {
     require_device(context);
     if (!model_.empty()) options_.model = load_normal_model(context, model_);
     options_.with_normal = !normal_.empty();
-    const TableFile file(context, paths.table, request.read);
+    const TableFile file = open_table(request, paths.table);
     Anomalies found =
         about_file(paths.table, [&] { return find_anomalies(context, options_, file.table()); });
 
     Outcome outcome = outcome_of(request, file, found);
     if (!paths.output.empty()) write_events(file, found.events, paths.output, outputs);
-    if (found.normal) write_part(context, file, std::move(*found.normal), normal_, outputs);
+    if (found.normal) put_part(request, file, std::move(*found.normal), normal_, outputs);
     if (!paths.saved_model.empty()) save_model(found.model, paths.saved_model, outputs);
     if (!paths.report.empty()) {
       ReportOptions page = report_options(request, file, outcome.warnings);

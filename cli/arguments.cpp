@@ -4,6 +4,7 @@
 
 #include "command.hpp"
 #include "command_line.hpp"
+#include "examples.hpp"
 #include "gapless/error.hpp"
 #include "shared_options.hpp"
 
@@ -70,6 +71,7 @@ std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments
   program.get_formatter()->column_width(34);
   program.set_version_flag("--version", "gapless " GAPLESS_VERSION);
   program.require_subcommand(0, 1);
+  const std::span words(arguments, count);
   std::shared_ptr<Command> chosen;
   for (const Commands& family :
        {fill_commands(), anomaly_commands(), compare_commands(), inspect_commands(),
@@ -79,8 +81,11 @@ std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments
     for (const NamedCommand& named : family) {
       Parser& parser = *program.add_subcommand(named.name, named.help);
       parser.callback([&chosen, named] { chosen = named.command; });
+      // Declaring the options of all commands would cost a call from Python milliseconds.
+      if (std::ranges::count(words, std::string_view(named.name)) == 0) continue;
       named.command->declare(parser, request);
       add_common(parser, request);
+      parser.footer("Example:\n  gapless " + std::string(example_of(named.name)));
     }
   }
   // Only now, or every command would inherit it.

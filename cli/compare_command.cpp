@@ -93,7 +93,7 @@ class Compare final : public Command {
 
   Outcome run(const Request& request, Outputs& outputs) override {
     const Context& context = request.context;
-    const TableFile file(context, request.paths.table, request.read);
+    const TableFile file = open_table(request, request.paths.table);
     const CompareOutcome found = about_file(request.paths.table, [&] {
       return CompareOutcome{file.format(), inspect(context, file.table()),
                             compare(context, request.fill, file.table())};

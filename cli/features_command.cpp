@@ -59,7 +59,10 @@ class Features final : public Command {
     if (const double alpha = options_.graph.katz_alpha.value_or(1); alpha <= 0) {
       reject_value("--katz-alpha", fmt::format("{}", alpha), "a number above 0");
     }
-    return features_outcome(paths_, describe_files(request.context, options_, paths_, outputs));
+    std::optional<StructureFile> held;
+    if (is_held(request, paths_.inputs[0])) held = std::move(request.held->structure);
+    return features_outcome(
+        paths_, describe_files(request.context, options_, paths_, outputs, std::move(held)));
   }
 
  private:

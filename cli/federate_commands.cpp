@@ -70,18 +70,18 @@ class Federate final : public Command {
     const Context& context = request.context;
     const Paths& paths = request.paths;
     options_.remote = remote_.remote();
-    const TableFile file(context, paths.table, request.read);
-    const Federated run =
+    const TableFile file = open_table(request, paths.table);
+    Federated run =
         about_file(paths.table, [&] { return federate(context, options_, file.table()); });
 
     Outcome outcome = fill_outcome(request, file.format(), run.filled.summary);
     outcome.warnings = joined(file.warnings(), outcome.warnings);
     add_run(run, outcome);
-    if (!paths.output.empty()) file.write_filled(context, run.filled.values, paths.output, outputs);
     if (!paths.report.empty()) {
       write_report(context, report_options(request, file, outcome.warnings), file.table(),
                    run.filled, paths.report, outputs);
     }
+    put_filled(request, file, std::move(run.filled.values), outputs);
     return outcome;
   }
 

@@ -23,12 +23,13 @@ Outcome fill_from_file_to_file(const Request& request, Outputs& outputs) {
   return fill_outcome(request, filled.format, filled.summary);
 }
 
-/// For `predict`, and for a fill with a report or on a server, which all hold the whole table.
+/// For `predict`, and for a fill with a report, on a server or of what is held: all have the whole
+/// table.
 Outcome fill_in_memory(const Request& request, const std::optional<Model>& model,
                        const std::optional<RemoteFill>& remote, Outputs& outputs) {
   const Context& context = request.context;
   const Paths& paths = request.paths;
-  const TableFile file(context, paths.table, request.read);
+  const TableFile file = open_table(request, paths.table);
 
   const FillOptions options = options_of(request);
   const auto complete = [&](auto... wanted) {
@@ -41,6 +42,7 @@ Outcome fill_in_memory(const Request& request, const std::optional<Model>& model
   const auto conclude = [&](const auto& result, auto... wanted) {
     Outcome outcome = fill_outcome(request, file.format(), result.summary, model.has_value());
     outcome.warnings = joined(file.warnings(), outcome.warnings);
+    if (request.held != nullptr) request.held->model = result.model;
     if (!paths.saved_model.empty()) save_model(result.model, paths.saved_model, outputs);
     if (!paths.report.empty()) {
       ReportOptions page = report_options(request, file, outcome.warnings);
@@ -59,12 +61,23 @@ Outcome fill_in_memory(const Request& request, const std::optional<Model>& model
     }
     return conclude(result, wanted.cells());
   }
-  const FilledTable result = keep_totals(file.table(), totals_of(file), options, complete());
-  if (!paths.output.empty()) file.write_filled(context, result.values, paths.output, outputs);
+  FilledTable result = keep_totals(file.table(), totals_of(file), options, complete());
   if (!paths.cells.empty()) {
     file.write_cells(context, result.values, result.intervals, paths.cells, outputs);
   }
-  return conclude(result);
+  Outcome outcome = conclude(result);
+  if (request.fill.level && result.intervals) {
+    hold(request, "<lower>", file, result.intervals->lower);
+    hold(request, "<upper>", file, result.intervals->upper);
+  }
+  put_filled(request, file, std::move(result.values), outputs);
+  return outcome;
+}
+
+bool holds_anything(const Request& request) {
+  const Paths& paths = request.paths;
+  const bool holds_bounds = request.held != nullptr && request.fill.level;
+  return holds_bounds || is_held(request, paths.table) || is_held(request, paths.output);
 }
 
 bool asks_for_nothing_else(const Request& request) {
@@ -96,7 +109,7 @@ class Fill final : public Command {
   }
 
   [[nodiscard]] bool is_shared(const Request& request) const override {
-    return request.paths.report.empty() && !server_.is_given();
+    return request.paths.report.empty() && !server_.is_given() && !holds_anything(request);
   }
 
   Outcome run(const Request& request, Outputs& outputs) override {
@@ -126,7 +139,10 @@ class Predict final : public Command {
   }
 
   Outcome run(const Request& request, Outputs& outputs) override {
-    return fill_in_memory(request, load_model(request.context, model_), std::nullopt, outputs);
+    return fill_in_memory(
+        request,
+        is_held(request, model_) ? request.held->model : load_model(request.context, model_),
+        std::nullopt, outputs);
   }
 
  private:

@@ -13,13 +13,14 @@ class Generate final : public Command {
     Section options(parser, "Example");
     const std::string kinds = list_of<Example>() + "|video|network|trips";
     options
-        .text("kind", kinds,
-              "Time series, an exact product, sparse stars, a street, links, or trips on them",
-              [this, kinds](const std::string& value) {
-                kind_ = value;
-                if (("|" + kinds + "|").find("|" + value + "|") == std::string::npos)
-                  reject_value("kind", value, kinds);
-              })
+        .text(
+            "kind", kinds,
+            "Time series, an exact product, sparse stars, polls, a street, links, or trips on them",
+            [this, kinds](const std::string& value) {
+              kind_ = value;
+              if (("|" + kinds + "|").find("|" + value + "|") == std::string::npos)
+                reject_value("kind", value, kinds);
+            })
         .required();
     options.word("-o,--output", "FILE", request.paths.output,
                  "The table; for video, a .y4m file or a folder (default: stdout)");

@@ -105,25 +105,27 @@ class Inspect final : public Command {
 
   Outcome run(const Request& request, Outputs& /*outputs*/) override {
     require_device(request.context);
-    const Examination reading = examine(request.context, request.paths.table, request.read);
+    const std::string& path = request.paths.table;
+    const Examination reading = is_held(request, path)
+                                    ? Examination{open_table(request, path)}
+                                    : examine(request.context, path, request.read);
     if (!reading.file) {
       tell_what_was_found(request, reading);
       std::rethrow_exception(reading.failure);
     }
     const TableFile& file = *reading.file;
     const Table& table = file.table();
-    InspectOutcome found{
-        .format = file.format(),
-        .table = about_file(request.paths.table, [&] { return inspect(request.context, table); }),
-        .rank = omega_rank(request.context, table),
-        .is_clock = table.time && table.time->is_clock};
+    InspectOutcome found{.format = file.format(),
+                         .table = about_file(path, [&] { return inspect(request.context, table); }),
+                         .rank = omega_rank(request.context, table),
+                         .is_clock = table.time && table.time->is_clock};
     if (!table.row_labels.empty()) {
       found.first_row = table.row_labels.front();
       found.last_row = table.row_labels.back();
     }
     Outcome outcome{text_of(request, found, fact_lines(reading)), json_of(found),
                     joined(reading.doubts, joined(file.warnings(), found.table.warnings))};
-    add_advice(request, reading, outcome);
+    if (!is_held(request, path)) add_advice(request, reading, outcome);
     return outcome;
   }
 

@@ -82,7 +82,7 @@ class Mask final : public Command {
   Outcome run(const Request& request, Outputs& outputs) override {
     const Context& context = request.context;
     const MaskOptions options = flags_.options(context);
-    const TableFile file(context, request.paths.table, request.read);
+    const TableFile file = open_table(request, request.paths.table);
     const bool is_new = !exists(options.key_file);
     const Masked masked = about_file(request.paths.table, [&] {
       return mask(context, options, file.table(), request.paths.output, outputs);
@@ -131,14 +131,14 @@ class Unmask final : public Command {
     UnmaskOptions options{flags_.key_file(), flags_.options(context).vectors};
     std::optional<TableFile> original;
     if (!original_.empty())
-      options.original = &original.emplace(context, original_, request.read).table();
+      options.original = &original.emplace(open_table(request, original_)).table();
     const TableFile completed(context, paths.table);
     Unmasked result =
         about_file(paths.table, [&] { return unmask(context, options, completed.table().values); });
 
     Outcome outcome = unmasking_outcome(request, completed.format(), result);
     if (original) {
-      original->write_filled(context, result.values, paths.output, outputs);
+      put_filled(request, *original, std::move(result.values), outputs);
       outcome.warnings = joined(original->warnings(), outcome.warnings);
     } else {
       write_table(context, {std::move(result.values)}, paths.output, outputs);
@@ -168,7 +168,7 @@ class AuditMask final : public Command {
   Outcome run(const Request& request, Outputs& outputs) override {
     const Context& context = request.context;
     const MaskOptions options = flags_.options(context);
-    const TableFile file(context, request.paths.table, request.read);
+    const TableFile file = open_table(request, request.paths.table);
     const Audit found =
         about_file(request.paths.table, [&] { return audit(context, options, file.table()); });
 

@@ -56,7 +56,8 @@ constexpr auto names(Duplicates /*kind*/) {
 constexpr auto names(Example /*kind*/) {
   return std::to_array<Named<Example>>({{"traffic", Example::traffic},
                                         {"lowrank", Example::low_rank},
-                                        {"ratings", Example::ratings}});
+                                        {"ratings", Example::ratings},
+                                        {"counters", Example::counters}});
 }
 
 template <class Choice>

@@ -70,7 +70,10 @@ void check_table_ending(const std::string& output) {
   const fs::path path = lower;
   const std::string ending = (path.extension() == ".gz" ? path.stem() : path).extension();
   if (std::ranges::count(foreign, ending) == 0) return;
-  reject(output + ": " + ending + " files cannot be written; name a .csv file, and convert that");
+  reject(output + ": " + ending + " files cannot be written" +
+         (ending == ".parquet" ? " by this program, but by the `gapless` of the Python package; "
+                                 "run `pip install .` in the source folder"
+                               : "; name a .csv file, and convert that"));
 }
 
 std::vector<std::string> named(std::vector<std::string> paths) {

@@ -20,6 +20,8 @@ struct Paths {
   std::vector<std::string> others;  ///< What `Command::other_outputs` gave.
 };
 
+struct Held;
+
 /// The options that several commands share.
 struct Request {
   Context context;
@@ -29,6 +31,7 @@ struct Request {
   Paths paths;
   ReadOptions read;
   FillOptions fill;
+  Held* held = nullptr;  ///< Null in the program, which knows only files.
 };
 
 /// The share of true values that intervals should hold.

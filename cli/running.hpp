@@ -6,6 +6,7 @@
 
 #include "gapless/error.hpp"
 #include "gapless/report.hpp"
+#include "held.hpp"
 #include "paths.hpp"
 
 namespace gapless::cli {

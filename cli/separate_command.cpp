@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "gapless/error.hpp"
 #include "gapless/video_files.hpp"
+#include "held.hpp"
 #include "separate_frames.hpp"
 #include "separate_numbers.hpp"
 #include "shared_options.hpp"
@@ -66,6 +67,7 @@ class Separate final : public Command {
   [[nodiscard]] bool is_table(const Request& request) const {
     for (const std::string& path : {request.paths.table, dictionary_}) {
       std::error_code ignored;
+      if (is_held(request, path)) return true;
       if (holds_frames(path)) return false;
       if (path != "-" && std::filesystem::is_regular_file(path, ignored)) return true;
     }

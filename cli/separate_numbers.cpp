@@ -95,7 +95,7 @@ Outcome separate_numbers(const Request& request, const std::string& dictionary,
   require(!dictionary.empty() || (!flags.rho && !flags.solver && !flags.precision),
           "--rho, --solver and --precision need a --dictionary");
   require_device(context);
-  const TableFile file(context, paths.table, request.read);
+  const TableFile file = open_table(request, paths.table);
   SeparatedTable result;
   if (dictionary.empty()) {
     PursuitOptions pursuit{.alpha = options.alpha};
@@ -107,7 +107,7 @@ Outcome separate_numbers(const Request& request, const std::string& dictionary,
     options.rho = flags.rho;
     options.solver = flags.solver.value_or(options.solver);
     options.most_iterations = flags.iterations.value_or(options.most_iterations);
-    const TableFile columns(context, dictionary, request.read);
+    const TableFile columns = open_table(request, dictionary);
     about_file(dictionary, [&] { check_dictionary(columns.table(), file.table()); });
     result = about_file(paths.table, [&] {
       return separate_table(context, options, file.table(), columns.table(), flags.precision);
@@ -118,14 +118,19 @@ Outcome separate_numbers(const Request& request, const std::string& dictionary,
   }
 
   Outcome outcome = outcome_of(request, file, result, dictionary);
-  if (!paths.output.empty()) write_part(context, file, result.clean, paths.output, outputs);
   if (!paths.report.empty()) {
     write_separation_report(report_options(request, file, outcome.warnings), file.table(),
                             result.clean, paths.report, outputs);
   }
+  // The rest is made in the memory of the clean part, unless that has to be kept.
+  if (is_held(request, paths.output)) {
+    put_part(request, file, result.clean, paths.output, outputs);
+  } else if (!paths.output.empty()) {
+    write_part(context, file, result.clean, paths.output, outputs);
+  }
   if (!flags.sparse.empty()) {
-    write_part(context, file, sparse_part(file.table().values, std::move(result.clean)),
-               flags.sparse, outputs);
+    put_part(request, file, sparse_part(file.table().values, std::move(result.clean)), flags.sparse,
+             outputs);
   }
   return outcome;
 }

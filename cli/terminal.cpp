@@ -8,8 +8,6 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "gapless/words.hpp"
-
 #include "gapless/error.hpp"
 #include "gapless/words.hpp"
 

@@ -9,7 +9,7 @@ cd "$(dirname "$0")/.."
 packages=(g++ cmake ninja-build libeigen3-dev libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
   libpng-dev libjpeg-dev libexpat1-dev libssl-dev libboost-dev libopenmpi-dev openmpi-bin tzdata)
 if [[ ${1:-} == develop ]]; then
-  packages+=(git libgtest-dev openssl python3 python3-venv)
+  packages+=(git libgtest-dev openssl python3 python3-dev python3-venv)
 elif [[ ${1:-} == fuzz ]]; then
   packages+=(clang-19 libclang-rt-19-dev libgtest-dev)
 fi

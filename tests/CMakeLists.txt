@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 include(GoogleTest)
 
 foreach(suite core kernels lowrank classic scale hashed mapping matrix_features loading graph_features temporal robust pursuit complete io large report

@@ -84,8 +84,10 @@ struct FeatureSummary {
 /// Whether they are a folder or several files. A bad file is then no error of the whole.
 bool names_several(const std::vector<std::string>& inputs);
 
+/// With `held`, that is described in place of the one input, which only lends its name.
 FeatureSummary describe_files(const Context& context, const FeatureOptions& options,
-                              const FeaturePaths& paths, Outputs& outputs);
+                              const FeaturePaths& paths, Outputs& outputs,
+                              std::optional<StructureFile> held = std::nullopt);
 
 /// The places of its `count` largest values, the largest first.
 std::vector<std::int64_t> largest_of(const FeatureList& list, std::int64_t count);

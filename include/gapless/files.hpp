@@ -77,6 +77,8 @@ class Outputs {
 class TableFile {
  public:
   TableFile(const Context& context, const std::string& path, const ReadOptions& options = {});
+  /// Takes a table from memory, which messages call `name`. It is written as by `write_table`.
+  TableFile(Table table, const std::string& name);
   ~TableFile();
   TableFile(TableFile&&) noexcept;
   TableFile& operator=(TableFile&&) noexcept;

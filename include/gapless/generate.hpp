@@ -15,6 +15,7 @@ enum class Example {
   traffic,   ///< Daily cycles between routers every 5 minutes, with lost polls and outages.
   low_rank,  ///< The product of two Gaussian factors, with values of variance 1.
   ratings,   ///< A sparse table of 1 to 5 stars, in which some items are far more popular.
+  counters,  ///< That traffic as the readings of 32-bit counters. Its truth has the rates.
 };
 
 /// Each example has its own defaults for what is left out.

@@ -13,6 +13,7 @@
 #include "features_io/feature_page.hpp"
 #include "features_io/feature_tables.hpp"
 #include "features_io/input_list.hpp"
+#include "features_io/read_structure.hpp"
 
 namespace gapless {
 namespace {
@@ -49,8 +50,10 @@ void write_graph_tables(const Context& context, const FeaturePaths& paths, const
 }  // namespace
 
 FeatureSummary describe_files(const Context& context, const FeatureOptions& options,
-                              const FeaturePaths& paths, Outputs& outputs) {
+                              const FeaturePaths& paths, Outputs& outputs,
+                              std::optional<StructureFile> held) {
   const bool has_several = names_several(paths.inputs);
+  require_option(!held || !has_several, "what is held in memory takes one name, and no folder");
   check_feature_names(options.only);
   for (const std::string& name : options.only) {
     require_option(!paths.images.empty() || std::ranges::count(matrix_pyramid_names(), name) == 0,
@@ -79,7 +82,9 @@ FeatureSummary describe_files(const Context& context, const FeatureOptions& opti
     }
     if (!paths.report.empty()) write_files_page(summary, paths.report, outputs);
   } else {
-    StructureFile file = read_structure(context, inputs[0], options.reading);
+    if (held) convert_structure(context, inputs[0], options.reading, *held);
+    StructureFile file =
+        held ? std::move(*held) : read_structure(context, inputs[0], options.reading);
     take(context, describe_structure(context, options, paths, inputs[0], file));
     if (const auto* graph = std::get_if<EdgeList>(&file.content)) {
       write_graph_tables(context, paths, *graph, summary.files[0], outputs);

@@ -1,3 +1,5 @@
+#include "features_io/read_structure.hpp"
+
 #include <fmt/core.h>
 
 #include <utility>
@@ -43,9 +45,8 @@ StructureFile read_as_stored(const Context& context, const Input& input,
   return file;
 }
 
-/// By way of a matrix.
-void convert_structure(const Context& context, const Input& input, StructureFile& file,
-                       Structure wanted, bool is_directed) {
+void convert_through_matrix(const Context& context, const std::string& name, StructureFile& file,
+                            Structure wanted, bool is_directed) {
   if (const auto* graph = std::get_if<EdgeList>(&file.content)) {
     take_matrix(file, adjacency_of(context, *graph));
   } else if (const auto* tensor = std::get_if<SparseTensor>(&file.content)) {
@@ -62,19 +63,23 @@ void convert_structure(const Context& context, const Input& input, StructureFile
   if (one_way == 0) return;
   file.warnings.push_back(
       fmt::format("{}: is not symmetric in {}; add --directed to keep the direction of its edges",
-                  input.name(), words::counted(one_way, "place")));
+                  name, words::counted(one_way, "place")));
 }
 
 }  // namespace
+
+void convert_structure(const Context& context, const std::string& name,
+                       const StructureOptions& options, StructureFile& file) {
+  if (!options.as || static_cast<std::size_t>(*options.as) == file.content.index()) return;
+  naming_file(
+      name, [&] { convert_through_matrix(context, name, file, *options.as, options.is_directed); });
+}
 
 StructureFile read_structure(const Context& context, const std::string& path,
                              const StructureOptions& options) {
   const Input input(context, path);
   StructureFile file = read_as_stored(context, input, options);
-  if (options.as && static_cast<std::size_t>(*options.as) != file.content.index()) {
-    naming_file(input.name(),
-                [&] { convert_structure(context, input, file, *options.as, options.is_directed); });
-  }
+  convert_structure(context, input.name(), options, file);
   return file;
 }
 

@@ -18,6 +18,7 @@ struct Recipe {
   double noise = 0;
   bool with_truth = false;
   int events = 0;
+  bool counts_up = false;
 };
 
 /// Each use of chance has its own numbers, so that changing one option leaves the rest alone.

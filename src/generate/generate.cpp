@@ -11,9 +11,13 @@
 namespace gapless {
 namespace {
 
+bool is_traffic(Example example) {
+  return example == Example::traffic || example == Example::counters;
+}
+
 Recipe defaults_of(Example example) {
   // A week between 8 routers.
-  if (example == Example::traffic) return {2016, 56, 4, 0.8, 0.05};
+  if (is_traffic(example)) return {2016, 56, 4, 0.8, 0.05};
   if (example == Example::low_rank) return {1000, 1000, 10, 0.5, 0};
   return {2000, 500, 5, 0.1, 0.3};
 }
@@ -26,7 +30,8 @@ Recipe recipe_of(const GenerateOptions& options) {
                       options.known.value_or(usual.known),
                       options.noise.value_or(usual.noise),
                       options.with_truth,
-                      options.events};
+                      options.events,
+                      options.example == Example::counters};
   require_option(
       std::min(recipe.rows, recipe.columns) >= 1 &&
           std::max(recipe.rows, recipe.columns) <= std::numeric_limits<std::int32_t>::max(),
@@ -37,15 +42,16 @@ Recipe recipe_of(const GenerateOptions& options) {
   require_option(std::isfinite(recipe.noise) && recipe.noise >= 0, "--noise must not be negative");
   require_option(recipe.events >= 0 && recipe.events / recipe.rows <= recipe.columns,
                  "--events must be from 0 to the number of cells");
-  require_option(recipe.events == 0 || options.example == Example::traffic,
-                 "--events is for traffic");
+  require_option(recipe.events == 0 || is_traffic(options.example), "--events is for traffic");
+  require_option(options.example != Example::counters || options.precision != Precision::float32,
+                 "counters need all their digits; leave out --precision");
   return recipe;
 }
 
 template <class T>
 Generated dense_example(const Context& context, Example example, const Recipe& recipe) {
-  return example == Example::traffic ? traffic_example<T>(context, recipe)
-                                     : low_rank_example<T>(context, recipe);
+  return is_traffic(example) ? traffic_example<T>(context, recipe)
+                             : low_rank_example<T>(context, recipe);
 }
 
 std::int64_t bytes_needed(const GenerateOptions& options, const Recipe& recipe) {

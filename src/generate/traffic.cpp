@@ -105,6 +105,18 @@ void add_events(const Context& context, const Recipe& recipe, DenseMatrix<T>& ce
   }
 }
 
+/// The counters start near their top, so that many wrap.
+template <class T>
+void count_up(DenseMatrix<T>& cells) {
+  for (std::int64_t column = 0; column < cells.columns; ++column) {
+    double count = 0x1p32 - 1e6 * static_cast<double>(1 + column % 100);
+    for (std::int64_t row = 0; row < cells.rows; ++row) {
+      count = std::fmod(count + std::round(step_seconds * cells(row, column)), 0x1p32);
+      cells(row, column) = static_cast<T>(count);
+    }
+  }
+}
+
 /// Half of the holes are single lost polls, and half are outages of two hours.
 template <class T>
 void lose_polls(const Context& context, const Recipe& recipe, DenseMatrix<T>& cells) {
@@ -132,6 +144,7 @@ Generated traffic_example(const Context& context, const Recipe& recipe) {
   Generated generated{labelled_table(recipe)};
   if (recipe.with_truth) generated.truth.emplace(generated.table).values = cells;
   add_events(context, recipe, cells);
+  if (recipe.counts_up) count_up(cells);
   lose_polls(context, recipe, cells);
   generated.table.values = std::move(cells);
   return generated;

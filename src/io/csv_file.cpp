@@ -30,6 +30,11 @@ void reject_binary(const Input& input) {
   if (start.starts_with("PK\3\4") || start.starts_with("\xd0\xcf\x11\xe0")) {
     input.reject("is a workbook or a zip archive; save the table as CSV, or unpack it");
   }
+  if (start.starts_with("PAR1") && input.bytes().ends_with("PAR1")) {
+    input.reject(
+        "is Parquet, which the `gapless` of the Python package reads from files that end in "
+        ".parquet; run `pip install .` in the source folder");
+  }
   if (start.find('\0') != std::string_view::npos) {
     input.reject("is not text, NumPy or Matrix Market; export the table as CSV");
   }

@@ -50,7 +50,7 @@ struct Reading {
   std::optional<double> step;  ///< Of the grid onto which the times were moved, if they were.
   /// The table's row for each of the file's, where the two differ.
   std::vector<std::int64_t> file_rows;
-  Rewriter rewrite;
+  Rewriter rewrite;  ///< Absent if the table came from no file.
 };
 
 /// Appends the label of a row or column as a CSV field, or its number if there are no labels.

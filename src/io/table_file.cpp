@@ -195,9 +195,15 @@ TableFile::Source::Source(const Context& context, const std::string& given_path,
   }
 }
 
+TableFile::Source::Source(Table table, const std::string& name)
+    : reading{.table = std::move(table), .description = "in memory"} {
+  hint_at_counters(name, reading);
+}
+
 void TableFile::Source::write_filled(const Context& context, const FileFills& fills,
                                      const std::string& output, Outputs& outputs) const {
   protect_input(path, output);
+  if (!reading.rewrite) return write_table(context, reading.table, fills, 0, output, outputs);
   if (format_of_path(output).value_or(reading.format) == reading.format) {
     Output& file = open_output(outputs, output);
     if (reading.dialect) follow_dialect(file, output, path, *reading.dialect);
@@ -216,6 +222,9 @@ void TableFile::Source::write_cells(const Context& context, const FileFills& fil
 
 TableFile::TableFile(const Context& context, const std::string& path, const ReadOptions& options)
     : source_(std::make_unique<Source>(context, path, options, Allowance{host_budget(context)})) {}
+
+TableFile::TableFile(Table table, const std::string& name)
+    : source_(std::make_unique<Source>(std::move(table), name)) {}
 
 TableFile::TableFile(std::unique_ptr<Source> source) : source_(std::move(source)) {}
 TableFile::~TableFile() = default;

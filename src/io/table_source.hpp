@@ -13,6 +13,7 @@ struct TableFile::Source {
   /// `opened` is the file at the path, if it has been read already.
   Source(const Context& context, const std::string& given_path, const ReadOptions& options,
          const Allowance& allowance, const std::optional<Input>& opened = {});
+  Source(Table table, const std::string& name);
 
   /// `fills` have rows and columns as the file has them.
   void write_filled(const Context& context, const FileFills& fills, const std::string& output,

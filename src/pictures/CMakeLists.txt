@@ -1,6 +1,3 @@
-find_package(PNG REQUIRED)
-find_package(JPEG REQUIRED)
-
 gapless_layer(pictures
   SOURCES
     byte_stream.cpp convert.cpp decoded.cpp frame_folder.cpp frame_source.cpp image_file.cpp

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from tables import cycles, nmae, records, values, with_holes, write
 
@@ -137,3 +138,11 @@ def test_fills_add_up_to_the_counter_and_err_less(gapless):
 def test_compare_scores_rates(gapless):
     write_polls(*(10**6 + 300 * row for row in range(60)))
     assert gapless.json("compare in.csv --counter")["known"] == 59
+
+
+def test_generated_counters_have_the_rates_of_their_truth(gapless):
+    gapless("generate counters --rows 300 --columns 6 --known 1 -o polls.csv --truth truth.csv")
+    assert (pd.read_csv("polls.csv", index_col=0).diff() < 0).any(axis=None)
+    gapless("fill polls.csv --counter --method interpolate -o rates.csv")
+    rates, truth = (pd.read_csv(name, index_col=0)[1:] for name in ("rates.csv", "truth.csv"))
+    pd.testing.assert_frame_equal(rates, truth)

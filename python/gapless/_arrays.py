@@ -1,0 +1,87 @@
+"""Arrays of NumPy, SciPy, PyTorch and CuPy, to and from the library's tables."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._errors import InputError
+
+Array = NDArray[Any]
+
+
+def is_instance(value: object, module: str, name: str) -> bool:
+    """A module that nobody has imported has no instances, so it is not imported here."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+def is_sparse(value: object) -> bool:
+    return any(is_instance(value, "scipy.sparse", name) for name in ("sparray", "spmatrix"))
+
+
+def on_host(data: Any) -> tuple[Array, Callable[[Array], Any]]:
+    """Gives `data` as NumPy sees it, and a function that makes an array of its kind again."""
+    if is_instance(data, "torch", "Tensor"):
+        torch, device = sys.modules["torch"], data.device
+        values = data.detach().cpu()
+        values = values.float() if values.dtype == torch.bfloat16 else values
+        return np.from_dlpack(values), lambda array: torch.from_dlpack(array).to(device)
+    if is_instance(data, "cupy", "ndarray"):
+        device = data.device
+
+        def on_device(array: Array) -> Any:
+            with device:
+                return sys.modules["cupy"].asarray(array)
+
+        return data.get(), on_device
+    return np.asanyarray(data), lambda array: array
+
+
+def require_real(kind: np.dtype[Any]) -> None:
+    if kind.kind not in "biufO":
+        raise InputError(f"the values are of type {kind}; give real numbers, with NaN for holes")
+
+
+def empty_table(shape: tuple[int, ...], is_single: bool) -> tuple[_core.Table, Array]:
+    """The table, and a view of its cells."""
+    table = (_core.Table.of_floats if is_single else _core.Table.of_doubles)(*shape)
+    return table, table.arrays()[0].reshape(shape)
+
+
+def dense_table(array: Array) -> _core.Table:
+    require_real(array.dtype)
+    if array.ndim != 2:
+        raise InputError(f"a table has one or two dimensions, and this array has {array.ndim}")
+    table, cells = empty_table(array.shape, array.dtype in (np.float32, np.float16))
+    cells[:] = array
+    if np.ma.is_masked(array):
+        cells[np.ma.getmaskarray(array)] = np.nan
+    return table
+
+
+def sparse_table(matrix: Any) -> _core.Table:
+    require_real(matrix.dtype)
+    if matrix.ndim != 2 or matrix.shape[1] >= 2**31:
+        raise InputError("a sparse table has two dimensions, and under 2^31 columns")
+    rows = matrix.tocsr()
+    rows.check_format()
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    table = _core.Table.sparse(rows.shape[0], rows.shape[1], rows.nnz)
+    for view, array in zip(table.arrays(), (rows.data, rows.indices, rows.indptr), strict=True):
+        view[:] = array
+    return table
+
+
+def values_of(table: _core.Table) -> Any:
+    """Shares the table's memory. Sparse only if the table is."""
+    arrays = table.arrays()
+    if len(arrays) == 1:
+        return arrays[0].reshape(table.shape)
+    import scipy.sparse
+
+    return scipy.sparse.csr_array(tuple(arrays), shape=table.shape)

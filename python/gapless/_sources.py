@@ -1,0 +1,227 @@
+"""Any kind of table as the input of a command, and results in that kind again."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import _core
+from ._arrays import dense_table, is_sparse, on_host, sparse_table, values_of
+from ._call import Call
+from ._csv import SPELLING, labels_like, read_like, write_csv
+from ._errors import InputError, OptionError
+from ._frames import (
+    even_seconds,
+    frame_of,
+    is_numbered,
+    numeric_places,
+    table_of,
+    texts_of,
+    with_values,
+)
+from ._options import Reading, path_word
+
+_FOR_READERS = Reading.__annotations__.keys() - {"time_axis"}
+
+
+def is_path(data: object) -> bool:
+    return isinstance(data, str | os.PathLike)
+
+
+class Source:
+    """A file of the user's. The other kinds override what they know better."""
+
+    is_matrix = False
+    """Whether a cell is named by its row and column, and by no other keys."""
+
+    def __init__(self, call: Call, argument: str) -> None:
+        self.call = call
+        self.argument = argument
+        self.output = "<filled>"
+        self.is_turned = False
+
+    def part(self, name: str) -> Any:
+        """A result of the table's shape."""
+        values = self._restore(self.call.take(name))
+        return values.T if self.is_turned else values
+
+    def filled(self) -> Any:
+        return self.part(self.output)
+
+    def rows(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
+        """The labels that the command wrote so."""
+        return texts
+
+    def columns(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
+        return texts
+
+    def spell_rows(self, labels: "pd.Series[Any]") -> Any:
+        """The reverse of `rows`."""
+        return labels
+
+    def _restore(self, table: _core.Table) -> Any:
+        return frame_of(table)
+
+    def _hold(self, table: _core.Table, has_steps: bool) -> None:
+        if has_steps:
+            table.set_times(np.arange(table.shape[0], dtype=float), False)
+        self.call.held.give(self.argument, table)
+
+
+class _ArraySource(Source):
+    is_matrix = True
+
+    def __init__(self, call: Call, role: str, data: Any, time_axis: int | None) -> None:
+        super().__init__(call, f"<{role}>")
+        self._as_given: Callable[[Any], Any]
+        array, self._as_given = (data, lambda same: same) if is_sparse(data) else on_host(data)
+        self._is_vector = array.ndim == 1 and not is_sparse(array)
+        self.is_turned = time_axis == 1 and not self._is_vector
+        array = array[:, None] if self._is_vector else array.T if self.is_turned else array
+        has_steps = time_axis is not None or self._is_vector
+        table = sparse_table(array) if is_sparse(array) else dense_table(array)
+        if not call.options.keys() & _FOR_READERS:
+            self._hold(table, has_steps)
+            return
+        if is_sparse(array):
+            raise OptionError("a sparse matrix takes no option of reading but `time_axis`")
+        self.argument = call.file(f"{role}.npy")
+        np.save(self.argument, values_of(table))
+        call.options["time_axis"] = 0 if has_steps else None
+
+    def rows(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
+        return texts.astype(int)
+
+    columns = rows
+
+    def _restore(self, table: _core.Table) -> Any:
+        values = values_of(table)
+        return self._as_given(values[:, 0] if self._is_vector else values)
+
+
+class _FrameSource(Source):
+    """Series side by side, which need no reader."""
+
+    is_matrix = True
+
+    def __init__(self, call: Call, role: str, frame: pd.DataFrame, has_steps: bool) -> None:
+        super().__init__(call, f"<{role}>")
+        self._frame = frame
+        self._places = numeric_places(frame)
+        table = table_of(frame, self._places)
+        seconds = even_seconds(frame.index)
+        if seconds is not None:
+            table.set_times(seconds, True)
+        self._hold(table, has_steps and seconds is None)
+
+    def rows(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
+        return labels_like(texts, self._frame.index)
+
+    def columns(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
+        if is_numbered(self._frame.columns):
+            return texts.map(lambda text: self._places[int(text)])
+        return labels_like(texts, self._frame.columns)
+
+    def spell_rows(self, labels: "pd.Series[Any]") -> Any:
+        index = self._frame.index
+        if not isinstance(index, pd.DatetimeIndex):
+            return labels
+        places = index.get_indexer(pd.DatetimeIndex(labels))
+        return np.where(places < 0, labels.astype(str), np.array(texts_of(index))[places])
+
+    def _restore(self, table: _core.Table) -> Any:
+        return with_values(self._frame, self._places, values_of(table))
+
+
+class _WrittenFrame(Source):
+    """Any other frame is read as its CSV file would be."""
+
+    def __init__(self, call: Call, role: str, frame: pd.DataFrame, has_steps: bool) -> None:
+        super().__init__(call, write_csv(frame, call.file(f"{role}.csv")))
+        self.output = call.file("filled.csv")
+        self._frame = frame
+        kinds = [frame.index.dtype, *frame.dtypes]
+        self._time_kind: Any = next((kind for kind in kinds if kind.kind == "M"), None)
+        call.options |= SPELLING | {"time_axis": 0 if has_steps else None}
+
+    def filled(self) -> Any:
+        frame = read_like(self.output, self._frame, "step" not in self.call.options)
+        return frame.T if self.is_turned else frame
+
+    def rows(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
+        if self._time_kind is None:
+            return labels_like(texts, self._frame.index)
+        return labels_like(texts, pd.Index([], dtype=self._time_kind))
+
+    def columns(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
+        return labels_like(texts, self._frame.columns)
+
+    def _restore(self, table: _core.Table) -> Any:
+        grid = frame_of(table)
+        if not isinstance(grid, pd.DataFrame):
+            return grid
+        grid.columns = pd.Index(self.columns(grid.columns.to_series()))
+        if not table.row_labels:
+            grid.index = self._frame.index
+        elif not isinstance(grid.index, pd.DatetimeIndex):
+            grid.index = pd.Index(self.rows(grid.index.to_series().astype(str)))
+        elif zone := getattr(self._time_kind, "tz", None):
+            grid.index = grid.index.tz_localize("UTC").tz_convert(zone)
+        return grid
+
+
+class _SeriesSource(Source):
+    def __init__(self, series: "pd.Series[Any]", inner: Source) -> None:
+        super().__init__(inner.call, inner.argument)
+        self.output = inner.output
+        self.is_matrix = inner.is_matrix
+        self._name = series.name
+        self._inner = inner
+
+    def part(self, name: str) -> Any:
+        frame = self._inner.part(name)
+        return frame.iloc[:, 0].rename(self._name) if frame.shape[1] == 1 else frame
+
+    def filled(self) -> Any:
+        return self._inner.filled()["value"].rename(self._name)
+
+    def rows(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
+        return self._inner.rows(texts)
+
+    def spell_rows(self, labels: "pd.Series[Any]") -> Any:
+        return self._inner.spell_rows(labels)
+
+
+def _needs_reader(frame: pd.DataFrame) -> bool:
+    """Whether times or keys may have to be found, or put in order."""
+    if frame.index.dtype.kind in "mM":
+        return even_seconds(frame.index) is None
+    return frame.index.dtype.kind not in "iuf" or len(numeric_places(frame)) < frame.shape[1]
+
+
+def _frame_source(call: Call, role: str, frame: pd.DataFrame, time_axis: int | None) -> Source:
+    frame = frame.T if time_axis == 1 else frame
+    if not numeric_places(frame):
+        raise InputError("the frame has no column of numbers; pandas.to_numeric makes them")
+    is_written = bool(call.options.keys() & _FOR_READERS) or _needs_reader(frame)
+    source = (_WrittenFrame if is_written else _FrameSource)(
+        call, role, frame, time_axis is not None
+    )
+    source.is_turned = time_axis == 1
+    return source
+
+
+def source_of(call: Call, data: Any, role: str = "table") -> Source:
+    if is_path(data):
+        return Source(call, path_word(data))
+    time_axis = call.options.pop("time_axis", None)
+    if time_axis not in (None, 0, 1):
+        raise OptionError(f"`time_axis` takes 0 or 1, not {time_axis!r}")
+    if isinstance(data, pd.Series):
+        time_axis = 0 if data.index.nlevels == 1 else None
+        return _SeriesSource(data, _frame_source(call, role, data.to_frame("value"), time_axis))
+    if isinstance(data, pd.DataFrame):
+        return _frame_source(call, role, data, time_axis)
+    return _ArraySource(call, role, data, time_axis)
