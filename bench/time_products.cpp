@@ -47,14 +47,16 @@ void print_trial(const std::string& name, const ProductTraits& traits, const Adv
   std::vector<std::string> formats;
   for (const FormatCost& cost : advice.formats) {
     if (!cost.timing) continue;
+    const auto timing = *cost.timing;
     std::vector<std::string> work;
+    work.reserve(std::size(kinds_of_work));
     const ProductWork amounts = work_of(cost.format, traits, is_host);
     for (const auto& [kind, field] : kinds_of_work) {
       work.push_back(fmt::format(R"("{}": {:.5g})", kind, amounts.*field));
     }
     formats.push_back(
         fmt::format(R"("{}": {{"seconds": {:.4g}, "conversion": {:.4g}, "work": {{{}}}}})",
-                    words::name(cost.format), cost.timing->seconds, cost.timing->conversion_seconds,
+                    words::name(cost.format), timing.seconds, timing.conversion_seconds,
                     fmt::join(work, ", ")));
   }
   fmt::print(

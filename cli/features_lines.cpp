@@ -24,8 +24,8 @@ std::string take_statistics(const StatisticsTable& table, std::vector<Feature>& 
   for (const std::string& list : table.lists) {
     std::string row = fmt::format("{:<{}}", list, width);
     for (const std::string& statistic : table.statistics) {
-      const std::string name =
-          table.has_list_first ? list + "_" + statistic : statistic + "_" + list;
+      const std::string name = table.has_list_first ? fmt::format("{}_{}", list, statistic)
+                                                    : fmt::format("{}_{}", statistic, list);
       const auto found = std::ranges::find(rest, name, &Feature::name);
       if (found == rest.end() || found->exactness != Exactness::exact) return {};
       row += fmt::format(" {:>9}", words::figure(found->value));
@@ -33,7 +33,7 @@ std::string take_statistics(const StatisticsTable& table, std::vector<Feature>& 
     }
     text += line("", row);
   }
-  scalars = rest;
+  scalars = std::move(rest);
   return text;
 }
 

@@ -42,7 +42,8 @@ void add_common(Parser& command, Request& request) {
 
 void add_table(Parser& command, Request& request) {
   Section(command, "Reading")
-      .word("table", "FILE", request.paths.table, "CSV, .npy, .mtx or an export, plain or .gz; - is stdin")
+      .word("table", "FILE", request.paths.table,
+            "CSV, .npy, .mtx or an export, plain or .gz; - is stdin")
       .required();
   add_reading(command, request.read);
 }

@@ -14,6 +14,11 @@ mypy
 sed -En 's/^ *"file": "(.*\.(cpp|cxx))",?$/\1/p' build/compile_commands.json | sort -u |
   xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy -p build --quiet
 
+# The fuzz targets are compiled only by scripts/fuzz.sh.
+for unit in build/sanitized/tests/fuzz/CMakeFiles/*/Unity/*.cxx; do
+  if [[ -e $unit ]]; then clang-tidy -p build/sanitized --quiet "$unit"; fi
+done
+
 # clang cannot read the options of nvcc, so CUDA files are given theirs here.
 nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)
 if [[ -x $nvcc && -e build/libgapless_cuda.so ]]; then

@@ -25,6 +25,7 @@ def in_keywords(message: str) -> str:
 
     def spell(option: re.Match[str]) -> str:
         name = option[1].replace("-", "_")
-        return f"`{name}_`" if keyword.iskeyword(name) else f"`{name}`"
+        value = f"={option[2][1:]}" if option[2] else ""
+        return f"`{name}{'_' * keyword.iskeyword(name)}{value}`"
 
-    return re.sub(r"(?<![^\s(])--(?!help)([a-z][a-z-]*)", spell, message)
+    return re.sub(r"(?<![^\s(])--(?!help)([a-z][a-z-]*)(=[\w-]+| \d+\b(?![.,]\d))?", spell, message)

@@ -39,7 +39,7 @@ std::vector<double> ColumnSample::unix_times(std::size_t column) const {
     std::vector<double> times;
     for (const std::string_view text : file_.sample(column)) {
       const double time = parser_.parse(text).value_or(0) / ticks;
-      if (!(time >= earliest && time < latest)) break;
+      if (std::isnan(time) || time < earliest || time >= latest) break;
       times.push_back(time);
     }
     if (times.size() == lines()) return times;

@@ -77,6 +77,7 @@ std::vector<std::string> tell_long_roles(const LongLayout& layout, Reading& read
   if (roles.time_of_day) take(*roles.time_of_day);
   for (const std::size_t key : roles.keys) reading.naming.keys.push_back(take(key));
   std::vector<std::string> values;
+  values.reserve(roles.values.size());
   for (const std::size_t value : roles.values) values.push_back(take(value));
   reading.notes.tell("value_columns", excerpts(values));
   std::erase(others, "");

@@ -137,6 +137,7 @@ class LongWriter {
 std::string head_of(const LongLayout& layout) {
   const Dialect& dialect = layout.file.dialect();
   std::vector<std::string> statuses;
+  statuses.reserve(layout.roles.values.size());
   for (const std::size_t value : layout.roles.values) {
     statuses.push_back(layout.values_per_line() == 1 ? "status"
                                                      : layout.file.names()[value] + "_status");

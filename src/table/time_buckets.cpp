@@ -45,6 +45,7 @@ void TimeBuckets::widen() {
   constexpr double finest = 0x1p30;
   if (!is_thinned()) per_second_ = finest;
   std::vector<double> times;
+  times.reserve(buckets_.size());
   for (const Bucket& bucket : buckets_) times.push_back(bucket.first.time);
   std::ranges::sort(times);
   const auto count_buckets = [&] {

@@ -31,7 +31,7 @@ std::string random_spelling(std::mt19937_64& random) {
 }
 
 TEST(LongDecimal, ReadsExactlyOrNotAtAll) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the same in every run.
   for (int trial = 0; trial < 300'000; ++trial) {
     std::string spelling = random_spelling(random);
     if (trial % 3 == 0) spelling[random() % spelling.size()] = "eE+-. x09"[random() % 9];
@@ -46,7 +46,7 @@ TEST(LongDecimal, ReadsExactlyOrNotAtAll) {
 TEST(MarketMatrix, SumsRepeatsInTheirOrderAtAnyThreadCount) {
   constexpr int side = 5000;
   constexpr int entries = 120'000;
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2);  // NOLINT(bugprone-random-generator-seed): the same in every run.
   std::string text = fmt::format(
       "%%MatrixMarket matrix coordinate real skew-symmetric\n{0} {0} {1}\n", side, entries);
   std::map<std::pair<int, int>, double> cells;

@@ -31,7 +31,7 @@ def python(source):
         (pd.DataFrame({"a": ["x"]}), {}, gapless.InputError, "no column of numbers"),
         ("absent.csv", {}, gapless.InputError, "absent.csv"),
         (np.eye(3), {"max_gap": "soon"}, gapless.OptionError, "`max_gap` takes"),
-        (np.eye(3), {"device": "cuda:99"}, gapless.OptionError, "GPU|cuda"),
+        (np.eye(3), {"device": "cuda:99"}, gapless.OptionError, "GPU|CUDA"),
         (np.eye(3), {"rnak": 2}, TypeError, "rnak"),
     ],
 )
