@@ -9,7 +9,8 @@ from . import _core
 
 def main() -> int:
     arguments = sys.argv[1:]
-    if any(argument.lower().endswith(".parquet") for argument in arguments):
+    wants_help = not {"-h", "--help"}.isdisjoint(arguments)
+    if not wants_help and any(argument.lower().endswith(".parquet") for argument in arguments):
         from ._parquet import run_with_parquet
 
         return run_with_parquet(arguments)

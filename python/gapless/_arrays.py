@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from . import _core
@@ -37,12 +38,32 @@ def on_host(data: Any) -> tuple[Array, Callable[[Array], Any]]:
                 return sys.modules["cupy"].asarray(array)
 
         return data.get(), on_device
-    return np.asanyarray(data), lambda array: array
+    try:
+        return np.asanyarray(data), lambda array: array
+    except (TypeError, ValueError) as error:
+        raise InputError(f"this {type(data).__name__} is no array of numbers: {error}") from None
 
 
 def require_real(kind: np.dtype[Any]) -> None:
     if kind.kind not in "biufO":
         raise InputError(f"the values are of type {kind}; give real numbers, with NaN for holes")
+
+
+def require_exact(array: Array) -> None:
+    if array.dtype.kind in "iu" and array.size and (array.max() > 2**53 or array.min() < -(2**53)):
+        raise InputError("whole numbers beyond 2^53 would be rounded; convert them to floats first")
+
+
+def with_nan(array: Array) -> Array:
+    """Floats with NaN for None, pandas' NA and what is masked. Plain numbers stay as they are."""
+    if array.dtype.kind != "O" and not np.ma.is_masked(array):
+        return array
+    holes = np.ma.getmaskarray(array) | pd.isna(np.asarray(array))
+    try:
+        floats = np.where(holes, np.nan, array)
+        return floats.astype(float) if floats.dtype.kind == "O" else floats
+    except (TypeError, ValueError) as error:
+        raise InputError(f"not all values are numbers: {error}") from None
 
 
 def empty_table(shape: tuple[int, ...], is_single: bool) -> tuple[_core.Table, Array]:
@@ -56,7 +77,8 @@ def dense_table(array: Array) -> _core.Table:
     if array.ndim != 2:
         raise InputError(f"a table has one or two dimensions, and this array has {array.ndim}")
     table, cells = empty_table(array.shape, array.dtype in (np.float32, np.float16))
-    cells[:] = array
+    # A mask is applied in place, which saves a copy.
+    cells[:] = with_nan(array) if array.dtype.kind == "O" else array
     if np.ma.is_masked(array):
         cells[np.ma.getmaskarray(array)] = np.nan
     return table

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from . import _core
-from ._errors import DataWarning, Error, in_keywords
+from ._errors import DataWarning, Error, OptionError, in_keywords
 from ._options import option_words, path_word
 from ._progress import ProgressBar, is_in_notebook
 from ._results import Result
@@ -68,6 +68,9 @@ class Call:
         report: Any = options.pop("report", self._can_report and is_in_notebook())
         page = report and (self.file("report.html") if report is True else path_word(report))
         words = [self._command, *inputs, *option_words(options | {"report": page})]
+        # The system would cut a path off there, and so open another file.
+        if any("\0" in word for word in words):
+            raise OptionError("a path or an option holds a null byte")
         try:
             text, facts = _core.call([os.fsencode(word) for word in words], self.held, show)
         except Error as error:

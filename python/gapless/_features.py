@@ -19,6 +19,8 @@ def _graph_of(graph: Any, is_directed: bool) -> _core.Structure:
     numbers = {node: number for number, node in enumerate(graph)}
     ends = np.fromiter((numbers[end] for edge in graph.edges() for end in edge), np.int32)
     names = [str(node) for node in graph]
+    if len(set(names)) < len(names):
+        raise InputError("some nodes print alike, as 1 and '1' do; relabel them")
     return _core.Structure.graph(names, ends.reshape(-1, 2), is_directed or graph.is_directed())
 
 
@@ -51,6 +53,10 @@ def features(
 
     >>> gapless.features(graph, vertices=True).vertices.nlargest(3, "pagerank")
     """
+    if isinstance(data, pd.DataFrame) and {"source", "target"} <= set(data):
+        raise InputError(
+            "a frame is read as a matrix; make a graph with networkx.from_pandas_edgelist"
+        )
     is_graph = is_instance(data, "networkx", "Graph")
     with Call("features", options, FeatureOptions) as call:
         if is_graph:
@@ -62,9 +68,9 @@ def features(
         asked = {"vertices": vertices, "edges": edges or pairs is not None}
         paths = {name: call.file(f"{name}.csv") for name in asked if asked[name]}
         if pairs is not None:
-            wanted = pd.DataFrame(
-                np.add(pairs, 1) if shift else list(pairs), columns=["source", "target"]
-            )
+            ends = pairs.to_numpy() if isinstance(pairs, pd.DataFrame) else pairs
+            wanted = pd.DataFrame(list(ends), columns=["source", "target"])
+            wanted = wanted + shift if shift else wanted
             call.options["pairs"] = write_csv(wanted, call.file("pairs.csv"))
         result = call.run(path_word(data) if is_path(data) else "<structure>", **paths)
         if "features" not in result.summary:

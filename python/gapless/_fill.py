@@ -15,7 +15,13 @@ from ._sources import Source, source_of
 def filled_by(source: Source, *inputs: str) -> Filled:
     """Runs a command that fills `source`, and writes it only where `output` names a file."""
     call = source.call
+    if source.is_turned and "cells" in call.options:
+        raise OptionError("`cells` needs time along the rows; transpose the table")
     if "output" in call.options:
+        # Other formats would lack the columns that never reached the library.
+        is_array = str(call.options["output"]).endswith(".npy") and not source.is_turned
+        if not source.is_file and not is_array:
+            raise OptionError("`output` cannot take this table; leave it out, and save the result")
         return Filled(**vars(call.run(*inputs, source.argument)), filled=None)
     result = call.run(*inputs, source.argument, output=source.output)
     has_bounds = "level" in call.options
@@ -32,8 +38,13 @@ def _answers(source: Source, at: Any) -> Filled:
         raise OptionError("`at` returns its answers, and takes no `output`")
     wanted = at.reset_index(drop=True)
     if source.is_matrix:
-        rows, columns = (wanted.iloc[:, side] for side in ((1, 0) if source.is_turned else (0, 1)))
-        wanted = pd.DataFrame({"row": source.spell_rows(rows), "column": columns})
+        if wanted.shape[1] < 2:
+            raise OptionError("`at` needs two columns: the labels of rows, and of columns")
+        sides = wanted[["row", "column"]] if {"row", "column"} <= set(wanted) else wanted
+        rows, columns = (sides.iloc[:, side] for side in ((1, 0) if source.is_turned else (0, 1)))
+        wanted = pd.DataFrame(
+            {"row": source.spell_rows(rows), "column": source.spell_columns(columns)}
+        )
     path = call.file("answers.csv")
     result = call.run(source.argument, at=write_csv(wanted, call.file("at.csv")), output=path)
     answers = read_csv(path).iloc[:, wanted.shape[1] :].set_axis(at.index)
@@ -59,7 +70,8 @@ def fill(
 
     `at` asks for some cells alone: a frame of their labels, or a pair `(rows, columns)`. The result
     is then a frame of answers. With `details=True`, `level` or `output` it is a `Result`, which has
-    the measured error, the table as `.filled`, and intervals as `.lower` and `.upper`.
+    the measured error, the table as `.filled`, and intervals as `.lower` and `.upper`. `output`
+    gets the table instead; unless `data` is a path, it must be a .npy file.
 
     >>> gapless.fill(frame, max_gap="2h")
     """

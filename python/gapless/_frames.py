@@ -1,6 +1,7 @@
 """DataFrames of series side by side, to and from the library's tables."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,9 @@ import pandas as pd
 
 from . import _core
 from ._arrays import Array, empty_table, values_of
+from ._errors import InputError
+
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "integer-na", "decimal")
 
 
 def is_anonymous(index: "pd.Index[Any]") -> bool:
@@ -20,7 +24,13 @@ def is_numbered(index: "pd.Index[Any]") -> bool:
 
 
 def numeric_places(frame: pd.DataFrame) -> list[int]:
-    return [place for place, kind in enumerate(frame.dtypes) if kind.kind in "iuf"]
+    """Also of numbers that are held as objects, such as the decimals of a database."""
+    return [
+        place
+        for place, kind in enumerate(frame.dtypes)
+        if kind.kind in "iuf"
+        or (kind.kind == "O" and pd.api.types.infer_dtype(frame.iloc[:, place]) in _NUMBERS)
+    ]
 
 
 def even_seconds(index: "pd.Index[Any]") -> Array | None:
@@ -49,6 +59,8 @@ def table_of(frame: pd.DataFrame, places: Sequence[int]) -> _core.Table:
     width = max(1, min(len(places), 2**22 // max(1, len(frame))))
     for first in range(0, len(places), width):
         part = frame.iloc[:, list(places[first : first + width])]
+        if any(kind.kind == "O" for kind in part.dtypes):
+            part = part.astype(object).where(part.notna(), np.nan)
         cells[:, first : first + width] = part.to_numpy(cells.dtype, na_value=np.nan)
     if not is_numbered(frame.index):
         table.row_labels = texts_of(frame.index)
@@ -57,14 +69,32 @@ def table_of(frame: pd.DataFrame, places: Sequence[int]) -> _core.Table:
     return table
 
 
+def nullable(cells: Any) -> Any:
+    """Whole numbers of Arrow, in the type of pandas that has room for their nulls."""
+    kind = pd.array(np.empty(0, cells.type.to_pandas_dtype())).dtype
+    return pd.arrays.ArrowExtensionArray(cells).astype(kind)
+
+
+def _require_unrounded(column: "pd.Series[Any]", values: Array) -> None:
+    """Refuses if `values` took over a cell of `column` that no float can stand for."""
+    known = column.dropna()
+    floats = known.to_numpy(float)
+    doubtful = known if column.dtype.kind == "O" else known[np.abs(floats) >= 2**53]
+    for cell in doubtful[np.isin(doubtful.to_numpy(float), values)].tolist():
+        if cell != float(cell) and cell != Decimal(repr(float(cell))):
+            raise InputError(
+                f"column {column.name!r} holds {cell}, which would be rounded among floats; "
+                "convert it to floats first, or `ignore` it"
+            )
+
+
 def typed_like(column: "pd.Series[Any]", values: Array) -> Any:
-    """Whole numbers stay so while they are all the same as before."""
+    """Whole numbers and decimals stay so while they are all the same as before."""
     if column.dtype.kind == "f":
         return pd.Series(values).astype(column.dtype).array
-    if len(column) == len(values) and np.array_equal(
-        column.to_numpy(float, na_value=np.nan), values
-    ):
+    if np.array_equal(column.to_numpy(float, na_value=np.nan), values, equal_nan=True):
         return column.array
+    _require_unrounded(column, values)
     return values if isinstance(column.dtype, np.dtype) else pd.array(values, "Float64")
 
 

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _core
-from ._arrays import is_instance
+from ._arrays import is_instance, with_nan
 from ._call import Call
 from ._fill import filled_by
 from ._options import FilePath, FillOptions, Reading, Running, Span, path_word
@@ -127,6 +127,8 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
             if reset or hasattr(self, "n_features_in_"):
                 validate_data(self, X, reset=reset, skip_check_array=True)
             return X
+        # scikit-learn would drop a mask, and take what lies under it for data.
+        X = with_nan(X) if np.ma.is_masked(X) else X
         kinds = (np.float64, np.float32)
         return validate_data(self, X, reset=reset, dtype=kinds, ensure_all_finite="allow-nan")
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from . import _core
-from ._arrays import Array, on_host, require_real
+from ._arrays import Array, on_host, require_real, with_nan
 from ._call import Call
 from ._csv import labels_like, read_csv, write_csv
 from ._errors import InputError, OptionError
+from ._frames import is_anonymous, numeric_places
 from ._options import MapOptions, path_word
 from ._results import Mapped
 from ._sources import is_path
@@ -62,20 +63,25 @@ class Mapping:
         operators = np.array([_OPERATORS.index(name) for name in names], np.uint8)
         factors = np.ascontiguousarray(on_host([] if weights is None else weights)[0], float)
         self._shape = (source_count, size)
+        self._keeps_whole = "mean" not in names and not (factors % 1).any()
         self._mapping = _core.Mapping(
             source_count, size, to, origins, factors, operators, device, threads
         )
 
     def __call__(self, values: Any) -> Any:
-        """Maps a vector, or each row of a matrix. NaN is a hole, and whole numbers stay exact."""
+        """Maps a vector, or each row of a matrix. NaN is a hole.
+
+        Whole numbers stay exact, unless a weight is a fraction or a target is a mean.
+        """
         array, as_given = on_host(values)
         require_real(array.dtype)
+        array = with_nan(array)
         sources, targets = self._shape
         if array.shape[-1:] != (sources,):
             raise InputError(f"there are {sources} sources, and values of shape {array.shape}")
         if array.dtype == np.uint64 and array.max(initial=0) >= 2**63:
             raise InputError("a value does not fit in int64; give floats")
-        is_whole = array.dtype.kind in "biu"
+        is_whole = array.dtype.kind in "biu" and self._keeps_whole
         kind = np.int64 if is_whole else np.float32 if array.dtype == np.float32 else np.float64
         results = np.empty((*array.shape[:-1], targets), kind)
         self._mapping.apply(np.ascontiguousarray(array, kind), results)
@@ -92,7 +98,9 @@ def map_values(values: Any, rules: Any, **options: Unpack[MapOptions]) -> Mapped
     """
     if isinstance(values, pd.Series):
         values = values.to_frame("value" if values.name is None else values.name)
-    if isinstance(values, pd.DataFrame) and all(kind.kind in "iuf" for kind in values.dtypes):
+    if isinstance(values, pd.DataFrame) and "id" in values and is_anonymous(values.index):
+        values = values.set_index("id")
+    elif isinstance(values, pd.DataFrame) and len(numeric_places(values)) == values.shape[1]:
         values = values.rename_axis(str(values.index.name or "id"))
     with Call("map", options, MapOptions) as call:
         inputs = [

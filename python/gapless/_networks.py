@@ -5,15 +5,26 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ._arrays import is_instance, on_host
+from ._arrays import is_instance, is_sparse, on_host, with_nan
 from ._call import Call
 from ._csv import flattened, labels_like, read_csv, write_csv
+from ._errors import InputError
 from ._options import LoadOptions, RouteOptions, Span, path_word
 from ._results import Loads, Route
 from ._sources import is_path
 
+_ENDS = ("source", "from", "src", "origin", "target", "to", "dst", "destination")
+
+
+def _is_matrix(frame: pd.DataFrame) -> bool:
+    """A row for each source and a column for each target, though `crosstab` may lack some."""
+    names = {str(axis.name).lower() for axis in frame.axes}
+    return frame.index.equals(frame.columns) or names <= set(_ENDS)
+
 
 def _links_of(graph: Any) -> pd.DataFrame:
+    if not graph.number_of_edges():
+        raise InputError("the graph has no edge")
     edges = (graph if graph.is_directed() else graph.to_directed(as_view=True)).edges(data=True)
     return pd.DataFrame([{**facts, "source": tail, "target": head} for tail, head, facts in edges])
 
@@ -31,20 +42,24 @@ class _Files:
             return data and path_word(data)
         if is_instance(data, "networkx", "Graph"):
             data = _links_of(data)
+        elif isinstance(data, pd.Series):
+            data = data.to_frame("value")
         elif not isinstance(data, pd.DataFrame):
-            data = pd.DataFrame(on_host(data)[0])
-        if data.index.equals(data.columns):
-            data = data.rename_axis("zone")
-        ends = {
-            "source",
-            "target",
-            self._call.options.get("source"),
-            self._call.options.get("target"),
-        }
-        for name, column in flattened(data).items():
+            data = pd.DataFrame(data.toarray() if is_sparse(data) else with_nan(on_host(data)[0]))
+        if _is_matrix(data):
+            zones = data.index.append(data.columns).unique()
+            data = data.reindex(index=zones, columns=zones, fill_value=0).rename_axis("zone")
+        ends = {*_ENDS, *(str(self._call.options.get(end)).lower() for end in ("source", "target"))}
+        data = flattened(data)
+        for place, (name, column) in enumerate(data.items()):
+            is_end = str(name).lower() in ends
+            # A join or a hole turns whole ids into floats, and "1.0" is not the node "1".
+            if is_end and column.dtype.kind == "f" and (column.dropna() % 1 == 0).all():
+                column = column.astype("Int64" if column.hasnans else "int64")
+                data.isetitem(place, column.array)
             if column.dtype.kind == "M":
                 self._times = column.head(0)
-            elif name in ends or column.dtype.kind not in "iuf":
+            elif is_end:
                 self._ids += list(column.unique())
         return write_csv(data, self._call.file(f"{role}.csv"))
 
@@ -68,15 +83,16 @@ def link_loads(
 ) -> Loads:
     """Puts demand onto links. `.loads` has a row for each link and time.
 
-    `demand` is a frame of [time,] source, target and value; one with columns named "A->B"; or an
-    origin-destination matrix. `links` is a frame of source, target, cost and perhaps capacity, or
-    a NetworkX graph. Each may be a path. `fail` lists nodes, pairs `(a, b)`, or "a->b".
+    `demand` is a frame of [time,] source, target and value; a Series with such an index; a frame
+    with columns named "A->B"; or an origin-destination matrix. `links` is a frame of source,
+    target, cost and perhaps capacity, or a NetworkX graph. Each may be a path. `fail` lists nodes,
+    pairs or "a->b": `[a, b]` is two nodes, and `[(a, b)]` the link between them.
 
     >>> gapless.link_loads(filled, links, fail=[("A", "B")]).loads
     """
     failures = [
-        ",".join(map(str, own)) if isinstance(own, tuple) else own
-        for own in ([fail] if isinstance(fail, str) else fail)
+        ",".join(map(str, own)) if isinstance(own, tuple | list) else own
+        for own in (fail if isinstance(fail, Iterable) and not isinstance(fail, str) else [fail])
     ]
     with Call("load", options, LoadOptions) as call:
         files, path = _Files(call), call.file("loads.csv")

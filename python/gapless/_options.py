@@ -1,9 +1,11 @@
 """The keywords of each function, and how they become words of a command line."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
 from typing import Any, Literal, TypedDict
+
+import numpy as np
 
 FilePath = str | os.PathLike[str]
 Span = str | float | timedelta
@@ -245,7 +247,7 @@ def _spell(value: object) -> str:
         return f"{value.total_seconds()}s"
     if isinstance(value, os.PathLike):
         return path_word(value)
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return ",".join(map(_spell, value))
     return str(value)
 
@@ -254,6 +256,10 @@ def option_words(options: Mapping[str, Any]) -> list[str]:
     words = []
     for name, value in options.items():
         option = "--" + name.rstrip("_").replace("_", "-")
+        if isinstance(value, np.timedelta64):
+            value = f"{value / np.timedelta64(1, 's')}s"
+        elif isinstance(value, np.generic | np.ndarray) and value.dtype.kind in "biuf":
+            value = value.tolist()
         if name == "header" and isinstance(value, bool):
             value = "yes" if value else "no"
         if value is True:

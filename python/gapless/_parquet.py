@@ -1,5 +1,6 @@
 """Parquet for the command, which itself sees CSV files in their place."""
 
+import json
 import os
 import shutil
 import signal
@@ -13,9 +14,11 @@ from typing import IO
 
 import pandas as pd
 import pyarrow
+import pyarrow.parquet
 
 from ._csv import read_csv, read_like, write_csv
 from ._errors import InputError
+from ._frames import nullable
 
 _FILLED = {"-o", "--output"}
 _OUTPUTS = _FILLED | {
@@ -66,20 +69,43 @@ def _run(words: list[str], names: Mapping[str, str]) -> int:
     return command.returncode if command.returncode >= 0 else 128 - command.returncode
 
 
+def _nested_type(kind: pyarrow.DataType) -> pd.ArrowDtype | None:
+    return pd.ArrowDtype(kind) if pyarrow.types.is_nested(kind) else None
+
+
 def _read(path: str) -> pd.DataFrame:
+    """Unlike pandas, it turns no whole number into a float because of a null beside it."""
     try:
-        # Opened here, as pandas would fetch a name that looks like a URL.
+        # Opened here, as pyarrow would fetch a name that looks like a URL.
         with open(path, "rb") as file:
-            return pd.read_parquet(file)
-    except (OSError, pyarrow.ArrowException) as error:
+            table = pyarrow.parquet.ParquetFile(file).read()
+        frame: pd.DataFrame = table.to_pandas(types_mapper=_nested_type)
+        for field, cells in zip(table.schema, table.columns, strict=True):
+            if pyarrow.types.is_integer(field.type) and cells.null_count and field.name in frame:
+                frame[field.name] = nullable(cells)
+    except (OSError, ValueError, pyarrow.ArrowException) as error:
         raise InputError(f"{path}: cannot be read as Parquet: {error}") from None
+    return frame
+
+
+def _table_of(frame: pd.DataFrame) -> pyarrow.Table:
+    table = pyarrow.Table.from_pandas(frame)
+    notes = table.schema.pandas_metadata
+    # pandas cannot read the name that it gives to a nested type of Arrow.
+    for column in notes["columns"]:
+        if pyarrow.types.is_nested(table.schema.field(column["field_name"]).type):
+            column["numpy_type"] = "object"
+    return table.replace_schema_metadata({"pandas": json.dumps(notes)})
 
 
 def _write(frame: pd.DataFrame, path: str) -> None:
     target = Path(path).resolve()
     with TemporaryDirectory(prefix=".gapless-", dir=target.parent) as folder:
         staged = Path(folder, "part")
-        frame.to_parquet(staged)
+        try:
+            pyarrow.parquet.write_table(_table_of(frame), staged)
+        except (ValueError, pyarrow.ArrowException) as error:
+            raise InputError(f"{path}: cannot be written as Parquet: {error}") from None
         if target.exists():
             shutil.copymode(target, staged)
         staged.replace(target)
@@ -116,7 +142,7 @@ def _convert_and_run(words: list[str], folder: str) -> int:
             frame = _read(words[at])
             write_csv(frame, line[at])
             if words[at - 1] == "--original" or (table is None and words[0] != "unmask"):
-                table = frame
+                table = frame, line[at]
     if status := _run(line, names):
         return status
 
@@ -124,7 +150,7 @@ def _convert_and_run(words: list[str], folder: str) -> int:
     fills = words[0] in ("fill", "predict", "federate", "unmask") and "--at" not in options
     for at in outputs:
         if fills and table is not None and words[at - 1] in _FILLED:
-            _write(read_like(line[at], table, "--step" not in options), words[at])
+            _write(read_like(line[at], *table, "--step" not in options), words[at])
         else:
             _write(read_csv(line[at], _LABELS), words[at])
     return 0

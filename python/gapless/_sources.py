@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from . import _core
-from ._arrays import dense_table, is_sparse, on_host, sparse_table, values_of
+from ._arrays import dense_table, is_sparse, on_host, require_exact, sparse_table, values_of
 from ._call import Call
 from ._csv import SPELLING, labels_like, read_like, write_csv
 from ._errors import InputError, OptionError
@@ -36,8 +36,9 @@ class Source:
     is_matrix = False
     """Whether a cell is named by its row and column, and by no other keys."""
 
-    def __init__(self, call: Call, argument: str) -> None:
+    def __init__(self, call: Call, argument: str, is_file: bool = False) -> None:
         self.call = call
+        self.is_file = is_file
         self.argument = argument
         self.output = "<filled>"
         self.is_turned = False
@@ -61,6 +62,9 @@ class Source:
         """The reverse of `rows`."""
         return labels
 
+    def spell_columns(self, labels: "pd.Series[Any]") -> Any:
+        return labels
+
     def _restore(self, table: _core.Table) -> Any:
         return frame_of(table)
 
@@ -81,6 +85,7 @@ class _ArraySource(Source):
         self.is_turned = time_axis == 1 and not self._is_vector
         array = array[:, None] if self._is_vector else array.T if self.is_turned else array
         has_steps = time_axis is not None or self._is_vector
+        require_exact(data.tocoo().data if is_sparse(data) and data.dtype.kind in "iu" else array)
         table = sparse_table(array) if is_sparse(array) else dense_table(array)
         if not call.options.keys() & _FOR_READERS:
             self._hold(table, has_steps)
@@ -147,7 +152,7 @@ class _WrittenFrame(Source):
         call.options |= SPELLING | {"time_axis": 0 if has_steps else None}
 
     def filled(self) -> Any:
-        frame = read_like(self.output, self._frame, "step" not in self.call.options)
+        frame = read_like(self.output, self._frame, self.argument, "step" not in self.call.options)
         return frame.T if self.is_turned else frame
 
     def rows(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -169,6 +174,8 @@ class _WrittenFrame(Source):
             grid.index = pd.Index(self.rows(grid.index.to_series().astype(str)))
         elif zone := getattr(self._time_kind, "tz", None):
             grid.index = grid.index.tz_localize("UTC").tz_convert(zone)
+        elif self._time_kind is not None and (zone := self.call.options.get("timezone")):
+            grid.index = grid.index.tz_localize("UTC").tz_convert(zone).tz_localize(None)
         return grid
 
 
@@ -193,6 +200,12 @@ class _SeriesSource(Source):
     def spell_rows(self, labels: "pd.Series[Any]") -> Any:
         return self._inner.spell_rows(labels)
 
+    def columns(self, texts: "pd.Series[Any]") -> "pd.Series[Any]":
+        return texts.map(lambda text: text if text != "value" or self._name is None else self._name)
+
+    def spell_columns(self, labels: "pd.Series[Any]") -> Any:
+        return ["value"] * len(labels)
+
 
 def _needs_reader(frame: pd.DataFrame) -> bool:
     """Whether times or keys may have to be found, or put in order."""
@@ -215,7 +228,7 @@ def _frame_source(call: Call, role: str, frame: pd.DataFrame, time_axis: int | N
 
 def source_of(call: Call, data: Any, role: str = "table") -> Source:
     if is_path(data):
-        return Source(call, path_word(data))
+        return Source(call, path_word(data), is_file=True)
     time_axis = call.options.pop("time_axis", None)
     if time_axis not in (None, 0, 1):
         raise OptionError(f"`time_axis` takes 0 or 1, not {time_axis!r}")

@@ -2,6 +2,8 @@ import subprocess
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from samples import BUILD, assert_filled, command, daily
 
@@ -52,3 +54,26 @@ def test_the_plain_program_says_how_to_get_it(line):
     done = subprocess.run([BUILD / "gapless", *line.split()], capture_output=True, text=True)
     assert done.returncode == 2
     assert "pip install" in done.stderr
+
+
+@pytest.mark.parametrize("rows", [[0, 1, 2, 3], [0, 2, 3]])
+def test_copied_columns_stay_exact(rows):
+    big = 2**60 + 1
+    copied = {
+        "serial": pa.array([big, None, None, 7]),
+        "list": pa.array([[big, None], None, [], [1]]),
+        "struct": pa.array([{"x": big}, None, {"x": None}, {"x": 1}]),
+        "map": pa.array([[("k", 1)], None, [], []], pa.map_(pa.string(), pa.int8())),
+    }
+    days = pd.date_range("2024", periods=4).date
+    whole = pa.table({"time": days, "host": ["a"] * 4, "value": [1.0, None, 3, 4], **copied})
+    pq.write_table(whole.take(rows), "odd.parquet")
+    command(f"fill odd.parquet -o out.parquet --method interpolate --ignore {','.join(copied)}")
+    filled = pq.read_table("out.parquet")
+    assert filled["value"].to_pylist() == [1, 2, 3, 4]
+    assert filled.select(["time", *copied]).equals(whole.select(["time", *copied]))
+    assert len(pd.read_parquet("out.parquet")) == 4
+
+
+def test_help_needs_no_file():
+    assert "--method" in command("fill absent.parquet -o out.parquet --help").stdout
