@@ -15,6 +15,7 @@ from ._errors import InputError, OptionError
 from ._frames import (
     even_seconds,
     frame_of,
+    is_anonymous,
     is_numbered,
     numeric_places,
     table_of,
@@ -211,7 +212,7 @@ def _needs_reader(frame: pd.DataFrame) -> bool:
     """Whether times or keys may have to be found, or put in order."""
     if frame.index.dtype.kind in "mM":
         return even_seconds(frame.index) is None
-    return frame.index.dtype.kind not in "iuf" or len(numeric_places(frame)) < frame.shape[1]
+    return not is_anonymous(frame.index) or len(numeric_places(frame)) < frame.shape[1]
 
 
 def _frame_source(call: Call, role: str, frame: pd.DataFrame, time_axis: int | None) -> Source:

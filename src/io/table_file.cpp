@@ -203,7 +203,9 @@ TableFile::Source::Source(Table table, const std::string& name)
 void TableFile::Source::write_filled(const Context& context, const FileFills& fills,
                                      const std::string& output, Outputs& outputs) const {
   protect_input(path, output);
-  if (!reading.rewrite) return write_table(context, reading.table, fills, 0, output, outputs);
+  if (!reading.rewrite) {
+    return write_table(context, reading.table, MergedBands(fills, {}), 0, output, outputs);
+  }
   if (format_of_path(output).value_or(reading.format) == reading.format) {
     Output& file = open_output(outputs, output);
     if (reading.dialect) follow_dialect(file, output, path, *reading.dialect);

@@ -125,6 +125,16 @@ TEST_F(Files, WrittenTablesReadBack) {
             "row,column,value\nv,1,5\n");
 }
 
+TEST_F(Files, ATableFromMemoryIsWrittenWithItsFills) {
+  const TableFile file(Table{DenseMatrix<double>{1, 2, {hole<>, 2}}, {"r"}, {"a", "b"}}, "mine");
+  for (const char* name : {"t.csv", "t.npy", "t.mtx"}) {
+    const std::string bytes = written(name, [&](const std::string& to, Outputs& outputs) {
+      file.write_filled(context, DenseMatrix<double>{1, 2, {1, 2}}, to, outputs);
+    });
+    EXPECT_EQ(cells(read(bytes)), "1 2") << name;
+  }
+}
+
 TEST_F(Files, PublicTablesComeBackUnchanged) {
   const fs::path data = gapless::testing::public_data();
   if (!fs::exists(data / "aqi36")) GTEST_SKIP() << "no files at " << data;

@@ -43,6 +43,11 @@ def test_times_may_be_a_column(as_text):
     assert_filled(filled[truth.columns], holed, truth)
 
 
+def test_an_index_of_steps_is_time():
+    frame = daily()[1].reset_index(drop=True).rename_axis("step")
+    assert gapless.inspect(frame).summary["time"]["period"] == 24
+
+
 def test_a_long_frame_gains_its_missing_rows():
     truth, holed = daily()
     long = holed.rename_axis(columns="port").stack().rename("value").reset_index().dropna()
