@@ -125,7 +125,8 @@ class Inspect final : public Command {
     }
     Outcome outcome{text_of(request, found, fact_lines(reading)), json_of(found),
                     joined(reading.doubts, joined(file.warnings(), found.table.warnings))};
-    if (!is_held(request, path)) add_advice(request, reading, outcome);
+    // A command line is of no use in Python.
+    if (request.held == nullptr) add_advice(request, reading, outcome);
     return outcome;
   }
 

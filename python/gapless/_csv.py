@@ -17,15 +17,14 @@ SPELLING = {"decimal": "point", "delimiter": "comma", "header": True, "skip": 0}
 
 def flattened(frame: pd.DataFrame) -> pd.DataFrame:
     """With the index as its first columns, and texts as the names of all."""
-    names = texts_of(frame.columns)
-    if not is_anonymous(frame.index):
-        frame = frame.copy(deep=False)
-        for level in reversed(range(frame.index.nlevels)):
-            labels = frame.index.get_level_values(level)
-            unnamed = "time" if labels.dtype.kind == "M" else ""
-            names.insert(0, unnamed if labels.name is None else str(labels.name))
-            frame.insert(0, object(), labels)
-    return frame.set_axis(names, axis=1).reset_index(drop=True)
+    flat = frame.set_axis(texts_of(frame.columns), axis=1).reset_index(drop=True)
+    if is_anonymous(frame.index):
+        return flat
+    levels = []
+    for labels in map(frame.index.get_level_values, range(frame.index.nlevels)):
+        unnamed = "time" if labels.dtype.kind == "M" else ""
+        levels.append(pd.Series(labels, name=unnamed if labels.name is None else str(labels.name)))
+    return pd.concat([*levels, flat], axis=1)
 
 
 def _text_of(label: object) -> str:
