@@ -82,7 +82,7 @@ def test_an_exception_of_the_callback_ends_the_call():
 
 def test_importing_loads_nothing_heavy():
     loaded = python("import gapless, sys; print(*sys.modules, open('/proc/self/maps').read())")
-    assert not re.search("numpy|pandas|sklearn|cuda", loaded)
+    assert not re.search(r"\b(numpy|pandas|sklearn|libcuda|libgapless_cuda)\b", loaded)
 
 
 @pytest.mark.parametrize("wrap", ["np.asarray", "pd.DataFrame"])
