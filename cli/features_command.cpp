@@ -76,14 +76,7 @@ class Features final : public Command {
         .list("inputs", "FILE|FOLDER", paths_.inputs,
               "Matrix Market, edge lists, GML, GraphML or .tns, plain or .gz; - is stdin")
         .required();
-    section.text(
-        "--as", "matrix|graph|tensor", "What to describe it as (default: what it holds)",
-        [&](const std::string& value) {
-          for (const Structure kind : {Structure::matrix, Structure::graph, Structure::tensor}) {
-            if (words::name(kind) == value) reading.as = kind;
-          }
-          if (!reading.as) reject_value("--as", value, "matrix|graph|tensor");
-        });
+    section.choice("--as", reading.as, "What to describe it as (default: what it holds)");
     section.flag("--directed", "Edges lead from their first vertex to their second",
                  [&] { reading.is_directed = true; });
     add_in_range(section, "--order", reading.tns.order, 1, SparseTensor::most_modes,

@@ -133,11 +133,8 @@ class Load final : public Command {
               "[time,]source,target,value; columns named A->B; a matrix; or TNTP")
         .required();
     add_network(parser, flags_).required();
-    reading.text("--duplicates", list_of<Duplicates>(),
-                 "How to merge lines for one time and pair (default: sum, with a warning)",
-                 [this](const std::string& value) {
-                   duplicates_ = parse_choice<Duplicates>("--duplicates", value);
-                 });
+    reading.choice("--duplicates", duplicates_,
+                   "How to merge lines for one time and pair (default: sum, with a warning)");
 
     Section method(parser, "Method");
     method

@@ -8,21 +8,6 @@
 namespace gapless::cli {
 namespace {
 
-/// In the order of `MapPrecision`.
-constexpr std::array<std::string_view, 4> precision_names = {"auto", "float32", "float64", "int64"};
-
-template <class Choice>
-void add_choice(Section& section, const std::string& option,
-                std::span<const std::string_view> names, Choice& choice, const std::string& help) {
-  std::string list;
-  for (const std::string_view name : names) list.append(list.empty() ? "" : "|").append(name);
-  section.text(option, list, help, [=, &choice](const std::string& value) {
-    const auto found = std::ranges::find(names, value);
-    if (found == names.end()) reject_value(option, value, list);
-    choice = static_cast<Choice>(found - names.begin());
-  });
-}
-
 class Map final : public Command {
  public:
   void declare(Parser& parser, Request& request) override {
@@ -40,10 +25,9 @@ class Map final : public Command {
                  "The targets' values (default: stdout)");
     results.word("--report", "FILE.html", request.paths.report,
                  "One page with the largest targets");
-    add_choice(results, "--op", operator_names, options_.op,
-               "Of targets whose rules name none (default: sum)");
-    add_choice(results, "--precision", precision_names, options_.precision,
-               "auto takes int64 where that is exact, else float64");
+    results.choice("--op", options_.op, "Of targets whose rules name none (default: sum)");
+    results.choice("--precision", options_.precision,
+                   "auto takes int64 where that is exact, else float64");
   }
 
   [[nodiscard]] std::vector<std::string> other_inputs() const override {
@@ -59,7 +43,7 @@ class Map final : public Command {
     files_.report = request.paths.report;
     options_.is_racy = request.racy;
     const MapSummary summary = map_files(request.context, options_, files_, outputs);
-    const std::string_view precision = precision_names[static_cast<int>(summary.precision)];
+    const std::string_view precision = name_of(summary.precision);
     const std::string text =
         line("Read", fmt::format("{} x {}; {} in no rule", counted(summary.sources, "source"),
                                  counted(summary.vectors, "column"),

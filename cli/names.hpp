@@ -4,9 +4,12 @@
 #include <array>
 #include <string_view>
 
+#include "gapless/feature_files.hpp"
 #include "gapless/files.hpp"
 #include "gapless/fill.hpp"
 #include "gapless/generate.hpp"
+#include "gapless/mapping_files.hpp"
+#include "gapless/separate.hpp"
 #include "gapless/words.hpp"
 
 namespace gapless::cli {
@@ -58,6 +61,35 @@ constexpr auto names(Example /*kind*/) {
                                         {"lowrank", Example::low_rank},
                                         {"ratings", Example::ratings},
                                         {"counters", Example::counters}});
+}
+
+constexpr auto names(DateOrder /*kind*/) {
+  return std::to_array<Named<DateOrder>>({{"dmy", DateOrder::day_month_year},
+                                          {"mdy", DateOrder::month_day_year},
+                                          {"ymd", DateOrder::year_month_day}});
+}
+
+constexpr auto names(SeparationSolver /*kind*/) {
+  return std::to_array<Named<SeparationSolver>>(
+      {{"fast", SeparationSolver::fast}, {"reference", SeparationSolver::reference}});
+}
+
+inline auto names(Structure /*kind*/) {
+  return in_words(Structure::matrix, Structure::graph, Structure::tensor);
+}
+
+constexpr auto names(MapPrecision /*kind*/) {
+  return std::to_array<Named<MapPrecision>>({{"auto", MapPrecision::automatic},
+                                             {"float32", MapPrecision::float32},
+                                             {"float64", MapPrecision::float64},
+                                             {"int64", MapPrecision::int64}});
+}
+
+constexpr auto names(Operator /*kind*/) {
+  std::array<Named<Operator>, operator_names.size()> all{};
+  for (std::size_t at = 0; at < all.size(); ++at)
+    all[at] = {operator_names[at], static_cast<Operator>(at)};
+  return all;
 }
 
 template <class Choice>

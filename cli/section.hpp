@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -53,8 +54,10 @@ class Section {
         [&target, name](const std::string& value) { target = parse_number<Number>(name, value); });
   }
 
-  template <class Choice>
-  Option choice(const std::string& name, Choice& target, const std::string& help) {
+  /// `target` is an enumeration, or an optional one.
+  template <class Target>
+  Option choice(const std::string& name, Target& target, const std::string& help) {
+    using Choice = typename decltype(std::optional(target))::value_type;
     return text(name, list_of<Choice>(), help, [&target, name](const std::string& value) {
       target = parse_choice<Choice>(name, value);
     });

@@ -2,33 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "gapless/separate_table.hpp"
 #include "running.hpp"
 #include "shared_options.hpp"
-
-namespace gapless {
-
-static constexpr auto names(SeparationSolver /*kind*/) {
-  return std::to_array<cli::Named<SeparationSolver>>(
-      {{"fast", SeparationSolver::fast}, {"reference", SeparationSolver::reference}});
-}
-
-}  // namespace gapless
 
 namespace gapless::cli {
 namespace {
 
 using namespace words;
-
-template <class Choice>
-void add_choice(Section& section, const char* name, std::optional<Choice>& choice,
-                const char* help) {
-  section.text(name, list_of<Choice>(), help, [name, &choice](const std::string& value) {
-    choice = parse_choice<Choice>(name, value);
-  });
-}
 
 void require(bool holds, const std::string& message) {
   if (!holds) throw Error(ErrorKind::bad_option, message);
@@ -77,8 +58,8 @@ void add_number_flags(Parser& parser, Request& request, NumberFlags& flags) {
   tables.number<int>("--iterations", flags.iterations,
                      "The most to take (default: 5000, or 500 without a dictionary)");
   tables.number<double>("--rho", flags.rho, "The penalty of ADMM (default: from the data)");
-  add_choice(tables, "--solver", flags.solver, "Default: fast");
-  add_choice(tables, "--precision", flags.precision, "Default: that of the table");
+  tables.choice("--solver", flags.solver, "Default: fast");
+  tables.choice("--precision", flags.precision, "Default: that of the table");
   add_reading(parser, request.read);
 }
 

@@ -52,15 +52,8 @@ void add_time_options(Parser& command, TimeOptions& times) {
   Section options(command, "Reading");
   options.word("--timezone", "ZONE", times.zone,
                "Of times without an offset, such as America/Toronto (default: UTC)");
-  options.text("--date-order", "dmy|mdy|ymd",
-               "Of dates such as 03/04/2024 (default: what the rows show)",
-               [&](const std::string& value) {
-                 if (value != "dmy" && value != "mdy" && value != "ymd")
-                   reject_value("--date-order", value, "dmy, mdy or ymd");
-                 times.date_order = value == "dmy"   ? DateOrder::day_month_year
-                                    : value == "mdy" ? DateOrder::month_day_year
-                                                     : DateOrder::year_month_day;
-               });
+  options.choice("--date-order", times.date_order,
+                 "Of dates such as 03/04/2024 (default: what the rows show)");
 }
 
 void add_reading(Parser& command, ReadOptions& read) {
@@ -165,11 +158,8 @@ void add_tuning(Parser& command, FillOptions& fill) {
   Section parts(command, "Parts, for the low-rank methods");
   parts.number<int>("--parts", fill.parts,
                     "Complete this many groups of series, or of rows, each alone");
-  parts.text("--partition", list_of<Partition>(),
-             "How to group them (default: hash). Without --parts, their number is searched for",
-             [&](const std::string& value) {
-               fill.partition = parse_choice<Partition>("--partition", value);
-             });
+  parts.choice("--partition", fill.partition,
+               "How to group them (default: hash). Without --parts, their number is searched for");
   parts.number<int>("--hashes", fill.hashes, "Number of hash functions (default: 1)");
 }
 
