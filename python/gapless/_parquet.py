@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -98,17 +99,21 @@ def _table_of(frame: pd.DataFrame) -> pyarrow.Table:
     return table.replace_schema_metadata({"pandas": json.dumps(notes)})
 
 
-def _write(frame: pd.DataFrame, path: str) -> None:
-    target = Path(path).resolve()
-    with TemporaryDirectory(prefix=".gapless-", dir=target.parent) as folder:
-        staged = Path(folder, "part")
-        try:
-            pyarrow.parquet.write_table(_table_of(frame), staged)
-        except (ValueError, pyarrow.ArrowException) as error:
-            raise InputError(f"{path}: cannot be written as Parquet: {error}") from None
-        if target.exists():
-            shutil.copymode(target, staged)
-        staged.replace(target)
+def _write_together(frames: Mapping[str, pd.DataFrame]) -> None:
+    with ExitStack() as folders:
+        staged = {}
+        for path, frame in frames.items():
+            target = Path(path).resolve()
+            folder = TemporaryDirectory(prefix=".gapless-", dir=target.parent)
+            staged[target] = Path(folders.enter_context(folder), "part")
+            try:
+                pyarrow.parquet.write_table(_table_of(frame), staged[target])
+            except (ValueError, pyarrow.ArrowException) as error:
+                raise InputError(f"{path}: cannot be written as Parquet: {error}") from None
+            if target.exists():
+                shutil.copymode(target, staged[target])
+        for target, part in staged.items():
+            part.replace(target)
 
 
 def _check_outputs(outputs: list[str], others: list[str]) -> None:
@@ -148,11 +153,13 @@ def _convert_and_run(words: list[str], folder: str) -> int:
 
     options = {word.split("=")[0] for word in words}
     fills = words[0] in ("fill", "predict", "federate", "unmask") and "--at" not in options
+    frames = {}
     for at in outputs:
         if fills and table is not None and words[at - 1] in _FILLED:
-            _write(read_like(line[at], *table, "--step" not in options), words[at])
+            frames[words[at]] = read_like(line[at], *table, "--step" not in options)
         else:
-            _write(read_csv(line[at], _LABELS), words[at])
+            frames[words[at]] = read_csv(line[at], _LABELS)
+    _write_together(frames)
     return 0
 
 
