@@ -9,6 +9,7 @@
 #include "core/require.hpp"
 #include "crypto/secret_file.hpp"
 #include "privacy/public_vectors.hpp"
+#include "scale/budget.hpp"
 #include "store/entries.hpp"
 
 namespace gapless::privacy {
@@ -66,6 +67,7 @@ SparseMatrix read_witnesses(Entries& entries, std::int64_t rows, std::int64_t co
                          {},
                          {in_columns.begin(), in_columns.end()},
                          entries.array("witness_values", std::ssize(in_rows))};
+  witnesses.row_starts.reserve(rows + 1);
   for (std::int64_t row = 0; row <= rows; ++row) {
     witnesses.row_starts.push_back(std::ranges::lower_bound(in_rows, row) - in_rows.begin());
   }
@@ -90,6 +92,9 @@ Key read_key(const Context& context, const std::string& path) {
   const std::int64_t columns = entries.count("columns");
   const int count = entries.count("vector_count");
   entries.require(count >= 1 && count <= most_vectors, "vector_count");
+  // A small file may claim any number of rows.
+  require_memory("the table of the key " + path, 8 * std::int64_t{entries.count("rows")},
+                 host_budget(context));
   Key key{.name = "the key " + path,
           .column_labels = entries.texts_or_none("column_labels", columns),
           .scales = array_within(entries, "scales", columns, 1 / largest, largest),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from archives import rewrite_manifest
 from round_trips import relative_error, round_trip, write_data
 from tables import low_rank, nmae, values, with_holes, write, write_wide
 
@@ -204,6 +205,12 @@ def test_a_damaged_or_foreign_key_is_refused(gapless, completed):
         assert words in gapless.refuses("unmask completed.npy --key-file bad.key")
         assert words in gapless.refuses("mask data.csv --key-file bad.key")
     assert "error: absent.key" in gapless.refuses("unmask completed.npy --key-file absent.key")
+
+
+def test_a_key_that_claims_a_vast_table_is_refused_at_once(gapless, completed):
+    rewrite_manifest(Path("my.key"), lambda manifest: manifest["numbers"].update(rows=2**31 - 1))
+    complaint = gapless.refuses("unmask completed.npy --key-file my.key --memory 1G")
+    assert "the table of the key my.key" in complaint
 
 
 def test_a_key_of_version_1_still_unmasks(gapless):

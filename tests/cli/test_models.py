@@ -1,14 +1,12 @@
-import json
 import struct
-import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
+from archives import rewrite_manifest
 from tables import low_rank, nmae, values, with_holes, write, write_wide
 
 VERSION_1 = Path(__file__).parent / "data" / "version1.model"
-HEADER = struct.Struct("<8sIQI")
 TRUTH = low_rank(300, 24, 3)
 GIVEN = with_holes(TRUTH, 0.3)
 NAMES = [f"s{column}" for column in range(24)]
@@ -21,16 +19,6 @@ def model(gapless):
     write_wide("new.csv", GIVEN[200:], first_row=200)
     gapless("fill old.csv --save x.model")
     return Path("x.model")
-
-
-def rewrite_manifest(model, change):
-    content = model.read_bytes()
-    magic, version, size, _ = HEADER.unpack_from(content)
-    manifest = json.loads(content[HEADER.size :][:size])
-    change(manifest)
-    text = json.dumps(manifest).encode()
-    header = HEADER.pack(magic, version, len(text), zlib.crc32(text))
-    model.write_bytes(header + text + content[HEADER.size + size :])
 
 
 def test_new_rows_are_filled_and_the_model_is_unchanged(gapless, model):
