@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/arithmetic.hpp"
 #include "scale/plan.hpp"
 
@@ -16,7 +18,7 @@ void advise_a_cap(const LargeJob& job, const Shortage& shortage,
   const TableSize size = job.size();
   const std::int64_t cell_bytes = size.stored * (size.is_sparse ? 12 : size.value_bytes);
   // Of each further byte, a share goes to the program and to larger samples.
-  for (std::int64_t more = shortage.lacking_bytes / 2 * 3; more < free;
+  for (std::int64_t more = std::min(shortage.lacking_bytes, free) / 2 * 3; more < free;
        more += more / 4 + mebibyte) {
     LargeJob roomier = job;
     const std::int64_t cap = round_up(given + more + 1, mebibyte);
