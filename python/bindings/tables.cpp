@@ -1,10 +1,7 @@
 // Tables are made here and filled through NumPy views, so that any layout or type costs one copy.
-#include <span>
-
 #include "bindings.hpp"
 #include "gapless/feature_files.hpp"
 #include "gapless/table.hpp"
-#include "gapless/words.hpp"
 
 namespace gapless::python {
 namespace {
