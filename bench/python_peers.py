@@ -67,7 +67,8 @@ def score(fill: Fill, case: Case) -> str:
     start = time.perf_counter()
     filled = fill(visible, case.has_time)
     seconds = time.perf_counter() - start
-    return f"{case.error(pd.DataFrame(np.asarray(filled, float))):#.4g} in {seconds:.2g} s"
+    error = case.error(pd.DataFrame(np.asarray(filled, float)))
+    return f"{error:#.4g} in {seconds:{'.0f' if seconds >= 10 else '.2g'}} s"
 
 
 def score_within(limit: float, fill: Fill, case: Case) -> str:
@@ -84,7 +85,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of the data sets")
     parser.add_argument("cases", nargs="*", help="beginnings of names; all by default")
-    parser.add_argument("--limit", type=float, default=60, help="seconds for each fill")
+    parser.add_argument("--limit", type=float, default=180, help="seconds for each fill")
     options = parser.parse_args()
     print("| Case | Error |", " | ".join(FILLS), "|\n" + "|---" * (2 + len(FILLS)) + "|")
     for case in all_cases(options.data, 0):

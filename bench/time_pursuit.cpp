@@ -51,7 +51,7 @@ void run(const std::vector<std::string>& arguments) {
   const auto device = open_device(context, 0);
   const Mirror<float> values(*device, cells);
   const StridedCells strided{values.data(), nullptr, rows, columns, columns};
-  pursue_on(context, *device, {.most_iterations = 2}, strided);
+  pursue_on(context, *device, {.max_iterations = 2}, strided);
   const auto start = std::chrono::steady_clock::now();
   const LowRankPart part =
       pursue_on(context, *device, {.noise = noise, .tolerance = std::stod(arguments[4])}, strided);

@@ -38,7 +38,7 @@ void run(const std::vector<std::string>& arguments) {
                         .threads = std::stoi(arguments[4])};
   const SeparationOptions options{.alpha = 1.28 / std::sqrt(length),
                                   .tolerance = std::stod(arguments[6]),
-                                  .most_iterations = std::stoi(arguments[5])};
+                                  .max_iterations = std::stoi(arguments[5])};
   const auto device = open_device(context, 0);
   const Buffer<float> columns(*device, read_floats(arguments[0]));
   const Buffer<float> values(*device, read_floats(arguments[1]));

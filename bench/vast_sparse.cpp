@@ -115,7 +115,7 @@ int run(const std::vector<std::string>& words) {
       "{} known, {} shards, {}, {} sweeps on {}: relative error {:.2g} on {} wanted cells",
       summary.known, summary.plan.shards,
       summary.plan.streaming == Streaming::none ? "resident" : "streamed",
-      summary.als.value_or(AlsSummary{}).sweeps, summary.device, error, wanted.size()));
+      summary.low_rank.value_or(LowRankSummary{}).sweeps, summary.device, error, wanted.size()));
   return summary.known == rows * length && error < 1e-3 ? 0 : 1;
 }
 

@@ -9,6 +9,24 @@
 #include "shared_options.hpp"
 
 namespace gapless::cli {
+namespace {
+
+/// All of them, unless `first_word` names one. The others would only slow a call from Python.
+Commands commands_for(std::string_view first_word) {
+  Commands all;
+  for (const auto family :
+       {fill_commands, anomaly_commands, compare_commands, inspect_commands, generate_commands,
+        separate_commands, mask_commands, serve_commands, federate_commands, map_commands,
+        load_commands, route_commands, feature_commands, device_commands}) {
+    for (const NamedCommand& named : family()) {
+      if (named.name == first_word) return {named};
+      all.push_back(named);
+    }
+  }
+  return all;
+}
+
+}  // namespace
 
 Option Option::required() {
   return Option(option_->required());
@@ -73,20 +91,13 @@ std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments
   program.require_subcommand(0, 1);
   const std::span words(arguments, count);
   std::shared_ptr<Command> chosen;
-  for (const Commands& family :
-       {fill_commands(), anomaly_commands(), compare_commands(), inspect_commands(),
-        generate_commands(), separate_commands(), mask_commands(), serve_commands(),
-        federate_commands(), map_commands(), load_commands(), route_commands(), feature_commands(),
-        device_commands()}) {
-    for (const NamedCommand& named : family) {
-      Parser& parser = *program.add_subcommand(named.name, named.help);
-      parser.callback([&chosen, named] { chosen = named.command; });
-      // Declaring the options of all commands would cost a call from Python milliseconds.
-      if (std::ranges::count(words, std::string_view(named.name)) == 0) continue;
-      named.command->declare(parser, request);
-      add_common(parser, request);
-      parser.footer("Example:\n  gapless " + std::string(example_of(named.name)));
-    }
+  for (const NamedCommand& named : commands_for(count > 1 ? arguments[1] : "")) {
+    Parser& parser = *program.add_subcommand(named.name, named.help);
+    parser.callback([&chosen, named] { chosen = named.command; });
+    if (std::ranges::count(words, std::string_view(named.name)) == 0) continue;
+    named.command->declare(parser, request);
+    add_common(parser, request);
+    parser.footer("Example:\n  gapless " + std::string(example_of(named.name)));
   }
   // Only now, or every command would inherit it.
   program.footer(

@@ -10,14 +10,15 @@ namespace gapless::cli {
 namespace {
 
 /// Checked here, so that a wrong one is not blamed on each file of a folder.
-template <class Number>
-Option add_in_range(Section& section, const std::string& option, Number& target, std::int64_t least,
+template <class Target>
+Option add_in_range(Section& section, const std::string& option, Target& target, std::int64_t least,
                     std::int64_t most, const std::string& help) {
   return section.text(option, "N", help, [=, &target](const std::string& value) {
-    target = parse_number<Number>(option, value);
-    if (target < least || target > most) {
+    const auto number = parse_number<std::int64_t>(option, value);
+    if (number < least || number > most) {
       reject_value(option, value, fmt::format("{} to {}", least, most));
     }
+    target = number;
   });
 }
 
@@ -44,7 +45,7 @@ class Features final : public Command {
     return {paths_.vertices, paths_.edges};
   }
   [[nodiscard]] bool defaults_to_stdout(const Request& request) const override {
-    return !request.json && names_several(paths_.inputs);
+    return !request.json && detail::names_several(paths_.inputs);
   }
 
   Outcome run(const Request& request, Outputs& outputs) override {

@@ -39,7 +39,7 @@ void add_graph_lists(Json& json, const FileFeatures& file, bool with_pairs) {
   add_inexact(json, graph.by_hops, "_by_hops");
   for (const FeatureList& list : graph.by_hops) json["by_hops"][list.name] = list.values;
   for (const FeatureList& list : graph.vertices) {
-    for (const std::int64_t vertex : largest_of(list, top_in_json)) {
+    for (const std::int64_t vertex : detail::largest_of(list, top_in_json)) {
       json["top"][list.name].push_back(
           {{"vertex", file.vertex_name(vertex)}, {"value", feature_json(list.values[vertex])}});
     }
@@ -81,7 +81,7 @@ std::string top_lines(const char* heading, const std::vector<FeatureList>& lists
   for (const FeatureList& list : lists) {
     if (list.values.empty()) continue;
     std::string top;
-    for (const std::int64_t place : largest_of(list, 3)) {
+    for (const std::int64_t place : detail::largest_of(list, 3)) {
       top += fmt::format("{}{} ({})", top.empty() ? "" : ", ", name_of(place),
                          words::figure(list.values[place]));
     }
@@ -137,7 +137,7 @@ Outcome several_outcome(const FeaturePaths& paths, const FeatureSummary& summary
 }  // namespace
 
 Outcome features_outcome(const FeaturePaths& paths, const FeatureSummary& summary) {
-  Outcome outcome = names_several(paths.inputs)
+  Outcome outcome = detail::names_several(paths.inputs)
                         ? several_outcome(paths, summary)
                         : Outcome{file_text(summary.files[0]), file_json(paths, summary.files[0])};
   if (!paths.images.empty()) {

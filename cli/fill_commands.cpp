@@ -74,6 +74,15 @@ Outcome fill_in_memory(const Request& request, const std::optional<Model>& model
   return outcome;
 }
 
+Outcome fill_on_gpu(const Request& request, const GpuTable& table, Outputs& outputs) {
+  const Paths& paths = request.paths;
+  const FilledInPlace result =
+      about_file(paths.table, [&] { return fill_in_place(request.context, request.fill, table); });
+  request.held->model = result.model;
+  if (!paths.saved_model.empty()) save_model(result.model, paths.saved_model, outputs);
+  return fill_outcome(request, "in a GPU's memory", result.summary);
+}
+
 bool holds_anything(const Request& request) {
   const Paths& paths = request.paths;
   const bool holds_bounds = request.held != nullptr && request.fill.level;
@@ -114,6 +123,8 @@ class Fill final : public Command {
 
   Outcome run(const Request& request, Outputs& outputs) override {
     const std::optional<RemoteFill> remote = server_.settings(request);
+    if (const Held* held = request.held; held != nullptr && held->gpu_table)
+      return fill_on_gpu(request, *held->gpu_table, outputs);
     if (is_shared(request)) return fill_from_file_to_file(request, outputs);
     Outcome outcome = fill_in_memory(request, std::nullopt, remote, outputs);
     if (remote) tell_of_server(*remote, outcome);

@@ -82,8 +82,8 @@ Json json_of(const std::string& format, const FillSummary& summary) {
             {"fallback", summary.fallback},
             {"unfilled", summary.unfilled},
             {"method", name_of(summary.method)}};
-  if (summary.als) {
-    const AlsSummary& als = *summary.als;
+  if (summary.low_rank) {
+    const LowRankSummary& als = *summary.low_rank;
     json.update({{"rank", als.rank},
                  {"ridge", als.ridge},
                  {"offsets", als.offsets},

@@ -18,7 +18,9 @@ class Generate final : public Command {
             "Time series, an exact product, sparse stars, polls, a street, links, or trips on them",
             [this, kinds](const std::string& value) {
               kind_ = value;
-              if (("|" + kinds + "|").find("|" + value + "|") == std::string::npos)
+              const bool is_listed =
+                  ("|" + kinds + "|").find("|" + value + "|") != std::string::npos;
+              if (!is_listed || value.find('|') != std::string::npos)
                 reject_value("kind", value, kinds);
             })
         .required();

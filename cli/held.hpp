@@ -6,14 +6,16 @@
 #include <string>
 
 #include "gapless/feature_files.hpp"
+#include "gapless/fill_on_gpu.hpp"
 #include "request.hpp"
 
 namespace gapless::cli {
 
 /// Each is named as a path would be, but in angle brackets.
 struct Held {
-  std::map<std::string, Table>
-      tables;  ///< A command takes its inputs out, and puts its results in.
+  /// A command takes its inputs out, and puts its results in.
+  std::map<std::string, Table> tables;
+  std::optional<GpuTable> gpu_table;  ///< For `fill`, which then fills it in place.
   std::optional<StructureFile> structure;
   std::optional<Model> model;
 };

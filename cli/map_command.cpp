@@ -70,7 +70,7 @@ class Map final : public Command {
   }
 
  private:
-  MapFiles files_;
+  MapPaths files_;
   MapOptions options_;
 };
 

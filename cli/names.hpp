@@ -36,19 +36,16 @@ inline auto names(Partition /*kind*/) {
                   Partition::random);
 }
 
-constexpr auto names(Effort /*kind*/) {
-  return std::to_array<Named<Effort>>({{"fast", Effort::fast}, {"normal", Effort::normal}});
+inline auto names(Effort /*kind*/) {
+  return in_words(Effort::fast, Effort::normal);
 }
 
-constexpr auto names(Precision /*kind*/) {
-  return std::to_array<Named<Precision>>(
-      {{"float32", Precision::float32}, {"float64", Precision::float64}});
+inline auto names(Precision /*kind*/) {
+  return in_words(Precision::float32, Precision::float64);
 }
 
-constexpr auto names(SolverStep /*kind*/) {
-  return std::to_array<Named<SolverStep>>({{"auto", SolverStep::automatic},
-                                           {"exact", SolverStep::exact},
-                                           {"iterative", SolverStep::iterative}});
+inline auto names(SolverStep /*kind*/) {
+  return in_words(SolverStep::automatic, SolverStep::exact, SolverStep::iterative);
 }
 
 constexpr auto names(Duplicates /*kind*/) {
@@ -85,11 +82,8 @@ constexpr auto names(MapPrecision /*kind*/) {
                                              {"int64", MapPrecision::int64}});
 }
 
-constexpr auto names(Operator /*kind*/) {
-  std::array<Named<Operator>, operator_names.size()> all{};
-  for (std::size_t at = 0; at < all.size(); ++at)
-    all[at] = {operator_names[at], static_cast<Operator>(at)};
-  return all;
+inline auto names(Operator /*kind*/) {
+  return in_words(Operator::sum, Operator::min, Operator::max, Operator::mean, Operator::count);
 }
 
 template <class Choice>

@@ -9,6 +9,7 @@
 
 #include "gapless/error.hpp"
 #include "gapless/video_files.hpp"
+#include "held.hpp"
 
 namespace gapless::cli {
 namespace {
@@ -107,13 +108,13 @@ Request without_folders(Request request) {
   Paths& paths = request.paths;
   for (const std::string& other : named({paths.truth, paths.report})) {
     // A file in each stands for it, however it is spelled and whether or not it exists.
-    if (!paths.output.empty() && !takes_stream(paths.output) &&
+    if (!paths.output.empty() && !detail::takes_stream(paths.output) &&
         is_same_file(paths.output + "/.part", other + "/.part")) {
       reject(other + ": is named for two outputs; give each its own path");
     }
   }
   for (std::string* path : {&paths.output, &paths.truth}) {
-    if (!takes_stream(*path)) path->clear();
+    if (!detail::takes_stream(*path)) path->clear();
   }
   return request;
 }
@@ -124,6 +125,7 @@ void check_paths(const Request& request, std::vector<std::string> other_inputs) 
   other_inputs.insert(other_inputs.end(), {paths.table, paths.wanted});
   const std::vector<std::string> inputs = named(std::move(other_inputs));
   std::vector<std::string> outputs = output_paths(paths);
+  std::erase_if(outputs, [&](const std::string& path) { return is_held(request, path); });
   if (std::ranges::count(inputs, "-") > 1) reject("only one input can be standard input");
   if (std::ranges::count(outputs, "-") + (request.json ? 1 : 0) > 1) {
     reject("only one result can go to standard output, and --json is one; give -o a file");

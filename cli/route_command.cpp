@@ -148,7 +148,7 @@ class Route final : public Command {
     const Paths& paths = request.paths;
     const TripFile file = read_trips(context, paths.table, flags_.columns, flags_.csv);
     set_times(times_, file.spelling, options_);
-    if (file.spelling.is_clock()) options_.timezone = flags_.columns.times.zone;
+    if (file.spelling.is_clock()) options_.zone = flags_.columns.times.zone;
     const NetworkFile links = flags_.links.empty() ? links_of(request, file.trips)
                                                    : read_links(context, flags_, file.trips.zones);
     const Network& network = links.network;

@@ -81,15 +81,15 @@ Outcome separate_numbers(const Request& request, const std::string& dictionary,
   if (dictionary.empty()) {
     PursuitOptions pursuit{.alpha = options.alpha};
     pursuit.tolerance = options.tolerance.value_or(pursuit.tolerance);
-    pursuit.most_iterations = flags.iterations.value_or(pursuit.most_iterations);
+    pursuit.max_iterations = flags.iterations.value_or(pursuit.max_iterations);
     result =
         about_file(paths.table, [&] { return separate_table(context, pursuit, file.table()); });
   } else {
     options.rho = flags.rho;
     options.solver = flags.solver.value_or(options.solver);
-    options.most_iterations = flags.iterations.value_or(options.most_iterations);
+    options.max_iterations = flags.iterations.value_or(options.max_iterations);
     const TableFile columns = open_table(request, dictionary);
-    about_file(dictionary, [&] { check_dictionary(columns.table(), file.table()); });
+    about_file(dictionary, [&] { detail::check_dictionary(columns.table(), file.table()); });
     result = about_file(paths.table, [&] {
       return separate_table(context, options, file.table(), columns.table(), flags.precision);
     });

@@ -16,6 +16,7 @@ namespace gapless {
 /// belongs to no device.
 class NormalModel {
  public:
+  // `Parts` are for the library's own use.
   struct Parts;
   explicit NormalModel(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
 

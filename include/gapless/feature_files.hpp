@@ -19,6 +19,13 @@ namespace gapless {
 /// In the order of `StructureFile::content`.
 enum class Structure { matrix, graph, tensor };
 
+/// Settles what a .tns file leaves in doubt. Whatever is not given is found from the file.
+struct TnsOptions {
+  std::optional<int> order;         ///< The columns of indices; one more column holds values.
+  std::optional<int> index_base;    ///< 0 or 1.
+  std::optional<int> header_lines;  ///< Lines to pass over unread, besides comments and blank ones.
+};
+
 struct StructureOptions {
   std::optional<Structure> as;  ///< If absent, what the file holds.
   bool is_directed = false;     ///< Without it, a graph is directed only if its file says so.
@@ -81,16 +88,10 @@ struct FeatureSummary {
   std::vector<std::string> warnings;
 };
 
-/// Whether they are a folder or several files. A bad file is then no error of the whole.
-bool names_several(const std::vector<std::string>& inputs);
-
 /// With `held`, that is described in place of the one input, which only lends its name.
 FeatureSummary describe_files(const Context& context, const FeatureOptions& options,
                               const FeaturePaths& paths, Outputs& outputs,
                               std::optional<StructureFile> held = std::nullopt);
-
-/// The places of its `count` largest values, the largest first.
-std::vector<std::int64_t> largest_of(const FeatureList& list, std::int64_t count);
 
 namespace words {
 /// What `--as` calls it.
@@ -100,5 +101,16 @@ std::string_view name(Exactness exactness);
 /// Such as "estimate +/- 0.02" or "lower bound". Empty for what is exact.
 std::string caveat(Exactness exactness, double error);
 }  // namespace words
+
+/// For the command's own use.
+namespace detail {
+
+/// Whether they are a folder or several files. A bad file is then no error of the whole.
+bool names_several(const std::vector<std::string>& inputs);
+
+/// The places of its `count` largest values, the largest first.
+std::vector<std::int64_t> largest_of(const FeatureList& list, std::int64_t count);
+
+}  // namespace detail
 
 }  // namespace gapless

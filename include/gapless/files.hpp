@@ -66,6 +66,7 @@ class Outputs {
 
   void commit();
 
+  // For the library's own use.
   class Staged;
   Staged& staged() { return *staged_; }
 
@@ -101,6 +102,7 @@ class TableFile {
                    const std::optional<Intervals>& intervals, const std::string& path,
                    Outputs& outputs) const;
 
+  // For the library's own use.
   struct Source;
   explicit TableFile(std::unique_ptr<Source> source);
   [[nodiscard]] const Source& source() const { return *source_; }

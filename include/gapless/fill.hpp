@@ -137,8 +137,7 @@ struct Holdout {
   std::vector<Coverage> coverage;
 };
 
-/// Of any low-rank method.
-struct AlsSummary {
+struct LowRankSummary {
   int rank = 0;
   double ridge = 0;
   bool offsets = false;
@@ -168,7 +167,7 @@ struct FillSummary {
   Method method = Method::als;  ///< The one that was used; never `automatic`.
   std::string device;           ///< "cpu" or "cuda:0".
   std::int64_t period = 0;      ///< In steps; 0 if the method used none.
-  std::optional<AlsSummary> als;
+  std::optional<LowRankSummary> low_rank;
   std::optional<PartsSummary> parts;  ///< Absent where the table was fitted whole.
   std::optional<Holdout> holdout;     ///< Absent when too few cells are known to hide any.
   Plan plan;

@@ -15,6 +15,7 @@
 #include "gapless/federate.hpp"
 #include "gapless/files.hpp"
 #include "gapless/fill.hpp"
+#include "gapless/fill_on_gpu.hpp"
 #include "gapless/generate.hpp"
 #include "gapless/graph_features.hpp"
 #include "gapless/inspect.hpp"

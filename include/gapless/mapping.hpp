@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "gapless/context.hpp"
+#include "gapless/on_gpu.hpp"
 
 namespace gapless {
 
@@ -55,6 +56,8 @@ class Mapping {
   ~Mapping();
 
   void apply(const AnyVectors& vectors);
+  /// For vectors in the memory of a GPU. They are mapped there, whatever the context's device.
+  void apply(const AnyVectors& vectors, const OnGpu& gpu);
 
  private:
   struct State;

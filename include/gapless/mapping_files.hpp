@@ -1,7 +1,6 @@
 // A mapping from file to file, with ids in place of positions.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,10 +11,6 @@
 
 namespace gapless {
 
-/// In the order of `Operator`.
-inline constexpr std::array<std::string_view, 5> operator_names = {"sum", "min", "max", "mean",
-                                                                   "count"};
-
 enum class MapPrecision {
   automatic,  ///< int64 if that is exact: all numbers are whole and fit, and there is no mean.
   float32,
@@ -23,7 +18,7 @@ enum class MapPrecision {
   int64,
 };
 
-struct MapFiles {
+struct MapPaths {
   std::vector<std::string> values;
   std::string rules;
   std::string output;
@@ -54,7 +49,12 @@ struct MapSummary {
   std::vector<std::string> warnings;
 };
 
-MapSummary map_files(const Context& context, const MapOptions& options, const MapFiles& files,
+MapSummary map_files(const Context& context, const MapOptions& options, const MapPaths& paths,
                      Outputs& outputs);
+
+namespace words {
+/// What `--op` calls it.
+std::string_view name(Operator op);
+}  // namespace words
 
 }  // namespace gapless

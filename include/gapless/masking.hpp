@@ -31,6 +31,7 @@ struct MaskOptions {
 /// The secret weights of each column, and the public vectors that they mix in.
 class MaskKey {
  public:
+  // `Parts` are for the library's own use.
   struct Parts;
   explicit MaskKey(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
 

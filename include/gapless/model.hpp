@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "gapless/context.hpp"
 
@@ -14,8 +16,13 @@ class Outputs;
 /// and belongs to no device.
 class Model {
  public:
+  // `Parts` are for the library's own use.
   struct Parts;
   explicit Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+
+  [[nodiscard]] std::int64_t columns() const;
+  /// Empty if the columns were only numbered.
+  [[nodiscard]] const std::vector<std::string>& column_labels() const;
 
   [[nodiscard]] const Parts& parts() const { return *parts_; }
 

@@ -23,7 +23,7 @@ struct NetworkReadOptions {
   std::string capacity;
   std::string node_name;  ///< In GML and GraphML: "id", "label" or any other attribute.
   /// Without `node_name`, nodes go by their labels if those match these ids as well as theirs do.
-  std::span<const std::string> wanted_ids;
+  std::vector<std::string> wanted_ids;
 
   // What a unit of a TNTP link's toll, and of its length, adds to its cost.
   double toll_weight = 0;
@@ -79,6 +79,7 @@ class TimeSpelling {
  public:
   /// `example` is such as "2024-03-01 12:30", "1709296200" or "7".
   explicit TimeSpelling(std::string example = "0");
+  // `Parts` are for the library's own use.
   struct Parts;
   explicit TimeSpelling(std::shared_ptr<const Parts> parts);
 

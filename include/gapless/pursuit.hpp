@@ -17,10 +17,10 @@ struct PursuitOptions {
   /// Differences up to this size count by their squares (Huber's loss). A size near that of the
   /// noise keeps the noise out of L, which is then of lower rank and found sooner.
   double noise = 0;
-  std::optional<int> most_rank;
+  std::optional<int> max_rank;
   /// The distance from the conditions of optimality, relative to L, at which to stop.
   double tolerance = 1e-5;
-  int most_iterations = 500;
+  int max_iterations = 500;
 };
 
 /// L = scale * left * right'. The sparse part is what L leaves of the known cells.

@@ -36,7 +36,7 @@ struct RouteOptions {
   /// A trip counts at its time of the day or week, if this is their length, whatever its date.
   std::optional<double> period;
   /// The period follows the clock of this zone through summer time. Times are then Unix seconds.
-  std::string timezone;
+  std::string zone;
   double cost_unit = 1;  ///< The time that a link with a cost of 1 takes.
   /// A trip's value is shared among the links of a path. Otherwise each gets all of it.
   bool counts_once = false;

@@ -29,7 +29,7 @@ struct SeparationOptions {
   /// The relative duality gap at which to stop: by default 1e-5 for floats and 1e-9 for doubles.
   /// With 0, every iteration is taken.
   std::optional<double> tolerance;
-  int most_iterations = 5000;
+  int max_iterations = 5000;
   SeparationSolver solver = SeparationSolver::fast;
 };
 

@@ -34,9 +34,6 @@ SeparatedTable separate_table(const Context& context, const SeparationOptions& o
                               const Table& table, const Table& dictionary,
                               std::optional<Precision> precision = {});
 
-/// Throws what `separate_table` would throw about the dictionary.
-void check_dictionary(const Table& dictionary, const Table& table);
-
 /// The values less their clean part, in the memory of that part. Holes stay holes.
 Matrix sparse_part(const Matrix& values, Matrix clean);
 
@@ -48,5 +45,13 @@ void write_part(const Context& context, const TableFile& file, const Matrix& par
 /// A page that shows the columns with the largest rest, beside their clean parts.
 void write_separation_report(const ReportOptions& options, const Table& table, const Matrix& clean,
                              const std::string& path, Outputs& outputs);
+
+/// For the command's own use.
+namespace detail {
+
+/// Throws what `separate_table` would throw about the dictionary.
+void check_dictionary(const Table& dictionary, const Table& table);
+
+}  // namespace detail
 
 }  // namespace gapless

@@ -36,11 +36,4 @@ std::vector<std::string> tensor_feature_names();
 TensorFeatures tensor_features(const Context& context, const TensorFeatureOptions& options,
                                const SparseTensor& tensor);
 
-/// Settles what a .tns file leaves in doubt. Whatever is left at -1 is found from the file.
-struct TnsOptions {
-  int order = -1;         ///< The columns of indices; one more column holds values.
-  int index_base = -1;    ///< 0 or 1.
-  int header_lines = -1;  ///< Lines to pass over unread, besides comments and blank ones.
-};
-
 }  // namespace gapless

@@ -1,6 +1,7 @@
 // Frames from a fixed camera, each split into its background and what moves before it.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -8,6 +9,7 @@
 
 #include "gapless/context.hpp"
 #include "gapless/image.hpp"
+#include "gapless/on_gpu.hpp"
 #include "gapless/separate.hpp"
 
 namespace gapless {
@@ -33,6 +35,16 @@ struct SeparatedFrame {
   bool is_cut = false;  ///< The scene has changed, and is learned anew from this frame on.
 };
 
+/// A frame in the memory of a GPU, and room there for its parts. Each is laid out as the samples
+/// of that image in `SeparatedFrame`.
+struct GpuFrame {
+  OnGpu gpu;
+  const std::uint8_t* samples = nullptr;
+  std::uint8_t* background = nullptr;
+  std::uint8_t* foreground = nullptr;
+  std::uint8_t* mask = nullptr;
+};
+
 /// Takes frames one by one, in memory that does not grow. Without a dictionary it starts from its
 /// first frame, and learns a better one as more arrive.
 class FrameSeparator {
@@ -50,6 +62,9 @@ class FrameSeparator {
   void learn_dictionary(std::span<const Image> frames);
 
   SeparatedFrame separate(const Image& frame);
+  /// The separator must run on that GPU. The result's images are empty. Only the frames that a
+  /// new scene is learned from reach the host.
+  SeparatedFrame separate(const GpuFrame& frame);
 
   /// As `--device` spells it.
   [[nodiscard]] std::string device() const;

@@ -13,8 +13,6 @@ namespace gapless {
 
 /// Whether `path` is a folder, an image or a video. A pipe is judged by its name alone.
 bool holds_frames(const std::string& path);
-/// Whether an output at `path` would be a Y4M stream, and not a folder.
-bool takes_stream(const std::string& path);
 
 /// Those that are not wanted are empty.
 struct VideoPaths {
@@ -63,5 +61,13 @@ struct SceneOptions {
 std::vector<std::string> generate_video(const Context& context, const SceneOptions& options,
                                         const std::string& path, const std::string& truth,
                                         Outputs& outputs);
+
+/// For the command's own use.
+namespace detail {
+
+/// Whether an output at `path` would be a Y4M stream, and not a folder.
+bool takes_stream(const std::string& path);
+
+}  // namespace detail
 
 }  // namespace gapless

@@ -1,4 +1,5 @@
-// How numbers and results are spelled for people, so that summaries and pages agree.
+// How numbers and results are spelled for people, so that summaries and pages agree. Only what
+// `name` gives is fixed; the wording of the rest may change.
 #pragma once
 
 #include <cstdint>
@@ -30,10 +31,12 @@ std::string period(std::int64_t steps, double step_seconds);
 /// Such as "10 rows x 4 columns, 30 known (75%)".
 std::string shape(std::int64_t rows, std::int64_t columns, std::int64_t known);
 
-/// What `--method` calls it.
+// What options and JSON call each choice.
 std::string_view name(Method method);
 std::string_view name(Baseline baseline);
-/// What `--partition` calls it.
+std::string_view name(Effort effort);
+std::string_view name(Precision precision);
+std::string_view name(SolverStep step);
 std::string_view name(Partition partition);
 /// Such as "auto (blend)", where the method that was asked for came to another.
 std::string name(const MethodScore& score);

@@ -107,13 +107,19 @@ Model load(const nb::bytes& path) {
 
 void bind_commands(nb::module_& module) {
   using cli::Held;
-  nb::class_<Model>(module, "Model").def("save", save).def_static("load", load);
+  nb::class_<Model>(module, "Model")
+      .def("save", save)
+      .def_static("load", load)
+      .def_prop_ro("columns", &Model::columns)
+      .def_prop_ro("column_labels",
+                   [](const Model& model) { return texts_of(model.column_labels()); });
   nb::class_<Held>(module, "Held")
       .def(nb::init<>())
       .def("give", [](Held& held, const std::string& name,
                       Table& table) { held.tables[name] = std::exchange(table, {}); })
       .def("give_structure",
            [](Held& held, StructureFile& file) { held.structure = std::move(file); })
+      .def("give_gpu_table", [](Held& held, const GpuTable& table) { held.gpu_table = table; })
       .def("give_model", [](Held& held, const Model& model) { held.model = model; })
       .def("take", take_table)
       .def("take_model", [](const Held& held) { return held.model; });

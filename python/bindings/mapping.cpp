@@ -7,8 +7,8 @@
 namespace gapless::python {
 namespace {
 
-template <class T>
-std::span<T> span_of(const Array<T>& array) {
+template <class T, class... Traits>
+std::span<T> span_of(const nb::ndarray<T, Traits...>& array) {
   return {array.data(), array.size()};
 }
 
@@ -27,10 +27,11 @@ class SharedMapping {
                   {reinterpret_cast<const Operator*>(operators.data()), operators.size()}}) {}
 
   template <class T>
-  void apply(const Array<const T>& values, const Array<T>& results) {
+  void apply(const AnyArray<const T>& values, const AnyArray<T>& results, const OnGpu* gpu) {
     const nb::gil_scoped_release unlocked;
     const std::scoped_lock alone(mutex_);
-    mapping_.apply(Vectors<T>{span_of(values), span_of(results)});
+    const Vectors<T> vectors{span_of(values), span_of(results)};
+    gpu != nullptr ? mapping_.apply(vectors, *gpu) : mapping_.apply(vectors);
   }
 
  private:
@@ -43,14 +44,15 @@ class SharedMapping {
 void bind_mapping(nb::module_& module) {
   const auto values = nb::arg("values").noconvert();
   const auto results = nb::arg("results").noconvert();
+  const auto gpu = nb::arg("gpu").none();
   nb::class_<SharedMapping>(module, "Mapping")
       .def(nb::init<std::int64_t, std::int32_t, const Array<const std::int32_t>&,
                     const Array<const std::int32_t>&, const Array<const double>&,
                     const Array<const std::uint8_t>&, const std::string&, int>(),
            nb::call_guard<nb::gil_scoped_release>())
-      .def("apply", &SharedMapping::apply<float>, values, results)
-      .def("apply", &SharedMapping::apply<double>, values, results)
-      .def("apply", &SharedMapping::apply<std::int64_t>, values, results);
+      .def("apply", &SharedMapping::apply<float>, values, results, gpu)
+      .def("apply", &SharedMapping::apply<double>, values, results, gpu)
+      .def("apply", &SharedMapping::apply<std::int64_t>, values, results, gpu);
 }
 
 }  // namespace gapless::python

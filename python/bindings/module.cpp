@@ -28,6 +28,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   nb::register_exception_translator(raise_in_python);
   module.attr("__version__") = GAPLESS_VERSION;
+  bind_gpus(module);
   bind_tables(module);
   bind_commands(module);
   bind_mapping(module);

@@ -38,15 +38,6 @@ nb::tuple shape_of(const Table& table) {
                     table.values);
 }
 
-/// Labels from a file may be in any encoding.
-nb::list texts_of(const std::vector<std::string>& labels) {
-  nb::list texts;
-  for (const std::string& label : labels) {
-    texts.append(nb::steal(PyUnicode_DecodeUTF8(label.data(), std::ssize(label), "replace")));
-  }
-  return texts;
-}
-
 nb::object clock_times_of(Table& table) {
   if (!table.time || !table.time->is_clock) return nb::none();
   return view_of(table.time->times, nb::find(table));

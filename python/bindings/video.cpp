@@ -1,6 +1,9 @@
 #include "gapless/video.hpp"
 
+#include <nanobind/stl/pair.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "bindings.hpp"
 #include "gapless/error.hpp"
@@ -8,8 +11,8 @@
 namespace gapless::python {
 namespace {
 
-using Samples = Array<const std::uint8_t>;
-using Room = Array<std::uint8_t>;
+using Samples = AnyArray<const std::uint8_t>;
+using Room = AnyArray<std::uint8_t>;
 
 void copy_samples(const Image& image, const Room& room) {
   if (room.size() != image.samples.size())
@@ -30,14 +33,19 @@ class ArraySeparator {
     are_backgrounds ? separator_.use_dictionary(images) : separator_.learn_dictionary(images);
   }
 
-  /// Returns whether the scene has changed.
-  bool separate(const Samples& frame, const Room& background, const Room& foreground,
-                const Room& mask) {
+  /// Returns the share of the pixels that move, and whether the scene has changed.
+  std::pair<double, bool> separate(const Samples& frame, const Room& background,
+                                   const Room& foreground, const Room& mask, const OnGpu* gpu) {
+    if (gpu != nullptr) {
+      const SeparatedFrame facts = separator_.separate(
+          GpuFrame{*gpu, frame.data(), background.data(), foreground.data(), mask.data()});
+      return {facts.share, facts.is_cut};
+    }
     const SeparatedFrame parts = separator_.separate(image_of(frame));
     copy_samples(parts.background, background);
     copy_samples(parts.foreground, foreground);
     copy_samples(parts.mask, mask);
-    return parts.is_cut;
+    return {parts.share, parts.is_cut};
   }
 
   [[nodiscard]] std::string device() const { return separator_.device(); }
@@ -75,7 +83,8 @@ void bind_video(nb::module_& module) {
                   "gap"_a = nb::none(), "threshold"_a = nb::none(), "renew"_a = nb::none(),
                   "settle"_a = nb::none(), unlocked)
       .def("prepare", &ArraySeparator::prepare, unlocked)
-      .def("separate", &ArraySeparator::separate, unlocked)
+      .def("separate", &ArraySeparator::separate, "frame"_a, "background"_a, "foreground"_a,
+           "mask"_a, "gpu"_a.none(), unlocked)
       .def("device", &ArraySeparator::device);
 }
 

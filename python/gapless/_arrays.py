@@ -23,6 +23,21 @@ def is_sparse(value: object) -> bool:
     return any(is_instance(value, "scipy.sparse", name) for name in ("sparray", "spmatrix"))
 
 
+def as_scipy(data: Any) -> Any:
+    """A sparse array of PyTorch or CuPy as SciPy's, and anything else as it is."""
+    if is_instance(data, "cupyx.scipy.sparse", "spmatrix"):
+        return data.get()
+    if not is_instance(data, "torch", "Tensor") or data.layout == sys.modules["torch"].strided:
+        return data
+    import scipy.sparse
+
+    entries = data.detach().to_sparse_coo().coalesce()
+    if entries.dense_dim():
+        raise InputError("a sparse tensor must be sparse in all its dimensions")
+    places = tuple(on_host(entries.indices())[0])
+    return scipy.sparse.coo_array((on_host(entries.values())[0], places), shape=tuple(data.shape))
+
+
 def on_host(data: Any) -> tuple[Array, Callable[[Array], Any]]:
     """Gives `data` as NumPy sees it, and a function that makes an array of its kind again."""
     if is_instance(data, "torch", "Tensor"):

@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -38,24 +39,28 @@ class Call:
             raise TypeError(f"got an unexpected keyword argument {name!r}")
         self.options = {name: value for name, value in options.items() if value is not None}
         self.held = _core.Held()
+        self.resources = ExitStack()
         self._command = command
         self._can_report = "report" in keywords.__annotations__
-        self._folder: TemporaryDirectory[str] | None = None
+        self._folder: str | None = None
         self._roles: dict[str, str] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._folder:
-            self._folder.cleanup()
+        self.resources.close()
 
     def file(self, name: str) -> str:
         """A path that lasts as long as the call. Messages name it by its stem."""
-        self._folder = self._folder or TemporaryDirectory(prefix="gapless-")
-        path = os.path.join(self._folder.name, name)
+        if self._folder is None:
+            self._folder = self.resources.enter_context(TemporaryDirectory(prefix="gapless-"))
+        path = os.path.join(self._folder, name)
         self._roles[path] = f"<{Path(name).stem}>"
         return path
+
+    def wants_page(self) -> bool:
+        return bool(self.options.get("report", self._can_report and is_in_notebook()))
 
     def take(self, name: str) -> _core.Table:
         table = self.held.take(name)
@@ -65,7 +70,7 @@ class Call:
     def run(self, *inputs: str, **options: object) -> Result:
         options = self.options | options
         show = progress_of(options.pop("progress", True))
-        report: Any = options.pop("report", self._can_report and is_in_notebook())
+        report: Any = options.pop("report", self.wants_page())
         page = report and (self.file("report.html") if report is True else path_word(report))
         words = [self._command, *inputs, *option_words(options | {"report": page})]
         # The system would cut a path off there, and so open another file.

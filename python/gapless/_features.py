@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from . import _core
-from ._arrays import is_instance, is_sparse, on_host, sparse_table
+from ._arrays import as_scipy, is_instance, is_sparse, on_host, sparse_table
 from ._call import Call
 from ._csv import labels_like, read_csv, write_csv
 from ._errors import InputError
@@ -62,7 +62,7 @@ def features(
         if is_graph:
             call.held.give_structure(_graph_of(data, options.get("directed", False)))
         elif not is_path(data):
-            call.held.give_structure(_entries_of(data))
+            call.held.give_structure(_entries_of(as_scipy(data)))
         # The command numbers a matrix's vertices from 1, as its files do.
         shift = 0 if is_graph or is_path(data) else 1
         asked = {"vertices": vertices, "edges": edges or pairs is not None}

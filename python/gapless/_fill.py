@@ -9,7 +9,7 @@ from ._csv import read_csv, write_csv
 from ._errors import OptionError
 from ._options import CompareOptions, FillOptions, InspectOptions
 from ._results import Comparison, Filled, Result
-from ._sources import Source, source_of
+from ._sources import Source, source_of, source_to_fill
 
 
 def filled_by(source: Source, *inputs: str) -> Filled:
@@ -20,7 +20,8 @@ def filled_by(source: Source, *inputs: str) -> Filled:
     if "output" in call.options:
         # Other formats would lack the columns that never reached the library.
         is_array = str(call.options["output"]).endswith(".npy") and not source.is_turned
-        if not source.is_file and not is_array:
+        is_parquet = str(call.options["output"]).lower().endswith(".parquet")
+        if is_parquet or not (source.is_file or is_array):
             raise OptionError("`output` cannot take this table; leave it out, and save the result")
         return Filled(**vars(call.run(*inputs, source.argument)), filled=None)
     result = call.run(*inputs, source.argument, output=source.output)
@@ -77,8 +78,10 @@ def fill(
     """
     details = details or any(options.get(name) is not None for name in ("level", "output"))
     with Call("fill", options if details else {"report": False, **options}, FillOptions) as call:
-        source = source_of(call, data)
-        result = filled_by(source) if at is None else _answers(source, at)
+        if at is None:
+            result = filled_by(source_to_fill(call, data))
+        else:
+            result = _answers(source_of(call, data), at)
     return result if details else result.filled
 
 

@@ -7,16 +7,19 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn import get_config
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _core
 from ._arrays import is_instance, with_nan
 from ._call import Call
+from ._errors import InputError
 from ._fill import filled_by
+from ._frames import texts_of
 from ._options import FilePath, FillOptions, Reading, Running, Span, path_word
 from ._results import Filled
-from ._sources import source_of
+from ._sources import source_of, source_to_fill
 
 
 class _Model:
@@ -81,7 +84,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
 
     def fit(self, X: Any, y: Any = None) -> Self:
         with Call("fill", self._keywords(), FillOptions) as call:
-            source = source_of(call, self._checked(X, reset=True))
+            source = source_to_fill(call, self._checked(X, reset=True))
             result = call.run(source.argument, output="<filled>")
             model = call.held.take_model()
         assert model is not None
@@ -102,6 +105,15 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         """Writes a file for `load_model`, and for `gapless predict`."""
         check_is_fitted(self)
         self._model.model.save(os.fsencode(path_word(path)))
+
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        """The names of the columns, which are those that went in."""
+        check_is_fitted(self)
+        if hasattr(self, "n_features_in_"):
+            return super().get_feature_names_out(input_features)
+        model = self._model.model
+        own = model.column_labels or [f"x{place}" for place in range(model.columns)]
+        return np.asarray(own if input_features is None else input_features, object)
 
     def _keywords(self) -> dict[str, Any]:
         own: dict[str, Any] = self.get_params(deep=False)
@@ -126,11 +138,23 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
             # A model from a file has no record of names but its own, by which it matches columns.
             if reset or hasattr(self, "n_features_in_"):
                 validate_data(self, X, reset=reset, skip_check_array=True)
+            elif isinstance(X, pd.DataFrame) and self._output_gets_names():
+                self._require_own_columns(X)
             return X
         # scikit-learn would drop a mask, and take what lies under it for data.
         X = with_nan(X) if np.ma.is_masked(X) else X
         kinds = (np.float64, np.float32)
         return validate_data(self, X, reset=reset, dtype=kinds, ensure_all_finite="allow-nan")
+
+    def _output_gets_names(self) -> bool:
+        asked = getattr(self, "_sklearn_output_config", {})
+        return bool(asked.get("transform", get_config()["transform_output"]) != "default")
+
+    def _require_own_columns(self, frame: pd.DataFrame) -> None:
+        """scikit-learn names the output's columns by place, whatever they hold."""
+        labels = self._model.model.column_labels
+        if labels and texts_of(frame.columns) != labels:
+            raise InputError("under `set_output`, give the columns of `get_feature_names_out()`")
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")

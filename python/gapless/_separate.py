@@ -1,5 +1,7 @@
 """Taking the unusual out of tables and frames."""
 
+import re
+from collections.abc import Iterable
 from typing import Any, Unpack
 
 import pandas as pd
@@ -10,6 +12,13 @@ from ._options import AnomalyOptions, SeparateOptions, path_word
 from ._results import Anomalies, Separated
 from ._sources import is_path, source_of
 from ._video import is_video, separate_frames
+
+
+def _split_lists(lists: Iterable[str], labels: list[str]) -> list[list[str]]:
+    """At each "; " that lies within none of `labels`. A list that was cut short ends in "..."."""
+    whole = sorted((label for label in labels if "; " in label), key=len, reverse=True)
+    name = re.compile(f"({'|'.join([*map(re.escape, whole), '.+?'])})(?:; |\\Z)", re.DOTALL)
+    return [name.findall(names.removesuffix("; ...")) for names in lists]
 
 
 def anomalies(data: Any, *, normal: bool = False, **options: Unpack[AnomalyOptions]) -> Anomalies:
@@ -25,9 +34,10 @@ def anomalies(data: Any, *, normal: bool = False, **options: Unpack[AnomalyOptio
         result = call.run(source.argument, output=path, normal="<normal>" if normal else None)
         events = read_csv(path, ("series", "start", "end", "other_series"))
         expected = source.part("<normal>") if normal else None
+    labels = [str(label) for label in data.columns] if isinstance(data, pd.DataFrame) else []
     others = [
-        list(source.columns(pd.Series(names.split("; ")))) if names else []
-        for names in events["other_series"]
+        list(source.columns(pd.Series(names))) if names else []
+        for names in _split_lists(events["other_series"], labels)
     ]
     kinds = {"observed": float, "expected": float, "score": float, "series_count": int}
     events = events.astype(kinds).assign(

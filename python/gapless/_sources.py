@@ -8,7 +8,15 @@ import numpy as np
 import pandas as pd
 
 from . import _core
-from ._arrays import dense_table, is_sparse, on_host, require_exact, sparse_table, values_of
+from ._arrays import (
+    as_scipy,
+    dense_table,
+    is_sparse,
+    on_host,
+    require_exact,
+    sparse_table,
+    values_of,
+)
 from ._call import Call
 from ._csv import SPELLING, labels_like, read_like, write_csv
 from ._errors import InputError, OptionError
@@ -22,9 +30,12 @@ from ._frames import (
     texts_of,
     with_values,
 )
+from ._gpu import Gpu, gpu_of, kind_of
 from ._options import Reading, path_word
 
 _FOR_READERS = Reading.__annotations__.keys() - {"time_axis"}
+_NOT_IN_PLACE = _FOR_READERS | {"level", "cells", "output", "server"}
+_FILLED_AS = {"float64": "float64"} | dict.fromkeys(("float32", "float16", "bfloat16"), "float32")
 
 
 def is_path(data: object) -> bool:
@@ -105,6 +116,23 @@ class _ArraySource(Source):
     def _restore(self, table: _core.Table) -> Any:
         values = values_of(table)
         return self._as_given(values[:, 0] if self._is_vector else values)
+
+
+class _GpuSource(Source):
+    """One copy beside the array, which `fill` completes in place."""
+
+    def __init__(self, call: Call, gpu: Gpu, array: Any, time_axis: int | None) -> None:
+        super().__init__(call, "<table>")
+        call.resources.enter_context(gpu.selected())
+        is_vector = array.ndim == 1
+        self.is_turned = time_axis == 1 and not is_vector
+        self._cells = gpu.copy(array.T if self.is_turned else array, _FILLED_AS[kind_of(array)])
+        rows = self._cells[:, None] if is_vector else self._cells
+        has_steps = time_axis is not None or is_vector
+        call.held.give_gpu_table(_core.GpuTable.of(rows, gpu.place(), has_steps))
+
+    def filled(self) -> Any:
+        return self._cells.T if self.is_turned else self._cells
 
 
 class _FrameSource(Source):
@@ -227,15 +255,30 @@ def _frame_source(call: Call, role: str, frame: pd.DataFrame, time_axis: int | N
     return source
 
 
+def _time_axis_of(call: Call) -> int | None:
+    time_axis: int | None = call.options.pop("time_axis", None)
+    if time_axis not in (None, 0, 1):
+        raise OptionError(f"`time_axis` takes 0 or 1, not {time_axis!r}")
+    return time_axis
+
+
+def source_to_fill(call: Call, data: Any) -> Source:
+    """For `fill` of all holes, which can leave an array on its GPU."""
+    gpu = gpu_of(data, call.options.get("device", "auto"))
+    if gpu is None or call.options.keys() & _NOT_IN_PLACE or call.wants_page():
+        return source_of(call, data)
+    if data.ndim not in (1, 2) or kind_of(data) not in _FILLED_AS:
+        return source_of(call, data)
+    return _GpuSource(call, gpu, data, _time_axis_of(call))
+
+
 def source_of(call: Call, data: Any, role: str = "table") -> Source:
     if is_path(data):
         return Source(call, path_word(data), is_file=True)
-    time_axis = call.options.pop("time_axis", None)
-    if time_axis not in (None, 0, 1):
-        raise OptionError(f"`time_axis` takes 0 or 1, not {time_axis!r}")
+    time_axis = _time_axis_of(call)
     if isinstance(data, pd.Series):
         time_axis = 0 if data.index.nlevels == 1 else None
         return _SeriesSource(data, _frame_source(call, role, data.to_frame("value"), time_axis))
     if isinstance(data, pd.DataFrame):
         return _frame_source(call, role, data, time_axis)
-    return _ArraySource(call, role, data, time_axis)
+    return _ArraySource(call, role, as_scipy(data), time_axis)

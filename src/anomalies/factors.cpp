@@ -86,9 +86,9 @@ Fit fit_factors(const Context& context, const Matrix& matrix, const Outline& out
   PursuitOptions options{
       .alpha = 1 / (outline.root_share() * (std::sqrt(outline.rows) + std::sqrt(outline.columns))),
       .noise = 0.5,
-      .most_rank = most_factors,
+      .max_rank = most_factors,
       .tolerance = 1e-3,
-      .most_iterations = 60};
+      .max_iterations = 60};
   while (true) {
     LowRankPart part = pursue(context, options, matrix);
     const std::vector<double> misses = misses_of(cells, part);
@@ -129,7 +129,7 @@ std::optional<Factoring> exact_factors(const Context& context, const Departures&
   if (shorter < 3) return std::nullopt;
   const PursuitOptions options{.alpha = 1 / (outline.root_share() * std::sqrt(longer)),
                                .tolerance = 1e-6,
-                               .most_iterations = 200};
+                               .max_iterations = 200};
   LowRankPart part = pursue(context, options, cells);
   const std::vector<double> misses = misses_of(cells, part);
   if (part.rank() == 0 || 2.0 * part.rank() > shorter || misses[misses.size() * 4 / 5] > 1e-4)

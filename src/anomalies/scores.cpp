@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "anomalies/statistics.hpp"
+#include "core/order_statistics.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 
@@ -78,9 +79,8 @@ std::vector<double> jolts_of(const std::vector<double>& column) {
 double largest_usual(std::vector<double> jolts) {
   const double peak = usual_peak(jolts);
   for (double& jolt : jolts) jolt = std::abs(jolt);
-  const auto high = jolts.begin() + std::ssize(jolts) * 19 / 20;
-  std::ranges::nth_element(jolts, high);
-  return 2 * std::min(peak, 2 * *high);
+  const double high = value_of_rank(jolts, std::ssize(jolts) * 19 / 20);
+  return 2 * std::min(peak, 2 * high);
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/order_statistics.hpp"
+
 namespace gapless::anomalies {
 namespace {
 
@@ -49,10 +51,7 @@ void replace_sorted(std::span<double> sorted, double leaving, double entering) {
 }  // namespace
 
 double median(std::vector<double> values) {
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
+  return values.empty() ? 0 : upper_median(values);
 }
 
 bool is_mostly_zero(std::span<const double> values) {

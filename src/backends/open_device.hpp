@@ -13,6 +13,9 @@ namespace gapless {
 /// several GPUs it is the first.
 std::unique_ptr<Device> open_device(const Context& context, double operations);
 
+/// Throws if that GPU cannot be used.
+std::unique_ptr<Device> open_gpu(int ordinal);
+
 /// One device for each rank of this process.
 using Team = std::vector<std::unique_ptr<Device>>;
 

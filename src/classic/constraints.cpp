@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/order_statistics.hpp"
 #include "core/parallel.hpp"
 
 namespace gapless::classic {
@@ -67,10 +68,9 @@ SparseMatrix temporal_constraint(std::span<const double> times, double weight) {
   if (times.size() < 2) return changes;
   std::vector<double> steps(times.size() - 1);
   std::ranges::transform(times.subspan(1), times, steps.begin(), std::minus{});
-  const auto usual = steps.begin() + std::ssize(steps) / 2;
-  std::ranges::nth_element(steps, usual);
+  const double usual = steps.empty() ? 0 : upper_median(steps);
   for (std::int32_t row = 0; row < std::ssize(steps); ++row) {
-    const double size = std::sqrt(weight * std::min(1.0, *usual / (times[row + 1] - times[row])));
+    const double size = std::sqrt(weight * std::min(1.0, usual / (times[row + 1] - times[row])));
     changes.column_indices.insert(changes.column_indices.end(), {row, row + 1});
     changes.values.insert(changes.values.end(), {-size, size});
     changes.row_starts.push_back(std::ssize(changes.values));

@@ -119,9 +119,9 @@ std::unique_ptr<Estimator> apply_als(const Job& job, const AlsPart& als, const M
 
   const AlsSettings& best = als.members.front().recipe.settings;
   summary.device = device->name();
-  summary.als = {
+  summary.low_rank = {
       .rank = best.rank, .ridge = best.ridge, .offsets = best.offsets, .precision = als.precision};
-  if (als.method == Method::als) summary.als->solver_step = SolverStep::exact;
+  if (als.method == Method::als) summary.low_rank->solver_step = SolverStep::exact;
   if (als.smoothness == 0 || !job.table.time) warn_of_thin_rows(job, best.rank, summary.warnings);
 
   // A model holds no rows, so only columns can be near.

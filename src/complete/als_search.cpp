@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "complete/ridge_walk.hpp"
 #include "core/arithmetic.hpp"
 #include "core/progress.hpp"
 
@@ -116,22 +117,14 @@ AlsCandidate AlsSearch::tune_ridge(AlsTrials& trials, AlsCandidate best) const {
   const double stride = options_.effort == Effort::fast ? 3 : 2;
   // On exact data the ridge's bias is all the error, so a fine tolerance needs a smaller one.
   const double least_ridge = std::min(1e-7, 0.1 * options_.tolerance) * noise_ridge_;
-  for (const double direction : {1 / stride, stride}) {
-    bool has_moved = false;
-    double factor = direction;
-    while (true) {
-      const double ridge = two_digits(best.settings.ridge * factor);
-      if (ridge < least_ridge || ridge > 2 * noise_ridge_) break;
-      AlsCandidate next = try_out(trials, best.settings.rank, ridge, &best);
-      if (!beats(next, best)) break;
-      // An error that falls with the ridge is mostly the ridge's own bias, so go faster.
-      factor = next.loss < 0.6 * best.loss ? std::pow(direction, 3) : direction;
-      best = std::move(next);
-      has_moved = true;
-    }
-    if (has_moved) break;
-  }
-  return best;
+  const auto step = [&](const AlsCandidate& from, double factor) -> std::optional<AlsCandidate> {
+    const double ridge = two_digits(from.settings.ridge * factor);
+    if (ridge < least_ridge || ridge > 2 * noise_ridge_) return std::nullopt;
+    AlsCandidate next = try_out(trials, from.settings.rank, ridge, &from);
+    if (!beats(next, from)) return std::nullopt;
+    return next;
+  };
+  return walk_ridge(std::move(best), stride, step);
 }
 
 AlsCandidate AlsSearch::narrow_rank(AlsTrials& trials, int too_low, AlsCandidate best) const {

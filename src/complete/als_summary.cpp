@@ -73,13 +73,13 @@ void describe_fit(const AlsSetup& setup, const FillOptions& options, const AlsSe
   const Job& job = setup.job;
   const AlsOutcome& outcome = fit.outcome;
   summary.method = outcome.step == AlsStep::stochastic ? Method::sgd : setup.solver.method;
-  summary.als = {.rank = settings.rank,
-                 .ridge = settings.ridge,
-                 .offsets = settings.offsets,
-                 .precision = setup.precision,
-                 .solver_step = solver_step_of(summary.method, outcome.step),
-                 .sweeps = outcome.sweeps,
-                 .converged = outcome.converged};
+  summary.low_rank = {.rank = settings.rank,
+                      .ridge = settings.ridge,
+                      .offsets = settings.offsets,
+                      .precision = setup.precision,
+                      .solver_step = solver_step_of(summary.method, outcome.step),
+                      .sweeps = outcome.sweeps,
+                      .converged = outcome.converged};
 
   Warnings& warnings = summary.warnings;
   if (options.rank > settings.rank) {

@@ -8,7 +8,7 @@
 #include "complete/als_method.hpp"
 #include "complete/check_options.hpp"
 #include "complete/clear_win.hpp"
-#include "complete/host_device.hpp"
+#include "complete/cpu_only.hpp"
 #include "complete/interpolation.hpp"
 #include "complete/low_rank_probe.hpp"
 #include "complete/temporal_method.hpp"

@@ -132,7 +132,7 @@ MethodScore score_of(const Job& job, const FillOptions& options, const Trials& t
     score.seconds += taken.count() / static_cast<double>(trials.size());
     score.used = filled.summary.method;
     score.device = filled.summary.device;
-    if (filled.summary.als) rank = filled.summary.als->rank;
+    if (filled.summary.low_rank) rank = filled.summary.low_rank->rank;
     std::vector<double>& values = estimates.emplace_back();
     for (const Answer& answer : filled.answers) {
       unsampled.add(trial.truths[values.size()], answer.value);

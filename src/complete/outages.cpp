@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/order_statistics.hpp"
+
 namespace gapless {
 namespace {
 
@@ -10,9 +12,7 @@ namespace {
 double outage_threshold(const Profile& profile) {
   std::vector<std::int32_t> counts = profile.row_counts;
   std::erase(counts, 0);
-  const auto middle = counts.begin() + std::ssize(counts) / 2;
-  std::nth_element(counts.begin(), middle, counts.end());
-  const double usual = *middle;
+  const double usual = upper_median(counts);
   const double deviation =
       std::sqrt(usual * (1 - usual / static_cast<double>(profile.used_columns)));
   return std::max(1.0, std::min(usual / 2, usual - 4 * deviation));

@@ -4,7 +4,7 @@
 #include "complete/als_predict.hpp"
 #include "complete/check_options.hpp"
 #include "complete/column_match.hpp"
-#include "complete/host_device.hpp"
+#include "complete/cpu_only.hpp"
 #include "complete/interpolation.hpp"
 #include "complete/resident.hpp"
 #include "complete/results.hpp"

@@ -24,15 +24,6 @@ FillSummary summary_of(const Job& job, const Fitted& fitted) {
   return summary;
 }
 
-void count_answers(std::span<const Answer> answers, FillSummary& summary) {
-  const auto count = [&](CellStatus status) {
-    return std::ranges::count(answers, status, &Answer::status);
-  };
-  summary.filled = count(CellStatus::filled);
-  summary.fallback = count(CellStatus::fallback);
-  summary.unfilled = count(CellStatus::unfilled);
-}
-
 void warn_of_fallbacks(FillSummary& summary) {
   if (summary.fallback == 0) return;
   summary.warnings.push_back(

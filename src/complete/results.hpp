@@ -10,6 +10,7 @@
 #include "complete/job.hpp"
 #include "complete/screening.hpp"
 #include "complete/spreads.hpp"
+#include "core/count_answers.hpp"
 #include "gapless/fill.hpp"
 #include "survey/series.hpp"
 
@@ -57,7 +58,6 @@ FilledCells wanted_cells(const Job& job, const Fitted& fitted, const Model& mode
 /// The summary of `fitted`, with the table's shape.
 FillSummary summary_of(const Job& job, const Fitted& fitted);
 
-void count_answers(std::span<const Answer> answers, FillSummary& summary);
 void warn_of_fallbacks(FillSummary& summary);
 void warn_of_no_intervals(FillSummary& summary);
 void warn_of_a_poor_fit(FillSummary& summary);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/order_statistics.hpp"
 #include "core/parallel.hpp"
 #include "survey/holes.hpp"
 
@@ -68,9 +69,7 @@ std::vector<ColumnNoise> column_noises(const Job& job, const KnownCells& known) 
   for (const Departures& column : columns) {
     if (column.sum > 0) sizes.push_back(column.sum / column.count);
   }
-  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
-  std::nth_element(sizes.begin(), middle, sizes.end());
-  const double usual = sizes.empty() ? 0 : *middle;
+  const double usual = sizes.empty() ? 0 : upper_median(sizes);
 
   std::vector<ColumnNoise> noises;
   noises.reserve(columns.size());

@@ -14,12 +14,7 @@ namespace gapless::crypto {
 namespace {
 
 bool write_to_disk(Descriptor& file, std::string_view content) {
-  while (!content.empty()) {
-    const ssize_t count = ::write(file.number(), content.data(), content.size());
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) content.remove_prefix(count);
-  }
-  return ::fsync(file.number()) == 0 && file.close();
+  return file.write_all(content) && ::fsync(file.number()) == 0 && file.close();
 }
 
 /// Network file systems lack the first way, and FAT the second.

@@ -52,7 +52,7 @@ void write_graph_tables(const Context& context, const FeaturePaths& paths, const
 FeatureSummary describe_files(const Context& context, const FeatureOptions& options,
                               const FeaturePaths& paths, Outputs& outputs,
                               std::optional<StructureFile> held) {
-  const bool has_several = names_several(paths.inputs);
+  const bool has_several = detail::names_several(paths.inputs);
   require_option(!held || !has_several, "what is held in memory takes one name, and no folder");
   check_feature_names(options.only);
   for (const std::string& name : options.only) {
@@ -98,7 +98,7 @@ FeatureSummary describe_files(const Context& context, const FeatureOptions& opti
   return summary;
 }
 
-std::vector<std::int64_t> largest_of(const FeatureList& list, std::int64_t count) {
+std::vector<std::int64_t> detail::largest_of(const FeatureList& list, std::int64_t count) {
   std::vector<std::int64_t> places(std::min(count, std::ssize(list.values)));
   const auto rank = [&](std::int64_t place) { return std::pair(-list.values[place], place); };
   std::vector<std::int64_t> all(list.values.size());

@@ -24,7 +24,7 @@ class Describer {
         options_(options),
         paths_(paths),
         name_(path == "-" ? "standard input" : path),
-        is_alone_(!names_several(paths.inputs)),
+        is_alone_(!detail::names_several(paths.inputs)),
         result_{.features = {.path = path,
                              .format = file.format,
                              .structure = static_cast<Structure>(file.content.index()),
@@ -57,7 +57,7 @@ class Describer {
                  "has nothing for --vertices, --edges and --pairs");
     const TnsOptions& tns = options_.reading.tns;
     require_option(
-        features_.format == ".tns" || std::max({tns.order, tns.index_base, tns.header_lines}) < 0,
+        features_.format == ".tns" || !(tns.order || tns.index_base || tns.header_lines),
         fmt::format("{}: is no .tns file, which --order, --index-base and --header-lines are for; "
                     "leave them out, or see --as",
                     name_));

@@ -59,7 +59,7 @@ Html top_vertices(const FileFeatures& file) {
   std::vector<std::string> titles = {"Vertex"};
   const std::string lead = "By " + lists[0]->name + ".";
   std::vector<DataRow> rows;
-  const std::vector<std::int64_t> vertices = largest_of(*lists[0], 20);
+  const std::vector<std::int64_t> vertices = detail::largest_of(*lists[0], 20);
   rows.reserve(vertices.size());
   for (const std::int64_t vertex : vertices)
     rows.push_back({{Naming{file.vertex_names, 1}(vertex)}});

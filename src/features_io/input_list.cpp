@@ -10,6 +10,7 @@
 #include "features_io/feature_tables.hpp"
 #include "gapless/words.hpp"
 #include "io/ending.hpp"
+#include "io/input.hpp"
 #include "io/table_source.hpp"
 
 namespace gapless {
@@ -51,9 +52,8 @@ struct FolderListing {
 
 }  // namespace
 
-bool names_several(const std::vector<std::string>& inputs) {
-  std::error_code ignored;
-  return inputs.size() != 1 || (inputs[0] != "-" && fs::is_directory(inputs[0], ignored));
+bool detail::names_several(const std::vector<std::string>& inputs) {
+  return inputs.size() != 1 || is_folder(inputs[0]);
 }
 
 std::vector<std::string> list_feature_inputs(const Context& context, const FeaturePaths& paths,
@@ -65,7 +65,7 @@ std::vector<std::string> list_feature_inputs(const Context& context, const Featu
   };
   std::vector<std::string> files;
   for (const std::string& input : paths.inputs) {
-    if (!names_several({input})) {
+    if (!detail::names_several({input})) {
       files.push_back(input);
       continue;
     }

@@ -24,11 +24,11 @@ class Reader {
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
     header_ = read_header(text, options_);
     const std::int64_t fields = count_fields(line_of(0));
-    const bool is_order_given = options_.order > 0 || !header_.sizes.empty();
+    const bool is_order_given = options_.order || !header_.sizes.empty();
     order_ = find_order(fields);
     Entries entries = read_entries(context_, input_, header_.body, order_, fields > order_);
     tensor_ = std::move(entries.tensor);
-    if (header_.sizes.empty() && options_.header_lines < 0) look_for_sizes_in_first_entry();
+    if (header_.sizes.empty() && !options_.header_lines) look_for_sizes_in_first_entry();
     if (header_.entries && header_.entries != count()) {
       input_.reject(header_.place,
                     fmt::format("the header gives {} entries, and {} follow. Copy the file again, "
@@ -60,13 +60,13 @@ class Reader {
   [[nodiscard]] int find_order(std::int64_t fields) const {
     const std::int64_t sizes = std::ssize(header_.sizes);
     if (fields == 0 && sizes == 0) input_.reject("has no entries, such as \"1 2 3 0.5\"");
-    if (sizes > 0 && options_.order > 0 && options_.order != sizes) {
+    if (sizes > 0 && options_.order && options_.order != sizes) {
       input_.reject(header_.place,
                     fmt::format("gives the sizes of {} modes, against --order {}. If it is no "
                                 "header, give --header-lines 0",
-                                sizes, options_.order));
+                                sizes, *options_.order));
     }
-    const std::int64_t given = sizes > 0 ? sizes : options_.order;
+    const std::int64_t given = sizes > 0 ? sizes : options_.order.value_or(-1);
     const std::int64_t order = given > 0 ? given : std::max<std::int64_t>(1, fields - 1);
     const char* place = fields > 0 ? line_of(0).data() : header_.place;
     if (order > SparseTensor::most_modes) {
@@ -124,7 +124,7 @@ class Reader {
     parallel_for(thread_count(context_), order_, [&](int mode) {
       std::vector<std::int64_t>& indices = tensor_.indices[mode];
       const auto [least, most] = std::ranges::minmax(indices);
-      const int base = bases[mode] = options_.index_base >= 0 ? options_.index_base : least > 0;
+      const int base = bases[mode] = options_.index_base.value_or(least > 0);
       if (least < base) reject_first(mode, least, "is below --index-base 1");
       if (header_.sizes.empty()) tensor_.sizes[mode] = most + 1 - base;
       if (most - base >= tensor_.sizes[mode]) {
@@ -159,9 +159,11 @@ class Reader {
 
 SparseTensor read_tns(const Context& context, const Input& input, const TnsOptions& options,
                       std::vector<std::string>& warnings) {
-  require_option(options.order != 0 && options.order <= SparseTensor::most_modes,
+  const int order = options.order.value_or(1);
+  require_option(order >= 1 && order <= SparseTensor::most_modes,
                  fmt::format("--order must be from 1 to {}", SparseTensor::most_modes));
-  require_option(options.index_base <= 1, "--index-base must be 0 or 1");
+  require_option(options.index_base.value_or(0) == 0 || options.index_base == 1,
+                 "--index-base must be 0 or 1");
   return tns::Reader(context, input, options, warnings).read();
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gapless/context.hpp"
-#include "gapless/tensor_features.hpp"
+#include "gapless/feature_files.hpp"
 #include "io/input.hpp"
 
 namespace gapless {

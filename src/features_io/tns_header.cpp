@@ -55,8 +55,8 @@ std::optional<Header> sizes_alone(std::string_view text) {
 }  // namespace
 
 Header read_header(std::string_view text, const TnsOptions& options) {
-  if (options.header_lines >= 0) {
-    for (int line = 0; line < options.header_lines && !text.empty(); ++line) take_line(text);
+  if (options.header_lines) {
+    for (int line = 0; line < *options.header_lines && !text.empty(); ++line) take_line(text);
     return {text};
   }
   std::string_view rest = text;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gapless/tensor_features.hpp"
+#include "gapless/feature_files.hpp"
 
 namespace gapless::tns {
 

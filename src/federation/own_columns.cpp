@@ -123,7 +123,7 @@ FilledTable OwnColumns::fill(JointFit fit) {
 
   FillSummary& summary = fitted_.summary;
   summary.device = "cpu";
-  summary.als = fit.summary;
+  summary.low_rank = fit.summary;
   summary.holdout = holdout_of(job(), trials_, fit.estimates, baseline_estimates(job(), trials_));
   warn_of_empty_rows(shared.table, profile, summary.warnings);
   summary.warnings.insert(summary.warnings.end(), fit.warnings.begin(), fit.warnings.end());

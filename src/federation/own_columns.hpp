@@ -14,7 +14,7 @@ namespace gapless::federation {
 /// What the rounds leave an owner with.
 struct JointFit {
   Factors factors;
-  AlsSummary summary;
+  LowRankSummary summary;
   TrialEstimates estimates;  ///< From the fit that did not see the hidden cells.
   Warnings warnings;
 };

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "complete/als_search.hpp"
+#include "complete/ridge_walk.hpp"
 #include "core/progress.hpp"
 #include "federation/fitter.hpp"
 
@@ -92,22 +93,15 @@ class Search {
 
   Fit tune_ridge(Fit best, double stride) {
     if (options_.ridge || best.loss == unlimited) return best;
-    for (const double direction : {1 / stride, stride}) {
-      bool has_moved = false;
-      double factor = direction;
-      while (best.loss > exact_loss / 3) {
-        const double ridge = two_digits(best.ridge * factor);
-        if (ridge < 1e-5 * noise_ridge_ || ridge > 2 * noise_ridge_) break;
-        Fit next = try_out(best.rank(), ridge, best, best.loss);
-        if (!beats(next, best)) break;
-        // An error that falls with the ridge is mostly the ridge's own bias.
-        factor = next.loss < steep_fall * best.loss ? std::pow(direction, 3) : direction;
-        best = std::move(next);
-        has_moved = true;
-      }
-      if (has_moved) break;
-    }
-    return best;
+    const auto step = [&](const Fit& from, double factor) -> std::optional<Fit> {
+      const double ridge = two_digits(from.ridge * factor);
+      const bool is_in_range = ridge >= 1e-5 * noise_ridge_ && ridge <= 2 * noise_ridge_;
+      if (from.loss <= exact_loss / 3 || !is_in_range) return std::nullopt;
+      Fit next = try_out(from.rank(), ridge, from, from.loss);
+      if (!beats(next, from)) return std::nullopt;
+      return next;
+    };
+    return walk_ridge(std::move(best), stride, step);
   }
 
   Fit refine_ridge(Fit best) { return tune_ridge(std::move(best), 1.4); }
@@ -178,13 +172,13 @@ JointFit fit_together(const OwnColumns& columns, const FillOptions& options, Gat
         "the fit did not settle in {} rounds; a larger --ridge or a smaller --rank settles sooner",
         fit.rounds));
   }
-  const AlsSummary als{.rank = fit.rank(),
-                       .ridge = fit.ridge,
-                       .offsets = true,
-                       .precision = Precision::float64,
-                       .solver_step = SolverStep::exact,
-                       .sweeps = fit.rounds,
-                       .converged = fit.converged};
+  const LowRankSummary als{.rank = fit.rank(),
+                           .ridge = fit.ridge,
+                           .offsets = true,
+                           .precision = Precision::float64,
+                           .solver_step = SolverStep::exact,
+                           .sweeps = fit.rounds,
+                           .converged = fit.converged};
   return {std::move(fit.factors), als, columns.estimates(tried.factors), std::move(warnings)};
 }
 

@@ -36,8 +36,8 @@ std::vector<std::string> graph_names(bool with_vertices, bool with_pairs) {
   return names;
 }
 
-Selection select_graph_features(const GraphFeatureOptions& options) {
-  const Selection asked(options.only, graph_feature_names(), "a graph");
+ChosenFeatures select_graph_features(const GraphFeatureOptions& options) {
+  const ChosenFeatures asked(options.only, graph_feature_names(), "a graph");
   std::vector<std::string> names = graph_names(options.with_vertices, options.with_pairs);
   std::erase_if(names, [&](const std::string& name) { return !asked.has(name); });
   // An empty list would stand for all.
@@ -112,7 +112,7 @@ void put_in_order(std::vector<Named>& features) {
 }
 
 double graph_operations(const SimpleGraph& graph, const GraphFeatureOptions& options,
-                        const Selection& wanted) {
+                        const ChosenFeatures& wanted) {
   constexpr double per_arc_and_feature = 10'000;
   double operations = path_operations(graph, options, wanted);
   for (const char* name :
@@ -131,7 +131,7 @@ std::vector<std::string> graph_feature_names() {
 
 GraphFeatures graph_features_on(Device* device, const Context& context,
                                 const GraphFeatureOptions& options, const EdgeList& list) {
-  const Selection wanted = select_graph_features(options);
+  const ChosenFeatures wanted = select_graph_features(options);
   check_graph(context, options, list);
   report_progress(context, "sorting edges", 0);
   const SimpleGraph graph(thread_count(context), list);

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/chosen_features.hpp"
 #include "core/parallel.hpp"
-#include "core/selection.hpp"
 #include "graph_features/simple_graph.hpp"
 
 namespace gapless {
@@ -16,7 +16,7 @@ struct GraphJob {
   const Context& context;
   const GraphFeatureOptions& options;
   const SimpleGraph& graph;
-  const Selection& wanted;
+  const ChosenFeatures& wanted;
   Device& device;
   GraphFeatures found;
 

@@ -13,7 +13,7 @@ namespace {
 /// One search serves every feature of its reach and direction.
 struct PathQueries {
   PathQueries(const SimpleGraph& graph, const GraphFeatureOptions& options,
-              const Selection& wanted) {
+              const ChosenFeatures& wanted) {
     const std::int32_t longest = static_cast<std::int32_t>(std::min<std::int64_t>(
         graph.is_directed() ? graph.vertices() : 2L * graph.components().depth, graph.vertices()));
     const bool passes = wanted.has_any({"betweenness", "central_point_dominance"});
@@ -170,7 +170,7 @@ class PathReading {
 }  // namespace
 
 double path_operations(const SimpleGraph& graph, const GraphFeatureOptions& options,
-                       const Selection& wanted) {
+                       const ChosenFeatures& wanted) {
   // A GPU takes one level of all searches at a time, so it gains nothing where there are many.
   constexpr std::int32_t deepest = 1000;
   constexpr double operations_per_visit = 40;

@@ -6,7 +6,7 @@ namespace gapless {
 
 /// The arithmetic of `find_path_features` that a GPU would take off the CPU.
 double path_operations(const SimpleGraph& graph, const GraphFeatureOptions& options,
-                       const Selection& wanted);
+                       const ChosenFeatures& wanted);
 
 /// All that comes of shortest paths: betweenness, closeness, eccentricity and their kin.
 void find_path_features(GraphJob& job);

@@ -44,7 +44,6 @@ Export convert_influx(const Context& context, const Input& input);
 Export convert_prometheus(const Context& context, const Input& input);
 Export convert_rrd_xport(const Context& context, const Input& input);
 
-bool is_folder(const std::string& path);
 bool is_totem_matrix(const Context& context, const Input& input);
 Export convert_totem_matrix(const Context& context, const Input& input);
 Export convert_totem_folder(const Context& context, const std::string& path);

@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <new>
 #include <utility>
 
@@ -221,6 +222,11 @@ std::string_view Trail::operator()(std::string_view text) {
   last_ = first_ == nullptr ? end : std::max(last_, end);
   first_ = first_ == nullptr ? begin : std::min(first_, begin);
   return text;
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return path != "-" && std::filesystem::is_directory(path, ignored);
 }
 
 }  // namespace gapless

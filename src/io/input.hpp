@@ -77,4 +77,7 @@ class Trail {
   const char* last_ = nullptr;
 };
 
+/// Standard input is none.
+bool is_folder(const std::string& path);
+
 }  // namespace gapless

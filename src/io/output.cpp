@@ -156,14 +156,7 @@ void Output::compress(std::string_view bytes, int flush) {
 }
 
 void Output::send(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
-    if (count >= 0) {
-      bytes.remove_prefix(count);
-    } else if (errno != EINTR) {
-      fail();
-    }
-  }
+  if (!file_.write_all(bytes)) fail();
 }
 
 void Output::finish() {

@@ -124,11 +124,6 @@ std::vector<std::string> xml_files_in(const std::string& folder) {
 
 }  // namespace
 
-bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return path != "-" && std::filesystem::is_directory(path, ignored);
-}
-
 bool is_totem_matrix(const Context& context, const Input& input) {
   return markup_of(input.bytes()) == Markup::xml &&
          root_path(context, input) == "/TrafficMatrixFile";

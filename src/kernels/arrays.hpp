@@ -8,16 +8,20 @@
 #include "kernels/array_steps.hpp"
 #include "kernels/factor_steps.hpp"
 #include "kernels/masking_steps.hpp"
+#include "kernels/shrinking_steps.hpp"
+#include "kernels/table_steps.hpp"
 
 namespace gapless {
 namespace steps {
 
 template <class... T>
-using AnyIn =
-    std::variant<Scale, AddScaled, Square, WhiteNoise, Reveal, Whitening, Multiply, BeginConjugate,
-                 Dot, AdvanceConjugate, TurnConjugate, ShrinkBasis, ShareOutside, Reconcile,
-                 Mix<T>..., InnerProduct<T>..., CopyPlaces<T>..., MultiplySparse<T>...,
-                 DescendAboveZero<T>..., AscendResiduals<T>..., MaskStrips<T>..., MaskEntries>;
+using AnyIn = std::variant<Scale, AddScaled, Square, WhiteNoise, Reveal, Whitening, Multiply,
+                           BeginConjugate, Dot, AdvanceConjugate, TurnConjugate, ShrinkBasis,
+                           ShareOutside, Reconcile, Mix<T>..., InnerProduct<T>..., CopyPlaces<T>...,
+                           MultiplySparse<T>..., DescendAboveZero<T>..., AscendResiduals<T>...,
+                           MaskStrips<T>..., MaskEntries, SurveyColumns<T>..., SurveyRows<T>...,
+                           MergeShares<Moments>, MergeShares<RowTally>, ScaleCells<T, float>...,
+                           ScaleCells<T, double>..., MakeHoles<T>..., FillStrips<T>...>;
 using Any = AnyIn<float, double>;
 
 }  // namespace steps

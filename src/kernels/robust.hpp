@@ -53,7 +53,7 @@ struct AdmmSettings {
   double alpha;  ///< 0 for the default.
   double rho;    ///< 0 to follow the data.
   double tolerance;
-  int most_iterations;
+  int max_iterations;
   bool is_warm;
 };
 

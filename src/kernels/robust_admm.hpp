@@ -64,7 +64,7 @@ class Admm {
       crew_.pass(advance, memory_.coefficients, memory_.advanced);
       if (advance.rescale != 1) set_rho(rho_ / advance.rescale);
       advance = {.relaxation = relaxation, .old_limit = limit_, .limit = limit_, .rescale = 1};
-      const bool is_last = found.iterations == settings.most_iterations;
+      const bool is_last = found.iterations == settings.max_iterations;
       const bool is_review = found.iterations == review;
       if (is_last || (is_review && settings.tolerance > 0)) {
         measure(found);

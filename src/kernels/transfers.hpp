@@ -1,4 +1,4 @@
-// How data reaches a device that has memory of its own, other than through its queue of calls.
+// What only a device with memory of its own has: other ways for data to reach it.
 #pragma once
 
 #include <cstddef>
@@ -38,6 +38,10 @@ class Transfers {
   [[nodiscard]] virtual std::int64_t free_bytes() const = 0;
   /// Waits for every call made to the device so far.
   virtual void finish() = 0;
+  /// Waits for all that is queued on a stream of the library's caller.
+  virtual void await(void* stream) = 0;
+  /// From the device's memory to the device's memory, in turn with its other calls.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
 
   virtual std::unique_ptr<Lane> open_lane() = 0;
   /// Locks host memory in place while the result lives, so that copies of it run at full speed

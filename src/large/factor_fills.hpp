@@ -25,11 +25,15 @@ class FactorFills final : public Fills {
   [[nodiscard]] double at(const Cell& hole_cell) const override;
   [[nodiscard]] std::vector<Answer> answers(std::span<const Cell> wanted) const;
 
+  /// A time step with no known cell lies on the line between its neighbours.
+  [[nodiscard]] DenseMatrix<double> left(RowRange rows) const;
+  [[nodiscard]] const DenseMatrix<double>& right() const { return factors_.right; }
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  [[nodiscard]] const Bounds& bounds() const { return limits_.bounds; }
+
  private:
   class BandEstimator;
 
-  /// A time step with no known cell lies on the line between its neighbours.
-  [[nodiscard]] DenseMatrix<double> left(RowRange rows) const;
   [[nodiscard]] double estimate(const Cell& cell, const double* left_line) const;
   /// Calls `use(job, fitted)` for one band of the table.
   template <class Use>

@@ -79,7 +79,8 @@ Facts facts_of_band(const LargeJob& job, const Context& context, const Table& ba
     facts.corrupt_rows = corrupt_steps(context, band, given.profile, ranges);
   for (Cell& cell : facts.set_aside) cell.row += first_row;
   for (std::int64_t& row : facts.corrupt_rows) row += first_row;
-  if (!band.time) facts.sized_rows = sized_rows(screening.job(), first_row);
+  if (!band.time)
+    facts.sized_rows = sized_rows(row_sizes(screening.job()), facts.profile, first_row);
   if (!job.options.checkpoint.empty()) facts.fingerprint = fingerprint_of(band, first_row);
   return facts;
 }
@@ -101,12 +102,12 @@ void extend(Facts& facts, const Facts& later) {
 
 }  // namespace
 
-std::vector<SizedRow> sized_rows(const Job& job, std::int64_t first_row) {
-  const std::vector<double> sizes = row_sizes(job);
+std::vector<SizedRow> sized_rows(const std::vector<double>& sizes, const Profile& profile,
+                                 std::int64_t first_row) {
   std::vector<SizedRow> rows;
   for (std::int64_t row = 0; row < std::ssize(sizes); ++row) {
     if (sizes[row] == 0) continue;
-    add_if_fullest(rows, {std::llround(sizes[row]), job.profile.row_counts[row], first_row + row});
+    add_if_fullest(rows, {std::llround(sizes[row]), profile.row_counts[row], first_row + row});
   }
   return rows;
 }

@@ -19,8 +19,9 @@ struct SizedRow {
   std::int64_t row = 0;
 };
 
-/// The fullest row of each size, by rising size.
-std::vector<SizedRow> sized_rows(const Job& job, std::int64_t first_row);
+/// The fullest row of each size, by rising size. `sizes` are as `row_sizes` gives them.
+std::vector<SizedRow> sized_rows(const std::vector<double>& sizes, const Profile& profile,
+                                 std::int64_t first_row);
 
 struct Facts {
   Profile profile;  ///< Without the cells that are set aside.

@@ -144,15 +144,6 @@ LargeFactors fit_in(const FactorJob& work) {
   return factors;
 }
 
-/// Every column is constant, so there is nothing to fit.
-LargeFactors no_factors(const FactorJob& work) {
-  const std::int64_t width = work.settings.rank + (work.settings.offsets ? 2 : 0);
-  const auto zeros = [width](RowRange rows) {
-    return DenseMatrix<double>{rows.size(), width, std::vector<double>(rows.size() * width)};
-  };
-  return {zeros, zeros({}), {.converged = true}};
-}
-
 }  // namespace
 
 std::int64_t kept_bytes(const LargeJob& job, int rank, std::int64_t host_bytes) {
@@ -180,7 +171,6 @@ bool one_model_fits(const LargeJob& job) {
 }
 
 LargeFactors fit_factors(const FactorJob& work) {
-  if (work.frame.columns.size() == 0) return no_factors(work);
   return work.precision == Precision::float64 ? fit_in<double>(work) : fit_in<float>(work);
 }
 

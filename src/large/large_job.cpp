@@ -26,15 +26,11 @@ namespace {
 /// Whether the whole table can be streamed through the solver of one low-rank model.
 bool can_stream(const LargeJob& job) {
   const FillOptions& options = job.options;
-  const bool is_low_rank =
+  const bool has_streaming_solver =
       options.method == Method::als || options.method == Method::sgd ||
       (options.method == Method::automatic && (!job.table.time || names_low_rank_setting(options)));
   const bool needs_whole_series = job.is_turned || options.max_gap_steps || options.max_gap_seconds;
-  return is_low_rank && !needs_whole_series;
-}
-
-bool is_one_model(const LargeJob& job) {
-  return can_stream(job) && !may_split(job.options);
+  return has_streaming_solver && !needs_whole_series;
 }
 
 /// Collective. On so few cells the search is most of the work, and one rank would do it alone
@@ -185,6 +181,10 @@ std::int64_t sizing_bytes(const Context& context, World& world) {
   return static_cast<std::int64_t>(std::ranges::min(world.collect(std::span(&bytes, 1))));
 }
 
+bool is_one_model(const LargeJob& job) {
+  return can_stream(job) && !may_split(job.options);
+}
+
 bool is_large(const LargeJob& job) {
   require_option(job.context.memory >= 0, "--memory must not be negative");
   if (job.ranks() > 1 || !job.options.checkpoint.empty() || job.origin != Origin::memory)
@@ -210,16 +210,18 @@ LargeFill fill_large(const LargeJob& job) {
     advise_a_cap(job, shortage, seems_to_fit);
     throw;
   }
-  FillSummary& summary = result.summary;
-  summary.rows = job.cells.rows();
-  summary.columns = job.cells.columns();
+  count_whole(job, result.summary);
   if (job.wanted) {
-    count_answers(result.answers, summary);
-    warn_of_fallbacks(summary);
-  } else {
-    summary.unfilled = summary.rows * summary.columns - summary.known - summary.filled;
+    count_answers(result.answers, result.summary);
+    warn_of_fallbacks(result.summary);
   }
   return result;
+}
+
+void count_whole(const LargeJob& job, FillSummary& summary) {
+  summary.rows = job.cells.rows();
+  summary.columns = job.cells.columns();
+  summary.unfilled = summary.rows * summary.columns - summary.known - summary.filled;
 }
 
 }  // namespace gapless

@@ -70,10 +70,16 @@ struct LargeFill {
 /// Collective.
 std::int64_t sizing_bytes(const Context& context, World& world);
 
+/// Whether the options ask for one low-rank model of the whole table.
+bool is_one_model(const LargeJob& job);
+
 /// Whether the job needs more than `fill_resident` can do.
 bool is_large(const LargeJob& job);
 
 /// Collective. The fills refer to `job`.
 LargeFill fill_large(const LargeJob& job);
+
+/// Sets the shape, and the holes that are left beside those filled.
+void count_whole(const LargeJob& job, FillSummary& summary);
 
 }  // namespace gapless

@@ -10,7 +10,6 @@
 #include "complete/als_summary.hpp"
 #include "complete/check_options.hpp"
 #include "complete/interpolation.hpp"
-#include "large/factor_fills.hpp"
 #include "large/parting.hpp"
 #include "large/probe.hpp"
 #include "large/sample.hpp"
@@ -55,6 +54,15 @@ void warn_of_plain_model(const LargeJob& job, Warnings& warnings) {
       "no --checkpoint, leaves nothing out and may err less");
 }
 
+/// Every column is constant, so there is nothing to fit.
+LargeFactors no_factors(const FactorJob& work) {
+  const std::int64_t width = work.settings.rank + (work.settings.offsets ? 2 : 0);
+  const auto zeros = [width](RowRange rows) {
+    return DenseMatrix<double>{rows.size(), width, std::vector<double>(rows.size() * width)};
+  };
+  return {zeros, zeros({}), {.converged = true}};
+}
+
 std::string device_names(const Team& team) {
   std::string names = team.front()->name();
   for (std::size_t rank = 1; rank < team.size(); ++rank) {
@@ -66,18 +74,14 @@ std::string device_names(const Team& team) {
 
 }  // namespace
 
-LargeFill fill_by_one_model(const LargeJob& job) {
+OneModel fit_one_model(const LargeJob& job, const Passes& passes) {
   const FillOptions options = for_one_model(job);
   const Precision precision = precision_for(options);
   const std::int64_t host_bytes = job.host_bytes - facts_bytes(job);
-  require_memory("this fill", facts_bytes(job), job.host_bytes);
-  const Team team =
-      open_team(job.context, fit_operations(job.cells.rows(), job.cells.columns(),
-                                            job.cells.stored(), options.rank.value_or(32)));
-  job.tell(likely_plan(job, team, host_bytes));
+  const Team& team = passes.team;
 
   Probe probe(job);
-  Facts facts = facts_of(job, probe.ranges());
+  Facts facts = passes.survey(probe.ranges());
   Job whole(job.context, job.table, facts.profile);
   whole.limits = limits_of(options, job.table, whole.profile);
   probe.hide(job, facts, whole.limits);
@@ -91,7 +95,7 @@ LargeFill fill_by_one_model(const LargeJob& job) {
   const SampledSettings chosen = settings_on_a_sample(job, facts, checkpoint);
   Frame frame(whole, scaling_of(job, facts, probe.treatment()));
 
-  LargeFill result{{.known = facts.known(), .device = device_names(team), .sampled = chosen.known}};
+  OneModel result{{.known = facts.known(), .device = device_names(team), .sampled = chosen.known}};
   FillSummary& summary = result.summary;
   const AlsSetup setup{whole, frame, *team.front(), precision};
   const int rank = static_cast<int>(std::min<std::int64_t>(
@@ -114,13 +118,14 @@ LargeFill fill_by_one_model(const LargeJob& job) {
   } else {
     work.left_out = unseen;
   }
-  LargeFactors factors = fit_factors(work);
+  const auto fit = [&] { return frame.columns.size() > 0 ? passes.fit(work) : no_factors(work); };
+  LargeFactors factors = fit();
   LargeFactors tried;
   if (refits) {
     work.left_out = unseen;
     work.checkpoint = {};
     work.on_plan = nullptr;
-    tried = fit_factors(work);
+    tried = fit();
   }
   if (!job.world.is_first()) return result;
 
@@ -130,7 +135,6 @@ LargeFill fill_by_one_model(const LargeJob& job) {
   warn_of_set_aside(job, facts, summary.warnings);
   describe_fit(setup, options, work.settings, {.outcome = factors.outcome},
                links_of(job, whole.profile), summary);
-  warn_of_plain_model(job, summary.warnings);
   summary.resumed = factors.resumed_sweeps;
   const std::shared_ptr<Model::Parts> model = model_of(whole, probe, work, factors.right);
   model->method = summary.method;
@@ -139,17 +143,33 @@ LargeFill fill_by_one_model(const LargeJob& job) {
     probe.solve_again(work, factors);
   }
   probe.judge(FactorFills(job, whole, frame, std::move(tried)), *model);
-  const std::int64_t fillable = frame.rows.size() * whole.profile.used_columns;
-  auto fills = std::make_unique<FactorFills>(job, whole, std::move(frame), std::move(factors));
+  summary.filled = frame.rows.size() * whole.profile.used_columns - summary.known;
+  result.fills = std::make_unique<FactorFills>(job, whole, std::move(frame), std::move(factors));
   summary.holdout = model->holdout;
   warn_of_a_poor_fit(summary);
   if (options.level && model->calibration.errors.empty()) warn_of_no_intervals(summary);
-  fills->adopt(result.model.emplace(model));
+  result.model = Model(model);
+  result.fills->adopt(result.model);
+  return result;
+}
+
+LargeFill fill_by_one_model(const LargeJob& job) {
+  require_memory("this fill", facts_bytes(job), job.host_bytes);
+  const Team team =
+      open_team(job.context, fit_operations(job.cells.rows(), job.cells.columns(),
+                                            job.cells.stored(), job.options.rank.value_or(32)));
+  job.tell(likely_plan(job, team, job.host_bytes - facts_bytes(job)));
+  const auto survey = [&](const PlausibleRanges& ranges) { return facts_of(job, ranges); };
+  OneModel fitted = fit_one_model(job, {team, survey, fit_factors});
+  LargeFill result{std::move(fitted.summary)};
+  if (!job.world.is_first()) return result;
+
+  warn_of_plain_model(job, result.summary.warnings);
+  result.model = std::move(fitted.model);
   if (job.wanted) {
-    result.answers = fills->answers(*job.wanted);
+    result.answers = fitted.fills->answers(*job.wanted);
   } else {
-    summary.filled = fillable - summary.known;
-    result.fills = std::move(fills);
+    result.fills = std::move(fitted.fills);
   }
   return result;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "complete/any_solver.hpp"
 #include "core/part_of.hpp"
 #include "large/sample.hpp"
 #include "large/tile_grid.hpp"
@@ -13,11 +14,9 @@
 namespace gapless {
 namespace {
 
-bool is_low_rank(const LargeJob& job) {
-  constexpr Method in_time[] = {Method::interpolate, Method::seasonal, Method::tensor,
-                                Method::gaussian, Method::blend};
+bool takes_low_rank(const LargeJob& job) {
   const FillOptions& options = job.options;
-  if (options.method != Method::automatic) return std::ranges::count(in_time, options.method) == 0;
+  if (options.method != Method::automatic) return is_low_rank(options.method);
   return !job.table.time || names_low_rank_setting(options);
 }
 
@@ -66,7 +65,7 @@ void warn_of_forgone_parts(int parts, Warnings& warnings) {
 
 void warn_of_forced_tiles(const LargeJob& job, const Parting& parting, std::int64_t tiles,
                           Warnings& warnings) {
-  if (tiles <= std::max<std::int64_t>(1, parting.count) || !is_low_rank(job)) return;
+  if (tiles <= std::max<std::int64_t>(1, parting.count) || !takes_low_rank(job)) return;
   std::string wanted = "whole";
   if (parting.count > 1) {
     wanted = fmt::format("in the {} that {}", counted(parting.count, "part"),

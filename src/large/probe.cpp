@@ -41,7 +41,7 @@ std::int64_t Probe::likely_bytes(const LargeJob& job) {
 }
 
 RowTreatment Probe::treatment_for(const LargeJob& job, const Facts& facts) const {
-  const std::vector<SizedRow> sampled = sized_rows(given_, 0);
+  const std::vector<SizedRow> sampled = sized_rows(row_sizes(given_), given_.profile, 0);
   std::optional<Table> widened;
   for (const SizedRow& sized : facts.sized_rows) {
     if (std::ranges::binary_search(sampled, sized.exponent, {}, &SizedRow::exponent)) continue;

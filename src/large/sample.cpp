@@ -60,7 +60,7 @@ SampledSettings search(const LargeJob& job, const Facts& facts) {
   const FillOptions options = for_a_sample(for_one_model(job));
   Context context = part_of(job.context, "choosing settings on a sample", {0, 1}, 1);
   const FillSummary found = fill_resident(context, options, sample, {}).summary;
-  const AlsSummary chosen = found.als.value_or(AlsSummary{});
+  const LowRankSummary chosen = found.low_rank.value_or(LowRankSummary{});
 
   const double growth = noise_size(profile.used_rows, profile.used_columns, known) /
                         noise_size(found.rows, found.columns, found.known);

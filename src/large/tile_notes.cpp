@@ -96,7 +96,7 @@ FillSummary summary_of(std::span<const TileNotes> tiles) {
     most_known = known;
     all.method = summary.method;
     all.period = summary.period;
-    all.als = summary.als;
+    all.low_rank = summary.low_rank;
   }
   for (const std::string& device : devices) all.device += (all.device.empty() ? "" : ",") + device;
   if (tiles.size() == 1) all.parts = tiles.front().summary.parts;

@@ -24,7 +24,7 @@ void members_of(Coverage& coverage, auto& visit) {
   visit(coverage.promised, coverage.achieved);
 }
 
-void members_of(AlsSummary& fit, auto& visit) {
+void members_of(LowRankSummary& fit, auto& visit) {
   visit(fit.rank, fit.ridge, fit.offsets, fit.precision, fit.solver_step, fit.sweeps,
         fit.converged);
 }
@@ -40,8 +40,9 @@ void members_of(PartsSummary& parts, auto& visit) {
 
 void members_of(TileNotes& notes, auto& visit) {
   FillSummary& summary = notes.summary;
-  visit(summary.known, summary.filled, summary.method, summary.device, summary.period, summary.als,
-        summary.parts, summary.holdout, summary.warnings, notes.mean_size, notes.guesses);
+  visit(summary.known, summary.filled, summary.method, summary.device, summary.period,
+        summary.low_rank, summary.parts, summary.holdout, summary.warnings, notes.mean_size,
+        notes.guesses);
 }
 
 /// The method that filled most, the error over all, and each kind of warning once.

@@ -9,10 +9,15 @@
 
 namespace gapless {
 
+namespace {
+
+/// Such as "link 3 (A -> B)", counting from 1.
 std::string name_of_link(const Network& network, std::int64_t link) {
   return fmt::format("link {} ({} -> {})", link + 1, network.nodes[network.links[link].source].id,
                      network.nodes[network.links[link].target].id);
 }
+
+}  // namespace
 
 void check_links(const Network& network, bool is_congested) {
   constexpr std::size_t most = std::numeric_limits<std::int32_t>::max() / 2;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/order_statistics.hpp"
 #include "gapless/error.hpp"
 #include "loading/knots.hpp"
 
@@ -26,10 +27,7 @@ double typical_cost(std::span<const Arc> arcs) {
   for (std::size_t index = 0; index < arcs.size(); index += arcs.size() / sample_size + 1) {
     if (arcs[index].cost > 0) costs.push_back(arcs[index].cost);
   }
-  if (costs.empty()) return 1;
-  const auto middle = costs.begin() + std::ssize(costs) / 2;
-  std::nth_element(costs.begin(), middle, costs.end());
-  return *middle;
+  return costs.empty() ? 1 : upper_median(costs);
 }
 
 }  // namespace

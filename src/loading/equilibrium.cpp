@@ -46,9 +46,9 @@ class Congestion {
   double per_capacity_ = 0;
 };
 
-class Descent {
+class FlowDescent {
  public:
-  Descent(const Network& network, const std::vector<std::int32_t>& links)
+  FlowDescent(const Network& network, const std::vector<std::int32_t>& links)
       : loads(links.size()), costs(links.size()), slopes_(links.size()) {
     for (const std::int32_t link : links) curves_.emplace_back(network.links[link]);
     goal_ = older_goal_ = loads;
@@ -160,7 +160,7 @@ class Descent {
 Equilibrium find_equilibrium(const LoadOptions& options, const Network& network, DeviceGraph& graph,
                              Loader& loader, std::int64_t step,
                              const std::function<void(double)>& on_progress) {
-  Descent descent(network, graph.links());
+  FlowDescent descent(network, graph.links());
   double done = 0;
   const auto cheapest_loads = [&] {
     graph.set_costs(descent.costs);

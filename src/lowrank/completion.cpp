@@ -131,6 +131,12 @@ Completion<T>::Completion(const Context& context, Device& device, const SparseMa
 }
 
 template <class T>
+Completion<T>::Completion(const Context& context, Device& device, const DenseCells<T>& cells)
+    : state_(std::make_unique<State>(context, device)) {
+  state_->solver = std::make_unique<Solver<T>>(state_->context, device, cells);
+}
+
+template <class T>
 Completion<T>::~Completion() = default;
 
 template <class T>

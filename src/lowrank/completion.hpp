@@ -6,6 +6,7 @@
 #include "gapless/context.hpp"
 #include "gapless/matrix.hpp"
 #include "kernels/device.hpp"
+#include "kernels/low_rank_types.hpp"
 #include "lowrank/settings.hpp"
 
 namespace gapless {
@@ -31,6 +32,8 @@ class Completion {
  public:
   Completion(const Context& context, Device& device, DenseMatrix<T> values);
   Completion(const Context& context, Device& device, const SparseMatrix& values);
+  /// For cells in the device's memory, which must outlive this. They stay dense.
+  Completion(const Context& context, Device& device, const DenseCells<T>& cells);
   ~Completion();
 
   [[nodiscard]] bool is_sparse() const;

@@ -32,7 +32,6 @@ class Record {
   /// To be read.
   explicit Record(std::vector<double> numbers) : numbers_(std::move(numbers)), is_read_(true) {}
 
-  [[nodiscard]] bool is_read() const { return is_read_; }
   [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
 
   template <class... Numbers>

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <string>
 
 #include "backends/open_device.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
+#include "kernels/transfers.hpp"
 #include "mapping/check_rules.hpp"
 #include "mapping/device_mapping.hpp"
 #include "mapping/stages.hpp"
@@ -84,14 +86,29 @@ std::unique_ptr<Device> open_for_mapping(const Context& context) {
 }
 
 struct Mapping::State {
+  /// A device, with the rules laid out for each type that it has met.
+  struct Site {
+    std::unique_ptr<Device> device;
+    std::array<std::unique_ptr<DeviceMapping>, std::variant_size_v<AnyVectors>> of_type;
+  };
+
+  DeviceMapping& laid_out(Site& site, const AnyVectors& vectors, ValueType type) const {
+    auto& mapping = site.of_type[vectors.index()];
+    if (!mapping) {
+      check_memory(context, *site.device, rules, type);
+      mapping = std::make_unique<DeviceMapping>(*site.device, thread_count(context), rules, type);
+    }
+    return *mapping;
+  }
+
   Context context;
   std::vector<std::int32_t> to;
   std::vector<std::int32_t> from;
   std::vector<double> weights;
   std::vector<Operator> operators;
   Rules rules;
-  std::unique_ptr<Device> device;
-  std::array<std::unique_ptr<DeviceMapping>, std::variant_size_v<AnyVectors>> of_type;
+  Site chosen;               ///< By the context.
+  std::map<int, Site> gpus;  ///< Any others that held vectors.
 };
 
 Mapping::Mapping(const Context& context, const Rules& rules) : state_(std::make_unique<State>()) {
@@ -105,7 +122,7 @@ Mapping::Mapping(const Context& context, const Rules& rules) : state_(std::make_
   state.operators.assign(rules.operators.begin(), rules.operators.end());
   state.rules = {rules.sources, rules.targets, state.to,
                  state.from,    state.weights, state.operators};
-  state.device = open_for_mapping(context);
+  state.chosen.device = open_for_mapping(context);
 }
 
 Mapping::Mapping(Mapping&& other) noexcept = default;
@@ -115,13 +132,19 @@ Mapping::~Mapping() = default;
 void Mapping::apply(const AnyVectors& vectors) {
   State& state = *state_;
   const Batch batch = batch_of(state.rules, vectors);
-  auto& mapping = state.of_type[vectors.index()];
-  if (!mapping) {
-    check_memory(state.context, *state.device, state.rules, batch.type);
-    mapping = std::make_unique<DeviceMapping>(*state.device, thread_count(state.context),
-                                              state.rules, batch.type);
-  }
-  apply_from_host(state.context, *state.device, *mapping, state.rules, batch);
+  DeviceMapping& mapping = state.laid_out(state.chosen, vectors, batch.type);
+  apply_from_host(state.context, *state.chosen.device, mapping, state.rules, batch);
+}
+
+void Mapping::apply(const AnyVectors& vectors, const OnGpu& gpu) {
+  State& state = *state_;
+  const Batch batch = batch_of(state.rules, vectors);
+  const bool is_chosen = state.chosen.device->name() == "cuda:" + std::to_string(gpu.ordinal);
+  State::Site& site = is_chosen ? state.chosen : state.gpus[gpu.ordinal];
+  if (!site.device) site.device = open_gpu(gpu.ordinal);
+  DeviceMapping& mapping = state.laid_out(site, vectors, batch.type);
+  site.device->transfers()->await(gpu.stream);
+  mapping.apply(batch.values, batch.results, batch.vectors);
 }
 
 void map_values_on(const Context& context, Device& device, const Rules& rules,

@@ -122,13 +122,13 @@ void write_targets(const Job& job, const std::vector<T>& results, Output& output
 
 }  // namespace
 
-MapSummary map_files(const Context& context, const MapOptions& options, const MapFiles& files,
+MapSummary map_files(const Context& context, const MapOptions& options, const MapPaths& paths,
                      Outputs& outputs) {
-  require_option(!files.values.empty(), "name at least one file of values");
+  require_option(!paths.values.empty(), "name at least one file of values");
   const auto device = open_for_mapping(context);
-  Output& output = open_labelled_output(outputs, files.output);
-  const SourceValues values = read_values(context, options, files.values);
-  const NamedRules rules = read_rules(context, options, files.rules, values.ids);
+  Output& output = open_labelled_output(outputs, paths.output);
+  const SourceValues values = read_values(context, options, paths.values);
+  const NamedRules rules = read_rules(context, options, paths.rules, values.ids);
   MapSummary summary{.sources = values.ids.size(),
                      .vectors = std::ssize(values.columns),
                      .rules = std::ssize(rules.to),
@@ -151,8 +151,8 @@ MapSummary map_files(const Context& context, const MapOptions& options, const Ma
     }
   };
   std::visit(write, job.map_in_best_type(summary));
-  if (!files.report.empty())
-    write_map_page(files, summary, rules, values.columns, first_vector, outputs);
+  if (!paths.report.empty())
+    write_map_page(paths, summary, rules, values.columns, first_vector, outputs);
   return summary;
 }
 

@@ -29,7 +29,7 @@ Html largest_targets(const NamedRules& rules, std::span<const double> results) {
   for (const std::size_t target : std::span(order.begin(), listed)) {
     const double value = results[target];
     rows.push_back(
-        {{rules.targets.labels()[target], operator_names[static_cast<int>(rules.operators[target])],
+        {{rules.targets.labels()[target], words::name(rules.operators[target]),
           words::grouped(rule_counts[target]),
           with_bar(words::figure(value), value == 0 ? 0 : std::abs(value / results[order[0]]))}});
   }
@@ -38,7 +38,7 @@ Html largest_targets(const NamedRules& rules, std::span<const double> results) {
 
 }  // namespace
 
-void write_map_page(const MapFiles& files, const MapSummary& summary, const NamedRules& rules,
+void write_map_page(const MapPaths& files, const MapSummary& summary, const NamedRules& rules,
                     const std::vector<std::string>& columns, std::span<const double> results,
                     Outputs& outputs) {
   const Html figures = headlines(

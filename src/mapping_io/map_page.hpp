@@ -7,7 +7,7 @@
 namespace gapless {
 
 /// `results` are those of the first of the `columns`.
-void write_map_page(const MapFiles& files, const MapSummary& summary, const NamedRules& rules,
+void write_map_page(const MapPaths& files, const MapSummary& summary, const NamedRules& rules,
                     const std::vector<std::string>& columns, std::span<const double> results,
                     Outputs& outputs);
 

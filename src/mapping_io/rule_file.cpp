@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "gapless/error.hpp"
@@ -13,6 +14,9 @@
 
 namespace gapless {
 namespace {
+
+/// In the order of `Operator`.
+constexpr std::array<std::string_view, 5> operator_names = {"sum", "min", "max", "mean", "count"};
 
 /// Lines that have something in common. The first few are named.
 class Mentions {
@@ -128,10 +132,9 @@ class RuleReader {
       named_at_[target] = line.place();
       read_.operators[target] = op;
     } else if (op != read_.operators[target]) {
-      line.reject(
-          fmt::format("the target {} has the operator {} here, and {} on line {}; give it one",
-                      excerpt(id), name, operator_names[static_cast<int>(read_.operators[target])],
-                      file_.input().line_of(named_at_[target])));
+      line.reject(fmt::format(
+          "the target {} has the operator {} here, and {} on line {}; give it one", excerpt(id),
+          name, words::name(read_.operators[target]), file_.input().line_of(named_at_[target])));
     }
     return target;
   }
@@ -201,6 +204,10 @@ class RuleReader {
 NamedRules read_rules(const Context& context, const MapOptions& options, const std::string& path,
                       const LabelIndex& sources) {
   return RuleReader(context, options, Input(context, path), sources).read(context);
+}
+
+std::string_view words::name(Operator op) {
+  return operator_names.at(static_cast<std::size_t>(op));
 }
 
 }  // namespace gapless

@@ -18,8 +18,8 @@ namespace {
 /// All features but the cache model's.
 class DeviceSurvey {
  public:
-  DeviceSurvey(const MatrixFeatureOptions& options, const Selection& chosen, ScalarSheet& sheet,
-               Device& device, const SparsePattern& stored)
+  DeviceSurvey(const MatrixFeatureOptions& options, const ChosenFeatures& chosen,
+               ScalarSheet& sheet, Device& device, const SparsePattern& stored)
       : options_(options),
         chosen_(chosen),
         sheet_(sheet),
@@ -111,7 +111,7 @@ class DeviceSurvey {
   }
 
   const MatrixFeatureOptions& options_;
-  const Selection& chosen_;
+  const ChosenFeatures& chosen_;
   ScalarSheet& sheet_;
   Device& device_;
   PatternKernels& kernels_;
@@ -127,7 +127,7 @@ MatrixFeatures device_features(const Context& context, const MatrixFeatureOption
                                Device& device, const SparsePattern& stored,
                                const SparsePattern& on_host) {
   constexpr std::int64_t entries_worth_a_thread = 1 << 16;
-  const Selection chosen = chosen_features(options);
+  const ChosenFeatures chosen = chosen_features(options);
   ScalarSheet sheet(chosen);
   DeviceSurvey survey(options, chosen, sheet, device, stored);
   MatrixFeatures features{.device = device.name()};

@@ -15,7 +15,7 @@ namespace gapless {
 namespace {
 
 /// The work that a GPU would spare the CPU, in the operations that `open_device` expects.
-double operations_spared(const Selection& chosen, const PyramidPlan& plan,
+double operations_spared(const ChosenFeatures& chosen, const PyramidPlan& plan,
                          const SparsePattern& pattern, int threads) {
   // Nanoseconds for each entry: on one core, and then those that pass with a GPU as well.
   const bool is_mirrored = chosen.has("pattern_symmetry") && pattern.rows.count == pattern.columns;
@@ -28,7 +28,7 @@ double operations_spared(const Selection& chosen, const PyramidPlan& plan,
 }
 
 /// The most that a device holds besides the matrix, in bytes.
-std::int64_t working_bytes(const Selection& chosen, const PyramidPlan& plan,
+std::int64_t working_bytes(const ChosenFeatures& chosen, const PyramidPlan& plan,
                            const SparsePattern& pattern) {
   const std::int64_t rows = pattern.rows.count;
   const std::int64_t without_zeros =
@@ -63,7 +63,7 @@ MatrixFeatures features_on_gpu(const Context& context, const MatrixFeatureOption
 MatrixFeatures matrix_features(const Context& context, const MatrixFeatureOptions& options,
                                const SparseMatrix& matrix) {
   const int threads = thread_count(context);
-  const Selection chosen = chosen_features(options);
+  const ChosenFeatures chosen = chosen_features(options);
   SparsePattern pattern = checked_pattern(matrix, threads);
   // Values matter only where one is zero, and are two thirds of what a GPU would be sent.
   if (!has_zero(pattern, threads)) pattern.rows.values = nullptr;

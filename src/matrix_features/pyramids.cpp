@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "kernels/buffer.hpp"
@@ -31,7 +32,7 @@ std::vector<CellGrid> levels_of(std::string_view name, bool is_histogram,
     if (longer <= most) levels.push_back({{}, {longer, 1, 1}, true});
   } else if (name.ends_with("_downscaled")) {
     for (std::int64_t step = is_histogram ? 2 : 1; step < 2 * longer; step *= 2) {
-      const std::int64_t side = (longer + step - 1) / step;
+      const std::int64_t side = ceil_div(longer, step);
       if (side < options.min_size || side > most) continue;
       levels.push_back({{down, 1, step}, {across, 1, step}, is_histogram});
     }
@@ -95,7 +96,7 @@ void shade_level(Level& level, const CellGrid& grid, bool is_density, int thread
 
 }  // namespace
 
-PyramidPlan::PyramidPlan(const MatrixFeatureOptions& options, const Selection& chosen,
+PyramidPlan::PyramidPlan(const MatrixFeatureOptions& options, const ChosenFeatures& chosen,
                          std::int64_t rows, std::int64_t columns) {
   for (const std::string& name : matrix_pyramid_names()) {
     if (!chosen.has(name)) continue;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/selection.hpp"
+#include "core/chosen_features.hpp"
 #include "gapless/matrix_features.hpp"
 #include "kernels/device.hpp"
 #include "kernels/pattern_steps.hpp"
@@ -13,7 +13,7 @@ namespace gapless {
 /// every other is a sum of pairs or squares of cells of the one before.
 class PyramidPlan {
  public:
-  PyramidPlan(const MatrixFeatureOptions& options, const Selection& chosen, std::int64_t rows,
+  PyramidPlan(const MatrixFeatureOptions& options, const ChosenFeatures& chosen, std::int64_t rows,
               std::int64_t columns);
 
   [[nodiscard]] std::int64_t host_bytes() const;

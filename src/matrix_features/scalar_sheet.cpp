@@ -43,7 +43,7 @@ const std::vector<std::string>& matrix_pyramid_names() {
   return names;
 }
 
-Selection chosen_features(const MatrixFeatureOptions& options) {
+ChosenFeatures chosen_features(const MatrixFeatureOptions& options) {
   require_between(options.line_size, 4096, "the line size");
   require_between(options.cache_lines, 1 << 24, "the number of cache lines");
   require_between(options.max_size, 1 << 15, "the side of the largest image");
@@ -60,7 +60,7 @@ Selection chosen_features(const MatrixFeatureOptions& options) {
   return {std::move(only), known, "a matrix"};
 }
 
-ScalarSheet::ScalarSheet(const Selection& chosen) {
+ScalarSheet::ScalarSheet(const ChosenFeatures& chosen) {
   for (const std::string& name : matrix_scalar_names()) {
     if (chosen.has(name)) scalars_.push_back({name});
   }

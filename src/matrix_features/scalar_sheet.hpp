@@ -4,19 +4,19 @@
 #include <string_view>
 #include <vector>
 
-#include "core/selection.hpp"
+#include "core/chosen_features.hpp"
 #include "gapless/matrix_features.hpp"
 #include "matrix_features/list_summary.hpp"
 
 namespace gapless {
 
 /// The features that `options` ask for, by name. Throws if a name or an option is wrong.
-Selection chosen_features(const MatrixFeatureOptions& options);
+ChosenFeatures chosen_features(const MatrixFeatureOptions& options);
 
 /// The chosen scalars, in their order. Each is 0 until it is set.
 class ScalarSheet {
  public:
-  explicit ScalarSheet(const Selection& chosen);
+  explicit ScalarSheet(const ChosenFeatures& chosen);
 
   /// Whether any has a name that starts so.
   [[nodiscard]] bool wants(std::string_view prefix) const;

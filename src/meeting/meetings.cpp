@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <deque>
 
 #include "crypto/keys.hpp"
 #include "meeting/meeting.hpp"
+#include "table/text.hpp"
 
 namespace gapless {
 namespace {
@@ -19,14 +19,6 @@ using http::Refusal;
 // one that is replayed takes no seat.
 constexpr std::chrono::minutes memory_span(5);
 constexpr std::size_t most_remembered = 256;
-
-/// -1 unless it is a whole number.
-template <class Number>
-Number number_in(std::string_view text) {
-  Number number = -1;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, number).ptr == end ? number : -1;
-}
 
 crypto::Block block_header(const Exchange& exchange, const char* name) {
   const auto block = crypto::block_from_hex(exchange.header(name).value_or(""));
@@ -143,13 +135,13 @@ struct Meetings::State {
 
   /// `rest` is what follows the run's id in the path.
   void attend(Exchange& exchange, Meeting& meeting, std::string_view rest) {
-    const int from = number_in<int>(exchange.header(seat_header).value_or(""));
+    const int from = whole_number_in<int>(exchange.header(seat_header).value_or(""));
     meeting.recognise(from, block_header(exchange, proof_header),
                       [&](const crypto::Block& key) { return proof_for(exchange, key); });
     const std::string_view method = exchange.method();
     constexpr std::string_view rounds = "/rounds/";
     const std::int64_t number =
-        rest.starts_with(rounds) ? number_in<std::int64_t>(rest.substr(rounds.size())) : -1;
+        rest.starts_with(rounds) ? whole_number_in<std::int64_t>(rest.substr(rounds.size())) : -1;
     if (number >= 0 && (method == "GET" || method == "PUT")) {
       if (method == "PUT") receive(exchange, meeting, from, number);
       return answer(exchange, meeting, number);

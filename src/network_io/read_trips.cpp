@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/order_statistics.hpp"
 #include "io/column_names.hpp"
 #include "io/time_column.hpp"
 #include "io/time_fields.hpp"
@@ -98,9 +99,7 @@ void warn_of_stray_times(const Input& input, TripFile& file) {
   std::vector<double> times(trips.size());
   std::ranges::transform(trips, times.begin(), &Trip::time);
   const auto quartile = [&](std::int64_t which) {
-    const auto at = times.begin() + which * std::ssize(times) / 4;
-    std::ranges::nth_element(times, at);
-    return *at;
+    return value_of_rank(times, which * std::ssize(times) / 4);
   };
   const double middle = quartile(2);
   const double reach = std::max(month, farthest_in_spreads * (quartile(3) - quartile(1)));

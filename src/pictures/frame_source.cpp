@@ -6,6 +6,7 @@
 #include "gapless/error.hpp"
 #include "gapless/video_files.hpp"
 #include "io/ending.hpp"
+#include "io/input.hpp"
 #include "pictures/byte_stream.hpp"
 #include "pictures/frame_folder.hpp"
 #include "pictures/image_file.hpp"
@@ -26,11 +27,6 @@ std::string first_bytes(const std::string& path) {
   } catch (const Error&) {
     return {};
   }
-}
-
-bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return path != "-" && fs::is_directory(path, ignored);
 }
 
 }  // namespace

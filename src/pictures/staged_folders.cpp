@@ -99,12 +99,7 @@ void StagedFolders::write(std::size_t folder, const std::string& name,
   require_option(!fs::is_directory(target / name, ignored),
                  (target / name).string() + ": is a folder, where a file should go; move it away");
   Descriptor file(::open((stage / name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  while (file.is_open() && !bytes.empty()) {
-    const ssize_t count = ::write(file.number(), bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) break;
-    bytes.remove_prefix(std::max<ssize_t>(count, 0));
-  }
-  if (bytes.empty() && file.close()) return;
+  if (file.is_open() && file.write_all(bytes) && file.close()) return;
   const std::string cause = last_system_error();
   throw Error(ErrorKind::system,
               fmt::format("{}: writing failed: {}", (target / name).string(), cause));

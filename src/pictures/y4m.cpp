@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "gapless/error.hpp"
 #include "kernels/planes.hpp"
@@ -28,13 +27,6 @@ constexpr auto chromas = std::to_array<Chroma>({{"mono", Pixels::grey},
                                                 {"422", Pixels::yuv422},
                                                 {"420", Pixels::yuv420},
                                                 {"411", Pixels::yuv411}});
-
-/// -1 unless all of `text` is a number.
-std::int64_t number_in(std::string_view text) {
-  std::int64_t number = -1;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, number).ptr == end ? number : -1;
-}
 
 class Y4mReader final : public FrameSource {
  public:
@@ -96,8 +88,8 @@ class Y4mReader final : public FrameSource {
       const std::string_view field = rest.substr(0, rest.find(' '));
       const std::string_view value = field.substr(1);
       rest.remove_prefix(field.size());
-      if (field[0] == 'W') width = number_in(value);
-      if (field[0] == 'H') height = number_in(value);
+      if (field[0] == 'W') width = whole_number_in<std::int64_t>(value);
+      if (field[0] == 'H') height = whole_number_in<std::int64_t>(value);
       if (field[0] == 'C') chroma = value;
       if (field.starts_with("XCOLORRANGE=")) range = field.substr(field.find('=') + 1);
       // Mixed interlacing would need a field on every frame.
@@ -119,7 +111,7 @@ class Y4mReader final : public FrameSource {
       if (is_one_of(text, {"420jpeg", "420mpeg2", "420paldv"})) {
         facts_.y4m_chroma = text;
       } else if (!kind.empty() && !has_alpha_) {
-        bits_ = number_in(kind.substr(kind.starts_with('p') ? 1 : 0));
+        bits_ = whole_number_in<std::int64_t>(kind.substr(kind.starts_with('p') ? 1 : 0));
       }
       if (bits_ >= 8 && bits_ <= 16) return pixels;
     }

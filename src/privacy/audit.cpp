@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/evenly_spaced.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "privacy/key_file.hpp"
@@ -115,10 +116,8 @@ double quantile(std::vector<Exposure> columns, double Exposure::* figure, double
 
 template <class T>
 std::vector<T> spread_over(const std::vector<T>& items, std::int64_t most) {
-  if (std::ssize(items) <= most) return items;
-  std::vector<T> chosen(most);
-  for (std::int64_t at = 0; at < most; ++at)
-    chosen[at] = items[at * (std::ssize(items) - 1) / (most - 1)];
+  std::vector<T> chosen;
+  for (const std::int64_t at : evenly_spaced(std::ssize(items), most)) chosen.push_back(items[at]);
   return chosen;
 }
 

@@ -1,4 +1,4 @@
 gapless_layer(pursuit
   SOURCES pursue.cpp solver.cpp subspace.cpp
   USES gapless_kernels
-  PRIVATE gapless_backends gapless_scale gapless_survey gapless_temporal Eigen3::Eigen)
+  PRIVATE gapless_backends gapless_scale gapless_survey Eigen3::Eigen)

@@ -102,10 +102,10 @@ class Solver {
       threshold_.record(squares, std::max(softness_ / 2, 1e-5 * singular[0]));
       rank_ = static_cast<int>(std::min<std::int64_t>(
           {std::ranges::count_if(singular, [&](double value) { return value > threshold_.last(); }),
-           options_.most_rank.value_or(cells_.columns), cells_.columns}));
+           options_.max_rank.value_or(cells_.columns), cells_.columns}));
       const double distance = distance_from_optimum(squares);
       part.converged = --settling <= 0 && distance <= options_.tolerance;
-      if (part.converged || part.iterations == options_.most_iterations) return part;
+      if (part.converged || part.iterations == options_.max_iterations) return part;
       done = std::clamp(std::log(distance) / std::log(options_.tolerance), done, 1.0);
       to_left_ = subspace_.vectors(rank_, [&](double value) { return shrunk(value) / value; });
       right_ = subspace_.vectors(rank_, [](double) { return 1.0; });
@@ -222,10 +222,10 @@ LowRankPart pursue_on(const Context& context, Device& device, const PursuitOptio
   const double alpha = options.alpha.value_or(1);
   require_option(alpha >= 1e-9 && alpha <= 1e9, "alpha must be from 1e-9 to 1e9");
   require_option(options.noise >= 0, "the noise must not be negative");
-  require_option(options.most_rank.value_or(1) >= 1, "the rank must be at least 1");
+  require_option(options.max_rank.value_or(1) >= 1, "the rank must be at least 1");
   require_option(options.tolerance > 0 && options.tolerance < 1,
                  "the tolerance must be above 0 and below 1");
-  require_option(options.most_iterations >= 1, "there must be at least one iteration");
+  require_option(options.max_iterations >= 1, "there must be at least one iteration");
   if (cells.rows == 0 || cells.columns == 0)
     throw Error(ErrorKind::bad_input, "the matrix has no cells");
   const bool is_tall = cells.rows >= cells.columns;

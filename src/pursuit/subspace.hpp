@@ -4,11 +4,9 @@
 #include <functional>
 #include <vector>
 
-#include "temporal/array_buffer.hpp"
+#include "kernels/array_buffer.hpp"
 
 namespace gapless::pursuit {
-
-using temporal::ArrayBuffer;
 
 /// Follows the leading right singular vectors of a tall array that changes little by little. A
 /// round shows it the array strip by strip, and ends with `resolve`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/cells.hpp"
+#include "core/evenly_spaced.hpp"
 #include "gapless/anomalies.hpp"
 #include "gapless/words.hpp"
 #include "report/bins.hpp"

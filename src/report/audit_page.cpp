@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/cells.hpp"
+#include "core/evenly_spaced.hpp"
 #include "gapless/audit.hpp"
 #include "gapless/words.hpp"
 #include "report/bins.hpp"

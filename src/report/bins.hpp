@@ -38,7 +38,4 @@ class Bins {
   std::int64_t length_;
 };
 
-/// At most `most` of the numbers below `count`, with the first and the last among them.
-std::vector<std::int64_t> evenly_spaced(std::int64_t count, std::int64_t most);
-
 }  // namespace gapless::report

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/cells.hpp"
+#include "core/evenly_spaced.hpp"
 
 namespace gapless::report {
 namespace {

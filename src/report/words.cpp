@@ -80,16 +80,6 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::string grouped(std::int64_t count) {
-  std::string digits = std::to_string(count);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
-}
-
 std::string percent(double share) {
   const bool would_round_to_all = share >= 0.9995 && share < 1;
   if (would_round_to_all) return fmt::format("{:.6g}%", 100 * share);
@@ -132,6 +122,20 @@ std::string_view name(Baseline baseline) {
   return baseline == Baseline::interpolation ? "interpolation" : "column mean";
 }
 
+std::string_view name(Effort effort) {
+  return effort == Effort::fast ? "fast" : "normal";
+}
+
+std::string_view name(Precision precision) {
+  if (precision == Precision::automatic) return "auto";
+  return precision == Precision::float32 ? "float32" : "float64";
+}
+
+std::string_view name(SolverStep step) {
+  if (step == SolverStep::automatic) return "auto";
+  return step == SolverStep::exact ? "exact" : "iterative";
+}
+
 std::string_view name(Partition partition) {
   switch (partition) {
     case Partition::even:
@@ -159,11 +163,11 @@ std::string_view description(Method method) {
 
 std::string details(const FillSummary& summary) {
   std::string text(description(summary.method));
-  if (summary.als) {
+  if (summary.low_rank) {
     const bool has_ridge = summary.method != Method::lmafit && summary.method != Method::svt;
-    text += fmt::format("; rank {}", summary.als->rank);
-    if (has_ridge) text += fmt::format(", ridge {:g}", summary.als->ridge);
-    if (!summary.als->offsets) text += ", no offsets";
+    text += fmt::format("; rank {}", summary.low_rank->rank);
+    if (has_ridge) text += fmt::format(", ridge {:g}", summary.low_rank->ridge);
+    if (!summary.low_rank->offsets) text += ", no offsets";
   }
   if (summary.period > 0) text += "; period of " + counted(summary.period, "step");
   return text;

@@ -21,7 +21,7 @@ void check_options(const SeparationOptions& options) {
   const double tolerance = options.tolerance.value_or(0);
   require_option(tolerance >= 0 && tolerance < 1,
                  "the gap to stop at must be at least 0 and below 1");
-  require_option(options.most_iterations >= 1 && options.most_iterations <= 1'000'000'000,
+  require_option(options.max_iterations >= 1 && options.max_iterations <= 1'000'000'000,
                  "the iterations must be from 1 to 1000000000");
 }
 

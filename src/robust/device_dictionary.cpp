@@ -104,7 +104,7 @@ std::vector<Optimality> DeviceDictionary<T>::separate(const Context& context,
       .alpha = options.alpha.value_or(0),
       .rho = options.rho.value_or(0),
       .tolerance = options.tolerance.value_or(std::is_same_v<T, float> ? 1e-5 : 1e-9),
-      .most_iterations = options.most_iterations,
+      .max_iterations = options.max_iterations,
       .is_warm = vectors.is_warm};
   if (options.solver == SeparationSolver::reference) {
     return reference_admm(context, *device_, basis, singular_values_, settings, vectors);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/order_statistics.hpp"
 #include "kernels/robust_admm.hpp"
 
 namespace gapless {
@@ -19,9 +20,7 @@ FarOutliers<T>::FarOutliers(const DenseMatrix<T>& vectors, const std::vector<dou
     for (std::int64_t row = 0; row < vectors.rows; ++row) {
       if (!std::isnan(vectors(row, column))) sizes.push_back(std::abs(vectors(row, column)));
     }
-    const auto median = sizes.begin() + std::ssize(sizes) / 2;
-    std::ranges::nth_element(sizes, median);
-    const double cap = far * std::max<double>(usual, *median);
+    const double cap = far * std::max<double>(usual, upper_median(sizes));
     if (cap > 0 && cap < largest[column]) {
       capped_.push_back({column, std::ssize(sizes), static_cast<T>(cap)});
     }

@@ -39,10 +39,10 @@ class ReferenceAdmm {
                  T* clean) {
     start(settings, unit, values);
     Optimality found;
-    while (!found.converged && found.iterations < settings.most_iterations) {
+    while (!found.converged && found.iterations < settings.max_iterations) {
       check_stop(context);
       iterate();
-      const bool is_last = ++found.iterations == settings.most_iterations;
+      const bool is_last = ++found.iterations == settings.max_iterations;
       if (is_last || (settings.tolerance > 0 && found.iterations % check_interval == 0)) {
         const Optimality now = measure();
         found.objective = now.objective * unit;

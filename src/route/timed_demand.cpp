@@ -13,7 +13,7 @@ namespace {
 class SlotFinder {
  public:
   explicit SlotFinder(const RouteOptions& options) : options_(options) {
-    if (options.period && !options.timezone.empty()) zone_ = TimeZone::named(options.timezone);
+    if (options.period && !options.zone.empty()) zone_ = TimeZone::named(options.zone);
   }
 
   double operator()(double time) const {

@@ -58,12 +58,7 @@ CheckpointWriter::~CheckpointWriter() {
 
 void CheckpointWriter::write(std::span<const std::byte> bytes) {
   checksum_ = extended(checksum_, bytes);
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) fail();
-    bytes = bytes.subspan(count);
-  }
+  if (!file_.write_all({reinterpret_cast<const char*>(bytes.data()), bytes.size()})) fail();
 }
 
 void CheckpointWriter::end_section() {

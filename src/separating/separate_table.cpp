@@ -129,7 +129,7 @@ SeparatedTable separate_table(const Context& context, const SeparationOptions& o
                               const Table& table, const Table& dictionary,
                               std::optional<Precision> precision) {
   check_matrix(table.values);
-  check_dictionary(dictionary, table);
+  detail::check_dictionary(dictionary, table);
   SeparatedTable result{.known = known_count(table.values), .converged = true};
   const bool in_floats = precision ? precision == Precision::float32 : holds_floats(table);
   (in_floats ? split_columns<float> : split_columns<double>)(context, options, table, dictionary,
@@ -143,7 +143,7 @@ SeparatedTable separate_table(const Context& context, const SeparationOptions& o
   return result;
 }
 
-void check_dictionary(const Table& dictionary, const Table& table) {
+void detail::check_dictionary(const Table& dictionary, const Table& table) {
   check_matrix(dictionary.values);
   const std::int64_t rows = row_count(dictionary.values);
   const std::int64_t columns = column_count(dictionary.values);

@@ -17,7 +17,7 @@ constexpr auto state_names =
 constexpr auto cause_names = std::to_array<std::string_view>({"input", "owners", "time", "server"});
 
 Json summary_json(const FillSummary& summary) {
-  const AlsSummary als = summary.als.value_or(AlsSummary{});
+  const LowRankSummary als = summary.low_rank.value_or(LowRankSummary{});
   return {{"method", spelled(summary.method)},
           {"rank", als.rank},
           {"ridge", als.ridge},
@@ -71,17 +71,17 @@ Choice choice_in(const Json& name, const std::array<std::string_view, count>& na
 }
 
 FillSummary summary_in(const Json& json) {
-  AlsSummary als{.rank = count_in(json.at("rank")),
-                 .ridge = json.at("ridge").get<double>(),
-                 .offsets = json.at("offsets").get<bool>(),
-                 .sweeps = count_in(json.at("sweeps")),
-                 .converged = json.at("converged").get<bool>()};
+  LowRankSummary als{.rank = count_in(json.at("rank")),
+                     .ridge = json.at("ridge").get<double>(),
+                     .offsets = json.at("offsets").get<bool>(),
+                     .sweeps = count_in(json.at("sweeps")),
+                     .converged = json.at("converged").get<bool>()};
   require_form(take(json.at("precision").get<std::string>(), als.precision) &&
                als.precision != Precision::automatic);
   const Json& step = json.at("als_step");
   require_form(step.is_null() || take(step.get<std::string>(), als.solver_step));
   FillSummary summary{
-      .method = Method::blend, .device = safe_text(json.at("device"), 32), .als = als};
+      .method = Method::blend, .device = safe_text(json.at("device"), 32), .low_rank = als};
   const auto method = json.at("method").get<std::string>();
   require_form(method == spelled(Method::blend) || take(method, summary.method));
   return summary;

@@ -87,13 +87,13 @@ void judge(const Job& job, Withholding withheld, const ReturnedEstimator& return
 
 /// In a joint job the other owners' cells stand in the same rows, so nothing is said of rows.
 void warn_of_fit(const Job& job, bool is_joint, FillSummary& summary) {
-  if (summary.als && !summary.als->converged) {
+  if (summary.low_rank && !summary.low_rank->converged) {
     summary.warnings.emplace_back(
         "the server's solver did not reach the --tolerance; a larger --ridge or a smaller --rank "
         "settles sooner");
   }
   if (is_joint) return;
-  if (summary.als) warn_of_thin_rows(job, summary.als->rank, summary.warnings);
+  if (summary.low_rank) warn_of_thin_rows(job, summary.low_rank->rank, summary.warnings);
   ColumnLinks links(job.profile);
   links.add(job.table);
   warn_of_unlinked_blocks(job.table, links, summary.warnings);

@@ -121,11 +121,12 @@ Returned round_trip(const RemoteFill& where, const FillOptions& options, const J
   server.require(is_complete(job, hidden, wanted, masked.values),
                  "some of its numbers are missing or out of range");
   summary.warnings = std::move(masked.warnings);
-  if (summary.als && !options.rank && summary.als->rank >= server.max_rank()) {
+  if (summary.low_rank && !options.rank && summary.low_rank->rank >= server.max_rank()) {
     summary.warnings.emplace_back(
         "the search for a rank ended at this server's limit; a higher one may fit better");
   }
-  if (summary.als) summary.als->rank = std::max(0, summary.als->rank - masked.vector_count);
+  if (summary.low_rank)
+    summary.low_rank->rank = std::max(0, summary.low_rank->rank - masked.vector_count);
   return {std::move(masked.values), std::move(summary)};
 }
 

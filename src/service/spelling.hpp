@@ -29,22 +29,10 @@ inline bool is_word(std::string_view text) {
 constexpr std::array served_methods{Method::automatic, Method::als, Method::sgd, Method::lmafit,
                                     Method::svt};
 
-inline std::string spelled(Method method) {
-  return std::string(words::name(method));
-}
-
-inline std::string spelled(Effort effort) {
-  return effort == Effort::fast ? "fast" : "normal";
-}
-
-inline std::string spelled(Precision precision) {
-  if (precision == Precision::automatic) return "auto";
-  return precision == Precision::float32 ? "float32" : "float64";
-}
-
-inline std::string spelled(SolverStep step) {
-  if (step == SolverStep::automatic) return "auto";
-  return step == SolverStep::exact ? "exact" : "iterative";
+template <class Choice>
+  requires std::is_enum_v<Choice>
+std::string spelled(Choice choice) {
+  return std::string(words::name(choice));
 }
 
 inline std::string spelled(bool flag) {

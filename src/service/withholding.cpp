@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include "core/order_statistics.hpp"
+
 namespace gapless::service {
 namespace {
 
 /// The median of the counts that are not 0, of which there is one.
 std::int64_t usual_count(std::vector<std::int64_t> counts) {
   std::erase(counts, 0);
-  const auto middle = counts.begin() + std::ssize(counts) / 2;
-  std::ranges::nth_element(counts, middle);
-  return *middle;
+  return upper_median(counts);
 }
 
 /// A row or column with under half of the usual cells may need every one to settle its factor.

@@ -47,6 +47,9 @@ void check_shape(const Matrix& matrix) {
   require(std::min(rows, columns) >= 0 &&
               std::max(rows, columns) <= std::numeric_limits<std::int32_t>::max(),
           "fewer than 2^31 rows and fewer than 2^31 columns");
+}
+
+void check_storage(const Matrix& matrix) {
   std::visit([](const auto& cells) { check_storage(cells); }, matrix);
 }
 
@@ -54,6 +57,7 @@ void check_shape(const Matrix& matrix) {
 
 void check_matrix(const Matrix& matrix) {
   check_shape(matrix);
+  check_storage(matrix);
   if (const auto* sparse = std::get_if<SparseMatrix>(&matrix)) check_entries(*sparse);
 }
 
@@ -63,6 +67,11 @@ void check_table(const Table& table) {
 }
 
 void check_layout(const Table& table) {
+  check_hollow_layout(table);
+  check_storage(table.values);
+}
+
+void check_hollow_layout(const Table& table) {
   const std::int64_t rows = row_count(table.values);
   const std::int64_t columns = column_count(table.values);
   check_shape(table.values);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "core/order_statistics.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "survey/known_cells.hpp"
@@ -49,13 +50,9 @@ void take_thin_columns_whole(const KnownCells& known, const Profile& profile, st
 void describe(std::vector<double>& values, double& centre, double& reach) {
   const std::int64_t count = std::ssize(values);
   if (count < fewest_for_a_range) return;
-  const auto ranked = [&](std::int64_t rank) {
-    std::nth_element(values.begin(), values.begin() + rank, values.end());
-    return values[rank];
-  };
   const std::int64_t tail = ceil_div(count, 20);
-  centre = ranked(count / 2);
-  const double width = ranked(count - 1 - tail) - ranked(tail);
+  centre = upper_median(values);
+  const double width = value_of_rank(values, count - 1 - tail) - value_of_rank(values, tail);
   // A series that is mostly 0 has no size that its bursts could be held against.
   const double unit = width > 0 ? width : std::abs(centre);
   if (unit > 0) reach = plausible_widths * unit;

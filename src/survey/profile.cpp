@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
@@ -14,14 +14,10 @@
 namespace gapless {
 namespace {
 
-// Sums of squares of anything smaller stay finite.
-constexpr double largest_value = 1e140;
-
 void check_range(const std::vector<std::string>& labels, const Moments& values,
                  std::int64_t column) {
-  if (values.count() == 0) return;
+  if (is_computable(values)) return;
   const double extreme = -values.min() > values.max() ? values.min() : values.max();
-  if (std::abs(extreme) <= largest_value) return;
   throw Error(ErrorKind::bad_input,
               fmt::format("column {0} holds {1}, which is too large to compute with; if it marks "
                           "a hole, pass --missing={1}",
@@ -30,24 +26,9 @@ void check_range(const std::vector<std::string>& labels, const Moments& values,
 
 }  // namespace
 
-void Moments::merge(const Moments& other) {
-  if (other.count_ == 0) return;
-  if (count_ == 0) origin_ = other.origin_;
-  const double shift = other.origin_ - origin_;
-  const auto added = static_cast<double>(other.count_);
-  squares_ += other.squares_ + shift * (2 * other.sum_ + added * shift);
-  sum_ += other.sum_ + added * shift;
-  count_ += other.count_;
-  min_ = std::min(min_, other.min_);
-  max_ = std::max(max_, other.max_);
-}
-
-double Moments::mean() const {
-  return count_ > 0 ? origin_ + sum_ / static_cast<double>(count_) : hole<>;
-}
-
-double Moments::scatter() const {
-  return count_ > 0 ? std::max(0.0, squares_ - sum_ * (sum_ / static_cast<double>(count_))) : 0;
+bool is_computable(const Moments& values) {
+  constexpr double largest = 1e140;
+  return values.min() >= -largest && values.max() <= largest;
 }
 
 Profile profile_of(const Context& context, const Table& table) {

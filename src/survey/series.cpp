@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/arithmetic.hpp"
+#include "core/order_statistics.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 
@@ -75,9 +76,7 @@ double usual_step(const TimeAxis& axis) {
   if (axis.times.size() < 2) return 0;
   std::vector<double> steps(axis.times.size());
   std::adjacent_difference(axis.times.begin(), axis.times.end(), steps.begin());
-  const auto middle = steps.begin() + std::ssize(steps) / 2;
-  std::nth_element(steps.begin() + 1, middle, steps.end());
-  return *middle;
+  return value_of_rank(std::span(steps).subspan(1), std::ssize(steps) / 2 - 1);
 }
 
 std::vector<RowRange> empty_runs(std::span<const std::int32_t> row_counts) {

@@ -7,13 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "gapless/words.hpp"
+
 namespace gapless {
 
 /// A label in quotes, or the place counted from 1 where there are no labels.
 std::string name_of(const std::vector<std::string>& labels, std::int64_t index);
 
-/// "1 row" or "3 rows".
-std::string counted(std::int64_t count, std::string_view noun);
+using words::counted;
 
 /// Rows or columns that a warning is about: how many, and which come first.
 class Mentions {

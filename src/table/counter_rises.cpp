@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/cells.hpp"
+#include "core/order_statistics.hpp"
 
 namespace gapless {
 namespace {
@@ -39,9 +40,7 @@ class PlainRates {
       rates_.push_back(rise / spans.back());
     }
     if (spans.empty()) return;
-    const auto middle = spans.begin() + (std::ssize(spans) - 1) / 2;
-    std::ranges::nth_element(spans, middle);
-    step_ = *middle;
+    step_ = value_of_rank(spans, (std::ssize(spans) - 1) / 2);
   }
 
   [[nodiscard]] bool are_known() const { return !rates_.empty(); }

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/count_answers.hpp"
 #include "core/require.hpp"
 #include "gapless/counters.hpp"
 
@@ -129,12 +130,7 @@ FilledCells keep_totals(const Table& rates, std::span<const GapTotal> totals,
   }
   for (std::size_t at = 0; at < wanted.size(); ++at) answers[at] = answers[answer_of[at]];
   answers.resize(wanted.size());
-  const auto count = [&](CellStatus status) {
-    return std::ranges::count(answers, status, &Answer::status);
-  };
-  found.summary.filled = count(CellStatus::filled);
-  found.summary.fallback = count(CellStatus::fallback);
-  found.summary.unfilled = count(CellStatus::unfilled);
+  count_answers(answers, found.summary);
   return found;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -35,6 +36,14 @@ constexpr std::string_view trim(std::string_view text) {
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+/// -1 unless all of `text` is one.
+template <class Number>
+Number whole_number_in(std::string_view text) {
+  Number number = -1;
+  const char* end = text.data() + text.size();
+  return std::from_chars(text.data(), end, number).ptr == end ? number : -1;
 }
 
 /// Text from a file made fit for a message: quoted, short, and without control characters.

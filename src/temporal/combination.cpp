@@ -9,6 +9,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/order_statistics.hpp"
 #include "temporal/folds.hpp"
 
 namespace gapless::temporal {
@@ -119,10 +120,9 @@ std::vector<float> importances(std::span<const Example> examples, std::span<cons
   for (std::size_t index = 0; index < weights.size(); ++index) {
     weights[index] = std::pow(examples[index].evidence.habit->weight * firsts[index].spread, 0.7F);
   }
-  std::vector<float> sorted = weights;
-  const auto high = sorted.begin() + static_cast<std::int64_t>(0.99 * sorted.size());
-  std::ranges::nth_element(sorted, high);
-  for (float& weight : weights) weight = std::min(weight / *high, 1.0F);
+  if (weights.empty()) return weights;
+  const float high = value_at_share(std::vector(weights), 0.99);
+  for (float& weight : weights) weight = std::min(weight / high, 1.0F);
   return weights;
 }
 

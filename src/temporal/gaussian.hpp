@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "gapless/context.hpp"
-#include "temporal/array_buffer.hpp"
+#include "kernels/array_buffer.hpp"
 #include "temporal/panel.hpp"
 #include "temporal/spectrum.hpp"
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/cells.hpp"
+#include "core/order_statistics.hpp"
 
 namespace gapless::temporal {
 
@@ -73,10 +74,9 @@ std::vector<float> smooth_profile(std::span<const float> series, int period) {
 }
 
 float median_of(std::span<float> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return values.size() % 2 == 1 ? *middle
-                                : (*middle + *std::max_element(values.begin(), middle)) / 2;
+  const float upper = upper_median(values);
+  if (values.size() % 2 == 1) return upper;
+  return (upper + std::ranges::max(values.first(values.size() / 2))) / 2;
 }
 
 }  // namespace gapless::temporal

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/random.hpp"
-#include "temporal/array_buffer.hpp"
+#include "kernels/array_buffer.hpp"
 #include "temporal/bands.hpp"
 
 namespace gapless::temporal {

@@ -13,7 +13,7 @@
 #include <cmath>
 
 #include "core/progress.hpp"
-#include "temporal/array_buffer.hpp"
+#include "kernels/array_buffer.hpp"
 
 namespace gapless::temporal {
 namespace {

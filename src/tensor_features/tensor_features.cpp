@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "backends/open_device.hpp"
+#include "core/chosen_features.hpp"
 #include "core/parallel.hpp"
 #include "core/require.hpp"
-#include "core/selection.hpp"
 #include "kernels/transfers.hpp"
 #include "scale/budget.hpp"
 #include "tensor_features/placed_tensor.hpp"
@@ -31,7 +31,7 @@ void check_tensor(const SparseTensor& tensor) {
                 "the tensor must have a value for each entry, or none");
 }
 
-bool wants_list(const Selection& selection, const std::string& list) {
+bool wants_list(const ChosenFeatures& selection, const std::string& list) {
   return selection.has_any(
       {"avg_" + list, "max_" + list, "min_" + list, "adj_" + list, "dev_" + list, "cv_" + list});
 }
@@ -92,7 +92,7 @@ std::vector<std::string> tensor_feature_names() {
 
 TensorFeatures tensor_features(const Context& context, const TensorFeatureOptions& options,
                                const SparseTensor& tensor) {
-  const Selection selection(options.only, tensor_feature_names(), "a tensor");
+  const ChosenFeatures selection(options.only, tensor_feature_names(), "a tensor");
   check_tensor(tensor);
   const TensorLists wanted{
       wants_list(selection, "nnz_per_fiber") || selection.has("nonempty_fiber_count"),

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "core/arithmetic.hpp"
+#include "core/order_statistics.hpp"
 #include "core/random.hpp"
 #include "pursuit/solver.hpp"
-#include "video/noise.hpp"
 
 namespace gapless {
 namespace {
@@ -23,7 +23,7 @@ double noise_of(std::span<const Image> frames) {
       steps.push_back(std::abs(frames[index].samples[at] - frames[index - 1].samples[at]));
     }
   }
-  return std::max(1.0F, quantile(steps, 0.5)) / levels;
+  return std::max(1.0F, upper_median(steps)) / levels;
 }
 
 /// Pursuit takes a thing for background once its pixels times its frames exceed 1 / alpha^2. The
@@ -41,7 +41,7 @@ float gain_between(std::span<const Probe> before, std::span<const Probe> now, fl
       gains.push_back(now[at].level / before[at].level);
     }
   }
-  return gains.empty() ? 1 : quantile(gains, 0.5);
+  return gains.empty() ? 1 : upper_median(gains);
 }
 
 }  // namespace
@@ -82,9 +82,9 @@ void Background::learn(const Context& context, std::span<const Image> frames, in
   const LowRankPart part = pursue_on(context, device,
                                      {.alpha = alpha_of(used, length()),
                                       .noise = noise,
-                                      .most_rank = count,
+                                      .max_rank = count,
                                       .tolerance = 1e-2,
-                                      .most_iterations = 40},
+                                      .max_iterations = 40},
                                      {.floats = lights.data(),
                                       .rows = length(),
                                       .columns = used,

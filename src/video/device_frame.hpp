@@ -27,8 +27,12 @@ struct DeviceFrame {
   /// Writes the light of `image` to `into`.
   void take(const Image& image, float* into) {
     samples.upload(image.samples);
-    for_each_plane(
-        [&](const Plane& plane) { return frame_steps::TakeLight{plane, samples.data(), into}; });
+    take(samples.data(), into);
+  }
+
+  /// The same from samples in the device's memory.
+  void take(const std::uint8_t* from, float* into) const {
+    for_each_plane([&](const Plane& plane) { return frame_steps::TakeLight{plane, from, into}; });
   }
 
   Device& device;

@@ -70,7 +70,7 @@ class FolderSink final : public FrameSink {
 
 }  // namespace
 
-bool takes_stream(const std::string& path) {
+bool detail::takes_stream(const std::string& path) {
   std::error_code ignored;
   const bool is_open_file = path == "-" || path == "/dev/stdout";
   return is_open_file || ending_of(path) == ".y4m" || fs::is_other(path, ignored);
@@ -89,7 +89,7 @@ void protect_inputs(const std::string& output, const std::vector<std::string>& i
 std::unique_ptr<FrameSink> open_sink(const Context& context, const std::string& path,
                                      const std::vector<std::string>& folders,
                                      const SourceFacts& source, Outputs& outputs) {
-  if (takes_stream(path)) {
+  if (detail::takes_stream(path)) {
     protect_inputs(path, source.files);
     if (path == "-") {
       require_option(::isatty(STDOUT_FILENO) == 0,

@@ -26,7 +26,7 @@ std::vector<std::string> generate_video(const Context& context, const SceneOptio
   std::vector<std::unique_ptr<FrameSink>> sinks;
   sinks.push_back(open_sink(context, path, {"."}, {}, outputs));
   if (!truth.empty()) sinks.push_back(open_sink(context, truth, {"."}, {}, outputs));
-  const bool is_yuv = takes_stream(path) && !options.is_grey;
+  const bool is_yuv = detail::takes_stream(path) && !options.is_grey;
   const Scene scene(context, options);
   const auto check = [&] { check_stop(context); };
   for (int frame = 0; frame < options.frames; ++frame) {

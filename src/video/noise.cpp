@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/order_statistics.hpp"
+
 namespace gapless {
 namespace {
 
@@ -34,18 +36,12 @@ float threshold_of(std::span<const Probe> probes) {
   }
   // If nearly all is blank, what is left is more likely a thing than a picture.
   differences.resize(std::max(differences.size(), probes.size() * 3 / 10 + 1));
-  const float median = quantile(differences, 0.5);
-  const float scale = (median - quantile(differences, 0.25)) / std::log(0.75F / 0.5F);
+  const float median = upper_median(differences);
+  const float scale = (median - value_at_share(differences, 0.25)) / std::log(0.75F / 0.5F);
   return median + scale * std::log(0.5F / 0.001F);
 }
 
 }  // namespace
-
-float quantile(std::vector<float>& values, double share) {
-  const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * values.size());
-  std::nth_element(values.begin(), place, values.end());
-  return *place;
-}
 
 void SensorNoise::observe(std::span<const Probe> probes, bool is_typical, bool is_crowded) {
   std::vector<Probe> clear(probes.begin(), probes.end());
@@ -56,7 +52,7 @@ void SensorNoise::observe(std::span<const Probe> probes, bool is_typical, bool i
   if (recent_.size() > remembered_frames) recent_.pop_front();
   std::vector<float> values(recent_.begin(), recent_.end());
   // A median over frames is deaf to a repeated frame, a flash and the start of a new scene.
-  threshold_ = values.empty() ? own : quantile(values, 0.5);
+  threshold_ = values.empty() ? own : upper_median(values);
   is_drifting_ = own > 1.5F * threshold_;
 
   values.clear();
@@ -64,7 +60,7 @@ void SensorNoise::observe(std::span<const Probe> probes, bool is_typical, bool i
     if (is_blank(probes[at]) && is_blank({0, backgrounds_[at]})) continue;
     values.push_back(std::abs(probes[at].level - backgrounds_[at]));
   }
-  has_jumped_ = !values.empty() && quantile(values, 0.5) > threshold_ / 2;
+  has_jumped_ = !values.empty() && upper_median(values) > threshold_ / 2;
   backgrounds_.resize(probes.size());
   std::ranges::transform(probes, backgrounds_.begin(), &Probe::level);
 }

@@ -9,9 +9,6 @@
 
 namespace gapless {
 
-/// Of values that are not empty; it reorders them.
-float quantile(std::vector<float>& values, double share);
-
 class SensorNoise {
  public:
   /// `is_typical` is false for a frame that is its own dictionary, and so shows no noise. In one

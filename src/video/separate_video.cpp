@@ -171,7 +171,7 @@ class VideoJob {
 
   const Context& context_;
   const VideoPaths& paths_;
-  const bool is_stream_ = takes_stream(paths_.output);
+  const bool is_stream_ = detail::takes_stream(paths_.output);
   const std::function<void()> check_ = [&context = context_] { check_stop(context); };
   std::unique_ptr<FrameSource> source_;
   SourceFacts facts_;

@@ -95,7 +95,7 @@ class FrameSeparator::State {
       reject_image(fmt::format("a dictionary cannot be made of {} frames; give from 1 to {}",
                                images.size(), most_dictionary_columns));
     }
-    for (const Image& image : images) check_shape(image);
+    for (const Image& image : images) accept(image);
     renewal_ = options_.renew.value_or(learns ? usual_renewal : 0);
     // The fewer the columns, the more the nuclear norm darkens a background. So few are repeated.
     const int given = static_cast<int>(images.size());
@@ -105,33 +105,54 @@ class FrameSeparator::State {
     forget_scene();
   }
 
-  SeparatedFrame separate(const Image& image) {
+  /// `Frame` is an `Image` or a `GpuFrame`.
+  template <class Frame>
+  SeparatedFrame separate(const Frame& frame) {
     check_stop(context_);
-    check_shape(image);
+    accept(frame);
     const bool is_first = background_.is_empty();
-    if (is_first) begin_scene(image);
-    SeparatedFrame result = solve(image, !is_first);
+    if (is_first) begin_scene(image_of(frame));
+    SeparatedFrame result = solve(frame, !is_first);
     if (renewal_ > 0 && cuts_.sees_cut(noise_.has_jumped(), last_share_, result.share)) {
-      begin_scene(image);
-      result = solve(image, false);
+      begin_scene(image_of(frame));
+      result = solve(frame, false);
       result.is_cut = true;
     }
     last_share_ = result.share;
-    compose(result);
-    keep_up(image, static_cast<float>(result.threshold));
+    deliver(frame, result);
+    if (seen_) seen_->offer([&] { return image_of(frame); });
+    keep_up(static_cast<float>(result.threshold));
     return result;
   }
 
   [[nodiscard]] std::string device() const { return device_->name(); }
 
  private:
-  void check_shape(const Image& image) const {
+  void accept(const Image& image) const {
     if (image.shape == shape_ && std::ssize(image.samples) == frame_.planes.samples) return;
     reject_image(fmt::format(
         "a frame of {} with {} samples is unlike the video's, of {} with {}; "
         "give all one shape",
         size_text(image.shape), image.samples.size(), size_text(shape_), frame_.planes.samples));
   }
+
+  void accept(const GpuFrame& frame) const {
+    const std::string home = "cuda:" + std::to_string(frame.gpu.ordinal);
+    require_option(device() == home,
+                   fmt::format("a frame on {0} needs a separator on {0}, not {1}", home, device()));
+    device_->transfers()->await(frame.gpu.stream);
+  }
+
+  static const Image& image_of(const Image& image) { return image; }
+
+  [[nodiscard]] Image image_of(const GpuFrame& frame) const {
+    Image image{shape_, std::vector<std::uint8_t>(frame_.planes.samples)};
+    device_->download(image.samples.data(), frame.samples, image.samples.size());
+    return image;
+  }
+
+  void take(const Image& image) { frame_.take(image, frame_.light.data()); }
+  void take(const GpuFrame& frame) { frame_.take(frame.samples, frame_.light.data()); }
 
   void forget_scene() {
     motion_.forget();
@@ -157,8 +178,9 @@ class FrameSeparator::State {
     return last_share_ > 0.15 && last_share_ < 0.75 && !cuts_.is_in_doubt();
   }
 
-  SeparatedFrame solve(const Image& image, bool shows_noise) {
-    frame_.take(image, frame_.light.data());
+  template <class Frame>
+  SeparatedFrame solve(const Frame& frame, bool shows_noise) {
+    take(frame);
     const bool is_crowded = hides_things();
     SeparatedFrame result{.optimality = background_.explain(
                               context_, options_.solver, is_crowded ? motion_.sights() : nullptr)};
@@ -168,20 +190,30 @@ class FrameSeparator::State {
     return result;
   }
 
-  void compose(SeparatedFrame& result) {
-    // The frame's samples are no longer needed, so the background takes their place.
+  void compose(std::uint8_t* background, std::uint8_t* foreground) {
     frame_.for_each_plane([&](const Plane& plane) {
-      return frame_steps::Compose{plane, frame_.light.data(), frame_.clean.data(),
-                                  frame_.samples.data(), foreground_.data()};
+      return frame_steps::Compose{plane, frame_.light.data(), frame_.clean.data(), background,
+                                  foreground};
     });
+  }
+
+  void deliver(const GpuFrame& frame, const SeparatedFrame& /*result*/) {
+    compose(frame.background, frame.foreground);
+    Transfers& transfers = *device_->transfers();
+    transfers.copy(frame.mask, motion_.mask().data(), motion_.mask().size());
+    transfers.finish();
+  }
+
+  void deliver(const Image& /*image*/, SeparatedFrame& result) {
+    // The frame's samples are no longer needed, so the background takes their place.
+    compose(frame_.samples.data(), foreground_.data());
     result.background = {shape_, frame_.samples.download()};
     result.foreground = {shape_, foreground_.download()};
     result.mask = {{shape_.width, shape_.height}, motion_.mask().download()};
   }
 
-  void keep_up(const Image& image, float threshold) {
+  void keep_up(float threshold) {
     if (seen_) {
-      seen_->offer([&] { return image; });
       const int* lesson = std::ranges::find(lessons, seen_->offered());
       if (lesson != std::end(lessons)) {
         background_.learn(context_, seen_->items(), options_.columns);
@@ -228,6 +260,10 @@ void FrameSeparator::learn_dictionary(std::span<const Image> frames) {
 }
 
 SeparatedFrame FrameSeparator::separate(const Image& frame) {
+  return state_->separate(frame);
+}
+
+SeparatedFrame FrameSeparator::separate(const GpuFrame& frame) {
   return state_->separate(frame);
 }
 

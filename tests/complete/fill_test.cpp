@@ -11,7 +11,7 @@ TEST(Fill, FindsTheRankOfAnExactProduct) {
   const Dense truth = low_rank(200, 150, 6);
   const Table table{with_holes(truth, 0.5)};
   const FilledTable result = fill(on_cpu(), {.offsets = false}, table);
-  EXPECT_EQ(result.summary.als.value_or(AlsSummary{}).rank, 6);
+  EXPECT_EQ(result.summary.low_rank.value_or(LowRankSummary{}).rank, 6);
   EXPECT_LT(true_error(truth, table.values, result.values), 1e-3);
 }
 

@@ -224,7 +224,7 @@ TEST(SparseSolvers, SgdStopsAtTheEpochsItIsGiven) {
   const Dense truth = planted(300, 60);
   const Table table{with_holes(truth, 0.4)};
   const FilledTable filled = fill(on_cpu(), options, table);
-  EXPECT_EQ(filled.summary.als.value_or(AlsSummary{}).sweeps, 4);
+  EXPECT_EQ(filled.summary.low_rank.value_or(LowRankSummary{}).sweeps, 4);
   EXPECT_NEAR(filled.summary.holdout.value_or(Holdout{}).accuracy.nmae /
                   true_error(truth, table.values, filled.values),
               1, 0.5);

@@ -69,8 +69,9 @@ const std::vector<Message>& messages() {
                           .join = {"job", 2, "ab", "cd"}})
            .substr(1),
        [](auto text) { service::query_of(service::options_in(http::parse_query(text))); }},
-      {service::json_of({.state = service::JobState::done,
-                         .summary = {.device = "cpu", .als = AlsSummary{2}, .warnings = {"w"}}}),
+      {service::json_of(
+           {.state = service::JobState::done,
+            .summary = {.device = "cpu", .low_rank = LowRankSummary{2}, .warnings = {"w"}}}),
        [](auto text) { service::status_in(text); }},
       {service::json_of({.state = service::JobState::failed, .error = "no"}),
        [](auto text) { service::status_in(text); }},

@@ -99,8 +99,8 @@ TEST_P(Pursuit, LearnsADictionaryFromFramesThatLieOneAfterAnother) {
   const Dense clean = of_rank(1, frames, pixels);
   const DenseMatrix<float> film = with_holes<float>(damaged(clean, 20), 1);
   const Mirror<float> values(device(), film.values);
-  const LowRankPart part = pursue_on({}, device(), {.most_rank = 1},
-                                     {values.data(), nullptr, pixels, frames, 1, pixels});
+  const LowRankPart part =
+      pursue_on({}, device(), {.max_rank = 1}, {values.data(), nullptr, pixels, frames, 1, pixels});
   const DenseMatrix<float>& dictionary = part.left;
   ASSERT_EQ(dictionary.columns, 1);
   std::vector<double> lengths(pixels);
@@ -118,7 +118,7 @@ TEST(PursuitOnCpu, TakesMemoryNearTheSizeOfTheInputAndAnyThreadsGiveTheSameBytes
   std::vector<std::vector<float>> factors;
   for (const int threads : {1, 3}) {
     const auto device = open_cpu_device(threads, chosen_instructions());
-    factors.push_back(solve(*device, matrix, {.most_iterations = 3}).left.values);
+    factors.push_back(solve(*device, matrix, {.max_iterations = 3}).left.values);
     EXPECT_LT(device->peak_bytes(), 1.25 * sizeof(float) * matrix.values.size());
   }
   EXPECT_FALSE(factors[0].empty());
@@ -129,7 +129,7 @@ TEST(PursuitOnCpu, TakesOddMatricesAndRefusesBadOnes) {
   const Context cpu{.device = DeviceKind::cpu};
   EXPECT_EQ(pursue(cpu, {}, Dense{2, 2, {0, 0, 0, 0}}).rank(), 0);
   EXPECT_EQ(pursue(cpu, {}, Dense{1, 2, {hole<>, hole<>}})(0, 1), 0);
-  EXPECT_EQ(pursue(cpu, {.most_rank = 2}, of_rank(4, 60, 50)).rank(), 2);
+  EXPECT_EQ(pursue(cpu, {.max_rank = 2}, of_rank(4, 60, 50)).rank(), 2);
   const SparseMatrix sparse{3, 3, {0, 3, 6, 8}, {0, 1, 2, 0, 1, 2, 0, 1}, std::vector(8, 2.0)};
   EXPECT_NEAR(pursue(cpu, {}, sparse)(2, 2), 2, 0.01);
   EXPECT_THROW(pursue(cpu, {}, Dense{1, 2, {1, HUGE_VAL}}), Error);

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
-from samples import assert_filled, low_rank
+from samples import assert_filled, daily, low_rank
 
 pytestmark = pytest.mark.filterwarnings("ignore::gapless.DataWarning")
 
@@ -72,12 +72,22 @@ def test_a_mapping_is_applied_often():
         mapping(np.ones(8))
     with pytest.raises(ValueError, match="target"):
         gapless.Mapping([5], 2)
+    with pytest.raises(gapless.InputError, match="rounded"):
+        mapping(pd.Series([2**60 + 1, None, 1, 1], dtype="Int64"))
 
 
 def test_values_are_mapped_by_label():
     values = pd.Series({"p1": 1.5, "p2": 2, "p3": 4}, name="in")
     rules = pd.DataFrame({"source": ["p1", "p2", "p3"], "target": [7, 7, 8]})
     assert gapless.map_values(values, rules).targets.value.to_dict() == {7: 3.5, 8: 4}
+    assert gapless.map_values(2 * values, rules).targets.value.dtype == float
+
+
+def test_the_other_series_of_an_event_keep_their_labels():
+    frame = daily(days=14)[0].set_axis(["a; b", "a", "c; d; e", "f"], axis=1)
+    frame.iloc[200] *= 5
+    event = gapless.anomalies(frame, top=1).events.iloc[0]
+    assert sorted([event.series, *event.other_series]) == sorted(frame)
 
 
 def test_demand_takes_the_other_way_round_a_failure():

@@ -45,6 +45,17 @@ def test_models_pass_to_and_from_the_command(tmp_path, monkeypatch):
         gapless.load_model("in.npy")
 
 
+def test_a_model_from_a_file_names_its_columns(tmp_path):
+    holed = daily()[1]
+    gapless.Imputer(method="interpolate").fit(holed).save(tmp_path / "model")
+    loaded, turned = gapless.load_model(tmp_path / "model"), holed.iloc[:, ::-1]
+    assert list(loaded.get_feature_names_out()) == list(holed)
+    filled = loaded.transform(turned)[list(holed)]
+    assert loaded.set_output(transform="pandas").transform(holed).equals(filled)
+    with pytest.raises(gapless.InputError, match="set_output"):
+        loaded.transform(turned)
+
+
 def test_a_search_finds_the_rank_in_a_pipeline():
     truth, holed = low_rank(120)
     pipeline = make_pipeline(gapless.Imputer(options={"no_offsets": True}), Ridge(1e-3))

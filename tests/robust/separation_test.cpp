@@ -46,7 +46,7 @@ void expect_as_reference(Device& device, const Problem<T>& problem) {
   SCOPED_TRACE(std::to_string(problem.length) + " x " + std::to_string(problem.width()));
   const double precision = sizeof(T) == sizeof(float) ? 2e-5 : 1e-10;
   // With rho fixed, rounding cannot lead two back ends along different paths.
-  const SeparationOptions few{.rho = 2, .tolerance = 0, .most_iterations = 6};
+  const SeparationOptions few{.rho = 2, .tolerance = 0, .max_iterations = 6};
   const Solution<T> expected = solve(*open_reference_device(), problem, few);
   const Solution<T> found = solve(device, problem, few);
   EXPECT_LT(relative_error(found.clean, expected.clean), precision);
@@ -102,8 +102,7 @@ TEST_P(Separating, BothSolversFillHolesAlike) {
     const double optimum = slow.optimality[index].objective;
     EXPECT_NEAR(fast.optimality[index].objective, optimum, 2e-9 * optimum);
     for (int iterations = 1; iterations < 10; ++iterations) {
-      const auto early =
-          solve(device(), problem, {.most_iterations = iterations}).optimality[index];
+      const auto early = solve(device(), problem, {.max_iterations = iterations}).optimality[index];
       EXPECT_LE(early.lower_bound, optimum);
       EXPECT_GE(early.objective, optimum * (1 - 1e-9));
     }
@@ -158,7 +157,7 @@ TEST_P(Separating, AGuessChangesTheWayButNotTheEnd) {
 
 TEST_P(Separating, GivesTheSameBytesInEachRun) {
   const auto problem = planted<float>(2500, 18, 2, 0.1);
-  const SeparationOptions few{.most_iterations = 9};
+  const SeparationOptions few{.max_iterations = 9};
   EXPECT_EQ(solve(device(), problem, few).clean, solve(device(), problem, few).clean);
 }
 

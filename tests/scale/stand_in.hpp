@@ -83,6 +83,10 @@ class StandIn final : public Device, Transfers {
     if (faults_.waits_until_broken-- == 0) throw Error(ErrorKind::system, "the device broke");
   }
 
+  void await(void* /*stream*/) override {}
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    std::memcpy(to, from, bytes);
+  }
   [[nodiscard]] std::int64_t free_bytes() const override { return std::int64_t{1} << 34; }
   std::unique_ptr<Lane> open_lane() override { return std::make_unique<PlainLane>(); }
   std::shared_ptr<void> pin(std::span<std::byte> /*host*/) override { return nullptr; }

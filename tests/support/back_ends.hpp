@@ -14,6 +14,13 @@
 
 namespace gapless::testing {
 
+/// Fails instead where a GPU is required.
+inline void skip_without_gpu() {
+  const char* required = std::getenv("GAPLESS_REQUIRE_GPU");
+  if (required != nullptr && std::string(required) == "1") FAIL() << list_devices().why_no_gpu;
+  GTEST_SKIP() << list_devices().why_no_gpu;
+}
+
 class OnBackEnd : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
@@ -28,12 +35,7 @@ class OnBackEnd : public ::testing::TestWithParam<std::string> {
 
  private:
   void open_gpu() {
-    const Devices devices = list_devices();
-    if (devices.gpus.empty()) {
-      const char* required = std::getenv("GAPLESS_REQUIRE_GPU");
-      if (required != nullptr && std::string(required) == "1") FAIL() << devices.why_no_gpu;
-      GTEST_SKIP() << devices.why_no_gpu;
-    }
+    if (list_devices().gpus.empty()) return skip_without_gpu();
     device_ = open_device({.device = DeviceKind::cuda}, 0);
   }
 

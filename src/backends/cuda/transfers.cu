@@ -49,6 +49,16 @@ class GpuTransfers final : public Transfers {
 
   void finish() override { check(cudaStreamSynchronize(stream_)); }
 
+  void await(void* stream) override {
+    select();
+    check(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)));
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    select();
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_));
+  }
+
   std::unique_ptr<Lane> open_lane() override { return std::make_unique<GpuLane>(ordinal_); }
 
   std::shared_ptr<void> pin(std::span<std::byte> host) override {

@@ -7,7 +7,7 @@
 
 namespace gapless {
 
-/// Notes that a method runs on the CPU. A GPU that was asked for is still opened, so that its
+/// Notes that interpolation runs on the CPU. A GPU that was asked for is still opened, so that its
 /// absence is the same error for every method.
 inline void note_cpu_only(const Context& context, FillSummary& summary) {
   summary.device = "cpu";

@@ -12,11 +12,11 @@
 namespace gapless {
 
 /// The features that a caller asked for, so that work for the others can be left out.
-class Selection {
+class ChosenFeatures {
  public:
   /// An empty `only` means all. `kind` is such as "a matrix", and `known` lists its features.
-  Selection(std::vector<std::string> only, const std::vector<std::string>& known,
-            const std::string& kind)
+  ChosenFeatures(std::vector<std::string> only, const std::vector<std::string>& known,
+                 const std::string& kind)
       : only_(std::move(only)) {
     const auto unknown = std::find_if(only_.begin(), only_.end(), [&](const std::string& name) {
       return std::find(known.begin(), known.end(), name) == known.end();

@@ -5,7 +5,7 @@
 #include "kernels/arrays.hpp"
 #include "kernels/buffer.hpp"
 
-namespace gapless::temporal {
+namespace gapless {
 
 /// An array that owns its memory.
 class ArrayBuffer : public Array {
@@ -28,4 +28,4 @@ class ArrayBuffer : public Array {
   Buffer<float> buffer_;
 };
 
-}  // namespace gapless::temporal
+}  // namespace gapless
