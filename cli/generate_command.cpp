@@ -10,7 +10,7 @@ namespace {
 class Generate final : public Command {
  public:
   void declare(Parser& parser, Request& request) override {
-    Section options(parser, "Example");
+    Section options(parser, "What to make");
     const std::string kinds = list_of<Example>() + "|video|network|trips";
     options
         .text(
@@ -41,6 +41,8 @@ class Generate final : public Command {
     options.number<int>("--frames", frames_, "Of a video (default: 200)");
     options.number<int>("--nodes", nodes_,
                         "Of a network or its trips (default: 8, as traffic has)");
+    options.number<double>("--capacity", capacity_,
+                           "Of each link (default: what traffic just fills)");
     options.flag("--grey", "A video without colour", [this] { is_grey_ = true; });
   }
 
@@ -53,6 +55,8 @@ class Generate final : public Command {
   Outcome run(const Request& request, Outputs& outputs) override {
     const Context& context = request.context;
     require_device(context);
+    if (capacity_ && (kind_ != "network" || !(*capacity_ > 0)))
+      throw Error(ErrorKind::bad_option, "--capacity is only for network, and must be above 0");
     if (kind_ == "network" || kind_ == "trips") return make_network(request, outputs);
     if (nodes_) throw Error(ErrorKind::bad_option, "--nodes is only for network and trips");
     if (kind_ == "video") return make_video(request, outputs);
@@ -89,7 +93,7 @@ class Generate final : public Command {
     if (example_.columns || example_.rank || example_.known || example_.noise || frames_ ||
         is_grey_ || !request.paths.truth.empty() || (example_.rows && kind_ == "network")) {
       throw Error(ErrorKind::bad_option,
-                  "network takes only --nodes, and trips --nodes and --rows");
+                  "network takes only --nodes and --capacity, and trips --nodes and --rows");
     }
     const Context& context = request.context;
     const int nodes = nodes_.value_or(8);
@@ -98,7 +102,8 @@ class Generate final : public Command {
       write_trips(context, generate_trips(context, nodes, count),
                   TimeSpelling("2024-01-01 00:00:00"), request.paths.output, outputs);
     } else {
-      const Network network = generate_network(context, nodes);
+      Network network = generate_network(context, nodes);
+      for (Link& link : network.links) link.capacity = capacity_ ? capacity_ : link.capacity;
       write_links(context, network, request.paths.output, outputs);
       count = std::ssize(network.links);
     }
@@ -110,6 +115,7 @@ class Generate final : public Command {
   GenerateOptions example_;
   std::string kind_;
   std::optional<int> nodes_;
+  std::optional<double> capacity_;
   std::optional<int> frames_;
   bool is_grey_ = false;
 };

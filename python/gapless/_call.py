@@ -17,7 +17,7 @@ from ._progress import ProgressBar, is_in_notebook
 from ._results import Result
 
 
-def _warn_caller(message: str) -> None:
+def warn_caller(message: str) -> None:
     level = 1
     while sys._getframe(level - 1).f_globals.get("__package__") == __package__:
         level += 1
@@ -76,6 +76,9 @@ class Call:
         # The system would cut a path off there, and so open another file.
         if any("\0" in word for word in words):
             raise OptionError("a path or an option holds a null byte")
+        for word in words:
+            if word.lower().endswith(".parquet"):
+                raise OptionError(f"{word}: in Python, use pandas.read_parquet and to_parquet")
         try:
             text, facts = _core.call([os.fsencode(word) for word in words], self.held, show)
         except Error as error:
@@ -86,7 +89,7 @@ class Call:
         summary = json.loads(self._by_role(facts))
         summary["warnings"] = [in_keywords(warning) for warning in summary["warnings"]]
         for warning in summary["warnings"]:
-            _warn_caller(warning)
+            warn_caller(warning)
         return Result(
             summary,
             self._by_role(text.decode(errors="replace")),

@@ -20,9 +20,8 @@ def filled_by(source: Source, *inputs: str) -> Filled:
     if "output" in call.options:
         # Other formats would lack the columns that never reached the library.
         is_array = str(call.options["output"]).endswith(".npy") and not source.is_turned
-        is_parquet = str(call.options["output"]).lower().endswith(".parquet")
-        if is_parquet or not (source.is_file or is_array):
-            raise OptionError("`output` cannot take this table; leave it out, and save the result")
+        if not source.is_file and not is_array:
+            raise OptionError("`output` cannot take this table; save the result, as with to_csv")
         return Filled(**vars(call.run(*inputs, source.argument)), filled=None)
     result = call.run(*inputs, source.argument, output=source.output)
     has_bounds = "level" in call.options

@@ -211,6 +211,7 @@ class GenerateOptions(Running, total=False):
     precision: Literal["float32", "float64"]
     frames: int
     nodes: int
+    capacity: float
     grey: bool
 
 

@@ -17,7 +17,7 @@ from ._arrays import (
     sparse_table,
     values_of,
 )
-from ._call import Call
+from ._call import Call, warn_caller
 from ._csv import SPELLING, labels_like, read_like, write_csv
 from ._errors import InputError, OptionError
 from ._frames import (
@@ -26,6 +26,7 @@ from ._frames import (
     is_anonymous,
     is_numbered,
     numeric_places,
+    spoiled_columns,
     table_of,
     texts_of,
     with_values,
@@ -144,6 +145,11 @@ class _FrameSource(Source):
         super().__init__(call, f"<{role}>")
         self._frame = frame
         self._places = numeric_places(frame)
+        for label, text in spoiled_columns(frame, self._places):
+            warn_caller(
+                f"column {label!r} holds the text {text!r} among numbers, and is left as it is; "
+                "pandas.to_numeric with errors='coerce' makes holes of such cells"
+            )
         table = table_of(frame, self._places)
         seconds = even_seconds(frame.index)
         if seconds is not None:
@@ -205,7 +211,16 @@ class _WrittenFrame(Source):
             grid.index = grid.index.tz_localize("UTC").tz_convert(zone)
         elif self._time_kind is not None and (zone := self.call.options.get("timezone")):
             grid.index = grid.index.tz_localize("UTC").tz_convert(zone).tz_localize(None)
-        return grid
+        return self._in_own_rows(grid)
+
+    def _in_own_rows(self, grid: pd.DataFrame) -> pd.DataFrame:
+        """Times that were sorted and moved onto a grid become the frame's again."""
+        index = self._frame.index
+        has_times = isinstance(index, pd.DatetimeIndex) and isinstance(grid.index, pd.DatetimeIndex)
+        is_wide = has_times and len(grid) == len(index) and index.is_unique
+        if not is_wide or "step" in self.call.options:
+            return grid
+        return grid.set_axis(index.sort_values()).reindex(index)
 
 
 class _SeriesSource(Source):

@@ -12,6 +12,8 @@ namespace {
 // More than one, since the blend is tuned on the cells that judge it, which is worth about one.
 constexpr double standard_errors = 2;
 constexpr double standard_errors_of_count = 3;
+// No tuning brings the loss down to this share, so then only luck has to be ruled out.
+constexpr double beyond_flattery = 0.75;
 
 /// By how much the rival's absolute error is the greater, summed over a gap: the errors within one
 /// gap go together, and are no evidence each on its own.
@@ -62,10 +64,9 @@ bool has_positive_mean(const Moments& values, double margin) {
 bool wins_clearly(const Job& job, const Trials& trials, const CheckedCells& checked,
                   const TrialEstimates& rival) {
   const std::vector<double> scales = column_deviations(job.profile);
-  if (loss_of(checked.trials, checked.estimates, scales) >=
-      loss_of(checked.trials, rival, scales)) {
-    return false;
-  }
+  const double loss = loss_of(checked.trials, checked.estimates, scales);
+  const double rival_loss = loss_of(checked.trials, rival, scales);
+  if (loss >= rival_loss) return false;
   std::vector<GapGain> gaps;
   for (std::size_t number = 0; number < checked.trials.size(); ++number) {
     const TimeSeries series(job.context, KnownCells(job.table, trials[number].cells));
@@ -80,7 +81,9 @@ bool wins_clearly(const Job& job, const Trials& trials, const CheckedCells& chec
     if (gain != 0) signs.add(gain > 0 ? 1 : -1);
   }
   // That tuning flatters every trial alike, so the standard error is that of a single one.
-  const double per_trial = std::sqrt(static_cast<double>(checked.trials.size()));
+  const bool may_be_flattery = loss >= beyond_flattery * rival_loss;
+  const double per_trial =
+      may_be_flattery ? std::sqrt(static_cast<double>(checked.trials.size())) : 1;
   // One huge gain is as large as its own standard error, so the count of gaps won may speak too.
   return has_positive_mean(gains, per_trial * standard_errors) ||
          has_positive_mean(signs, per_trial * standard_errors_of_count);

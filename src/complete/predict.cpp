@@ -114,6 +114,11 @@ Fitted apply_model(Job& given, const Model::Parts& model) {
 
   fitted.screening = std::make_unique<Screening>(given, matched_ranges(model, match), warnings);
   const Job& job = fitted.screening->job();
+  if (2 * job.profile.all.count() < given.profile.all.count()) {
+    warnings.emplace_back(
+        "most values are far from all that the model has seen; if it was made with --counter, pass "
+        "that here too");
+  }
   fitted.screening->set_limits(limits_for(model, job.profile));
   apply_method(job, model, match, fitted);
   set_reach(job, model.calibration, fitted);

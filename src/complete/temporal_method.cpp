@@ -52,13 +52,15 @@ TemporalMethod::TemporalMethod(const Job& job, Method method, Effort effort,
     return temporal::fit(job.context, *device, grid, hidden, settings, wants_spreads);
   };
 
+  // Some trials of a small table miss its one long gap, and so teach nothing of it.
+  const auto fullest =
+      std::ranges::max_element(trials, {}, [](const Trial& trial) { return trial.cells.size(); });
   temporal::Fit fit =
-      fit_without(trials.empty() ? std::vector<Cell>() : trials[0].cells, job.level.has_value());
+      fit_without(trials.empty() ? std::vector<Cell>() : fullest->cells, job.level.has_value());
   fills_ = std::move(fit.fills);
   part_.learned = std::move(fit.learned);
-  for (std::size_t number = 0; number < trials.size(); ++number) {
-    const Trial& trial = trials[number];
-    add_checks(trial, number == 0 ? fit.checks : fit_without(trial.cells, false).checks);
+  for (const Trial& trial : trials) {
+    add_checks(trial, &trial == &*fullest ? fit.checks : fit_without(trial.cells, false).checks);
   }
 }
 

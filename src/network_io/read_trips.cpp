@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "core/order_statistics.hpp"
 #include "io/column_names.hpp"
@@ -10,6 +11,7 @@
 #include "io/time_fields.hpp"
 #include "network_io/formats.hpp"
 #include "table/label_index.hpp"
+#include "table/text.hpp"
 #include "table/timestamp.hpp"
 
 namespace gapless {
@@ -112,6 +114,20 @@ void warn_of_stray_times(const Input& input, TripFile& file) {
                   std::ranges::count_if(trips, is_stray)));
 }
 
+/// pandas writes whole numbers so in a column that has a hole.
+void warn_of_decimal_twins(const Input& input, TripFile& file) {
+  const std::set<std::string_view> zones(file.trips.zones.begin(), file.trips.zones.end());
+  for (const std::string_view zone : zones) {
+    if (!zone.ends_with(".0")) continue;
+    const std::string_view whole = zone.substr(0, zone.size() - 2);
+    if (!zones.contains(whole)) continue;
+    file.warnings.push_back(
+        fmt::format("{}: {} and {} are taken as two places; if they are one, spell them alike",
+                    input.name(), excerpt(whole), excerpt(zone)));
+    return;
+  }
+}
+
 std::optional<int> offset_of(std::string_view time) {
   const auto stamp = parse_timestamp(time);
   if (!stamp || !stamp->has(Timestamp::offset)) return std::nullopt;
@@ -179,6 +195,7 @@ TripFile read_trips(const Context& context, const std::string& path, const Colum
         ": the offset from UTC changes, which --period follows only if --timezone names the zone");
   });
   file.trips.zones = zones.labels();
+  warn_of_decimal_twins(csv.input(), file);
   if (notation.is_clock()) warn_of_stray_times(csv.input(), file);
   return file;
 }

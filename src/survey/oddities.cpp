@@ -64,7 +64,9 @@ void warn_of_empty_rows(const Table& table, const Profile& profile, Warnings& wa
   const Mentions empty(std::ssize(profile.row_counts),
                        [&](std::int64_t row) { return profile.row_counts[row] == 0; });
   if (!empty.any()) return;
-  const bool may_be_series = profile.columns.size() == 1;
+  constexpr int telling_run = 5;
+  const bool may_be_series = profile.columns.size() == 1 ||
+                             !std::ranges::search_n(profile.row_counts, telling_run, 0).empty();
   warnings.push_back("no known value in " + empty.text("row", table.row_labels) +
                      (may_be_series ? "; if rows are time steps, pass --time-axis 0" : ""));
 }

@@ -10,16 +10,6 @@ std::string name_of(const std::vector<std::string>& labels, std::int64_t index) 
   return labels.empty() ? std::to_string(index + 1) : "'" + labels[index] + "'";
 }
 
-std::string words::grouped(std::int64_t count) {
-  std::string digits = std::to_string(count);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
-
-std::string words::counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
-}
-
 std::string Mentions::text(std::string_view noun, const std::vector<std::string>& labels) const {
   std::string names = name_of(labels, first_[0]);
   if (count_ == 1) return fmt::format("{} {}", noun, names);

@@ -78,9 +78,18 @@ void set_means(const std::vector<Poll>& polls, const std::vector<double>& rows, 
   });
 }
 
+bool stands_still(const std::vector<Poll>& polls) {
+  constexpr std::size_t enough_to_tell = 20;
+  if (polls.size() < enough_to_tell || value_of_poll(polls.front()) == 0) return false;
+  return std::ranges::all_of(polls, [&](const Poll& poll) {
+    return poll.count == polls.front().count && poll.rest == polls.front().rest;
+  });
+}
+
 struct CounterOutcome {
   CounterRises counts;  ///< Without its polls and rises.
   std::int64_t polls = 0;
+  bool stands_still = false;  ///< At a reading other than 0.
   std::vector<GapTotal> totals;
 };
 
@@ -109,6 +118,9 @@ void warn_of_counters(const std::vector<CounterOutcome>& outcomes, bool is_clock
       },
       "wraps come so often in ",
       " that whole turns may go unseen; poll faster, or poll 64-bit counters");
+  warn([](const CounterOutcome& each) { return each.stands_still; },
+       "readings that never change get a rate of 0 in ",
+       "; if they are no counters, as a port's speed is none, name their column with --ignore");
   warn([](const CounterOutcome& each) { return !each.counts.is_counter; },
        "series that often fall, or are negative, are no counters and keep their values: ", "");
 }
@@ -130,6 +142,7 @@ Rates rates_of(const Context& context, std::span<const Counter> counters, const 
     } else {
       set_means(series.polls, rows.times, column, cells);
     }
+    outcome.stands_still = series.is_counter && stands_still(series.polls);
     outcome.polls = std::ssize(std::exchange(series.polls, {}));
     series.rises = std::vector<double>();
     outcome.counts = std::move(series);

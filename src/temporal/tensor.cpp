@@ -14,6 +14,7 @@
 
 #include "core/progress.hpp"
 #include "kernels/array_buffer.hpp"
+#include "temporal/simple.hpp"
 
 namespace gapless::temporal {
 namespace {
@@ -28,14 +29,15 @@ constexpr double last_threshold = 0.0018;
 /// One way of laying the tensor out as a matrix, with one row for each index of a mode.
 class Unfolding {
  public:
-  /// `input` and `shrunken` hold that matrix, or its transpose. Only `size` rows are not padding.
+  /// `input` and `shrunken` hold that matrix, or its transpose. Only `size` rows are not padding,
+  /// and it has `singular_count` singular values.
   Unfolding(Device& device, const Oriented& input, const Array& shrunken, int size,
-            float* share_outside, const Random& random)
+            int singular_count, float* share_outside, const Random& random)
       : kernels_(device.arrays()),
         input_(input),
         shrunken_(shrunken),
-        size_(size),
-        rank_(std::min(size, widest_basis)),
+        singular_count_(singular_count),
+        rank_(std::min(singular_count, widest_basis)),
         width_(static_cast<int>(round_up(rank_, 16))),
         share_outside_(share_outside),
         basis_(device, input.rows(), width_),
@@ -61,15 +63,15 @@ class Unfolding {
     multiply(transposed(basis_), input_, coordinates);
     kernels_.multiply(input_, transposed(coordinates), image_);
     kernels_.multiply(transposed(basis_), image_, gram_);
-    if (rank_ < size_) {
+    if (rank_ < singular_count_) {
       kernels_.for_each(input_.array, steps::Dot{input_.array.data, input_.array.data},
                         all_squares_.data());
       kernels_.for_each(1, 1,
-                        steps::ShareOutside{all_squares_.data(), gram_.data, width_, size_ - rank_,
-                                            threshold, share_outside_},
+                        steps::ShareOutside{all_squares_.data(), gram_.data, width_,
+                                            singular_count_ - rank_, threshold, share_outside_},
                         nullptr);
     }
-    const int free = static_cast<int>(std::ceil(free_share * size_));
+    const int free = static_cast<int>(std::ceil(free_share * singular_count_));
     kernels_.for_each(basis_, steps::ShrinkBasis{basis_.data, gram_.data, width_, free, threshold,
                                                  share_outside_, weighted_.data, image_.data});
     multiply(weighted_, coordinates, {shrunken_, input_.is_transposed});
@@ -83,16 +85,23 @@ class Unfolding {
     kernels_.multiply(left, right, product.array);
   }
 
+  /// Twice, since once leaves vectors askew where the matrix has a lower rank than the basis, as
+  /// with repeated series. The strongest direction would then count several times, and run off.
   void orthonormalise() {
-    kernels_.multiply(transposed(image_), image_, gram_);
+    orthonormalise(image_, weighted_);
+    orthonormalise(weighted_, basis_);
+  }
+
+  void orthonormalise(const Array& from, const Array& to) {
+    kernels_.multiply(transposed(from), from, gram_);
     kernels_.inverse_roots(gram_, root_);
-    kernels_.multiply(image_, root_, basis_);
+    kernels_.multiply(from, root_, to);
   }
 
   ArrayKernels& kernels_;
   Oriented input_;
   Array shrunken_;
-  int size_;
+  int singular_count_;
   int rank_;
   int width_;
   float* share_outside_;
@@ -123,8 +132,11 @@ ArrayBuffer complete(const Context& context, Device& device, const Array& known,
     const auto shaped = [&](const Array& array) {
       return mode == 0 ? array : Array{array.data, size, array.size() / size};
     };
+    const auto singular_count =
+        static_cast<int>(std::min<std::int64_t>(size, series * known.rows / size));
     return Unfolding(device, {shaped(inputs[mode]), mode == 0}, shaped(shrunken[mode]), size,
-                     shares_outside.data() + mode, Random(context.seed, basis_stream + mode));
+                     singular_count, shares_outside.data() + mode,
+                     Random(context.seed, basis_stream + mode));
   };
   std::array unfoldings{unfold(0, series), unfold(1, days), unfold(2, period)};
 
@@ -153,6 +165,36 @@ ArrayBuffer complete(const Context& context, Device& device, const Array& known,
   return filled;
 }
 
+/// The steps that no series knows, and that the tensor cannot settle. It needs known steps of the
+/// same period nearby, and many more pairs of a series and a period than slots. Without them it
+/// draws such steps towards 0, or lets them run off and takes their neighbours along.
+std::vector<std::int64_t> unsettled_steps(const Panel& given, int period) {
+  const bool is_thin = given.series * (given.steps / period) < 4 * period;
+  const auto is_empty = [&](std::int64_t step) {
+    std::int64_t series = 0;
+    while (series < given.series && std::isnan(given[series][step])) ++series;
+    return series == given.series;
+  };
+  std::vector<std::int64_t> steps;
+  for (std::int64_t first = 0, end = 0; first < given.steps; first = ++end) {
+    while (end < given.steps && is_empty(end)) ++end;
+    if (!is_thin && 2 * (end - first) <= period) continue;
+    for (std::int64_t step = first; step < end; ++step) steps.push_back(step);
+  }
+  return steps;
+}
+
+/// Those steps take the seasonal line, which then counts as known.
+void settle_blackouts(int threads, int period, Panel& given, Panel& guess) {
+  const std::vector<std::int64_t> steps = unsettled_steps(given, period);
+  if (steps.empty()) return;
+  parallel_for(threads, given.series, [&](std::int64_t series) {
+    std::vector<float> line(given[series].begin(), given[series].end());
+    interpolate_about(line, median_profile(line, period, 0));
+    for (const std::int64_t step : steps) given[series][step] = guess[series][step] = line[step];
+  });
+}
+
 }  // namespace
 
 Panel complete_tensor(const Context& context, Device& device, const Panel& known,
@@ -174,6 +216,7 @@ Panel complete_tensor(const Context& context, Device& device, const Panel& known
     std::ranges::replace_copy_if(given[series], guess[series].begin(), steps::is_hole,
                                  static_cast<float>(sum / std::max(count, 1.0)));
   });
+  settle_blackouts(threads, period, given, guess);
   const int width = known.width();
   const std::vector<float> filled =
       complete(context, device, ArrayBuffer(device, steps_first(threads, given), width),
