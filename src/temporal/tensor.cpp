@@ -167,31 +167,31 @@ ArrayBuffer complete(const Context& context, Device& device, const Array& known,
 
 /// The steps that no series knows, and that the tensor cannot settle. It needs known steps of the
 /// same period nearby, and many more pairs of a series and a period than slots. Without them it
-/// draws such steps towards 0, or lets them run off and takes their neighbours along.
-std::vector<std::int64_t> unsettled_steps(const Panel& given, int period) {
-  const bool is_thin = given.series * (given.steps / period) < 4 * period;
+/// draws such steps towards 0.
+std::vector<std::int64_t> unsettled_steps(const Panel& known, int period) {
+  const bool is_thin = known.series * (known.steps / period) < 4 * period;
   const auto is_empty = [&](std::int64_t step) {
     std::int64_t series = 0;
-    while (series < given.series && std::isnan(given[series][step])) ++series;
-    return series == given.series;
+    while (series < known.series && std::isnan(known[series][step])) ++series;
+    return series == known.series;
   };
   std::vector<std::int64_t> steps;
-  for (std::int64_t first = 0, end = 0; first < given.steps; first = ++end) {
-    while (end < given.steps && is_empty(end)) ++end;
+  for (std::int64_t first = 0, end = 0; first < known.steps; first = ++end) {
+    while (end < known.steps && is_empty(end)) ++end;
     if (!is_thin && 2 * (end - first) <= period) continue;
     for (std::int64_t step = first; step < end; ++step) steps.push_back(step);
   }
   return steps;
 }
 
-/// Those steps take the seasonal line, which then counts as known.
-void settle_blackouts(int threads, int period, Panel& given, Panel& guess) {
-  const std::vector<std::int64_t> steps = unsettled_steps(given, period);
+/// Those steps take the seasonal line.
+void bridge_blackouts(int threads, const Panel& known, int period, Panel& estimates) {
+  const std::vector<std::int64_t> steps = unsettled_steps(known, period);
   if (steps.empty()) return;
-  parallel_for(threads, given.series, [&](std::int64_t series) {
-    std::vector<float> line(given[series].begin(), given[series].end());
+  parallel_for(threads, known.series, [&](std::int64_t series) {
+    std::vector<float> line(known[series].begin(), known[series].end());
     interpolate_about(line, median_profile(line, period, 0));
-    for (const std::int64_t step : steps) given[series][step] = guess[series][step] = line[step];
+    for (const std::int64_t step : steps) estimates[series][step] = line[step];
   });
 }
 
@@ -216,7 +216,6 @@ Panel complete_tensor(const Context& context, Device& device, const Panel& known
     std::ranges::replace_copy_if(given[series], guess[series].begin(), steps::is_hole,
                                  static_cast<float>(sum / std::max(count, 1.0)));
   });
-  settle_blackouts(threads, period, given, guess);
   const int width = known.width();
   const std::vector<float> filled =
       complete(context, device, ArrayBuffer(device, steps_first(threads, given), width),
@@ -228,6 +227,7 @@ Panel complete_tensor(const Context& context, Device& device, const Panel& known
     estimates[series][step] =
         lowered(filled[step * width + series] / unit, power) / weights[series];
   });
+  bridge_blackouts(threads, known, period, estimates);
   return estimates;
 }
 
