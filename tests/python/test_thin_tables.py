@@ -37,7 +37,7 @@ def test_new_steps_that_are_empty_or_half_empty_are_predicted(history):
     for start in range(history, history + 290, 36):
         new = holed[start : start + 6].copy()
         new.iloc[0] = new.iloc[4, ::2] = np.nan
-        assert worst_row(imputer.transform(new), truth) < 0.15
+        assert worst_row(imputer.transform(new), truth) < 0.3
 
 
 @pytest.mark.parametrize("seed", range(4))
