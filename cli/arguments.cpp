@@ -28,26 +28,51 @@ Commands commands_for(std::string_view first_word) {
 
 }  // namespace
 
+struct Parser {
+  /// Declaring all options costs a call from Python more than all else that it adds.
+  [[nodiscard]] bool leaves_out(std::string_view name) const {
+    if (!is_call || !name.starts_with('-')) return false;
+    const std::string_view long_name = name.substr(name.rfind(',') + 1);
+    return std::ranges::none_of(
+        words, [&](std::string_view word) { return word.substr(0, word.find('=')) == long_name; });
+  }
+
+  CLI::App& app;
+  std::span<const char* const> words;
+  bool is_call;  ///< From Python, which gives options by their long names and asks for no help.
+};
+
+CLI::Option* Option::declared() const {
+  if (option_ != nullptr) return option_;
+  CLI::Option* earlier = parser_->app.get_option_no_throw(name_.substr(name_.rfind(',') + 1));
+  return earlier != nullptr ? earlier : parser_->app.add_option(name_);
+}
+
 Option Option::required() {
-  return Option(option_->required());
+  declared()->required();
+  return *this;
 }
 
 Option Option::repeatable() {
-  return Option(option_->trigger_on_parse());
+  if (option_ != nullptr) option_->trigger_on_parse();
+  return *this;
 }
 
-Option Option::excludes(Option other) {
-  return Option(option_->excludes(other.option_));
+Option Option::excludes(const Option& other) {
+  if (option_ != nullptr && other.option_ != nullptr) option_->excludes(other.option_);
+  return *this;
 }
 
-Option Option::needs(Option other) {
-  return Option(option_->needs(other.option_));
+Option Option::needs(const Option& other) {
+  if (option_ != nullptr) option_->needs(other.declared());
+  return *this;
 }
 
 Option Section::text(const std::string& name, const std::string& kind, const std::string& help,
                      const std::function<void(const std::string&)>& take) {
-  return Option(
-      command_.add_option_function<std::string>(name, take, help)->type_name(kind)->group(title_));
+  if (command_.leaves_out(name)) return {command_, name, nullptr};
+  CLI::Option* option = command_.app.add_option_function<std::string>(name, take, help);
+  return {command_, name, option->type_name(kind)->group(title_)};
 }
 
 Option Section::word(const std::string& name, const std::string& kind, std::string& target,
@@ -60,19 +85,20 @@ Option Section::word(const std::string& name, const std::string& kind, std::stri
 
 Option Section::list(const std::string& name, const std::string& kind,
                      std::vector<std::string>& target, const std::string& help) {
-  CLI::Option* option = command_.add_option(name, target, help)->type_name(kind)->group(title_);
+  CLI::Option* option = command_.app.add_option(name, target, help)->type_name(kind)->group(title_);
   if (name.starts_with('-')) option->delimiter(',')->allow_extra_args(false);
-  return Option(option);
+  return {command_, name, option};
 }
 
 Option Section::flag(const std::string& name, const std::string& help,
                      const std::function<void()>& take) {
-  return Option(command_.add_flag_callback(name, take, help)->group(title_));
+  if (command_.leaves_out(name)) return {command_, name, nullptr};
+  return {command_, name, command_.app.add_flag_callback(name, take, help)->group(title_)};
 }
 
 void keep_given_options(Parser& command, std::vector<std::string>& given) {
-  command.parse_complete_callback([&command, &given] {
-    for (const CLI::Option* option : command.get_options()) {
+  command.app.parse_complete_callback([&app = command.app, &given] {
+    for (const CLI::Option* option : app.get_options()) {
       if (option->count() == 0 || !option->nonpositional() || option->get_group() == "Running")
         continue;
       for (const std::string& value : option->results()) {
@@ -92,12 +118,12 @@ std::shared_ptr<Command> parse_arguments(int count, const char* const* arguments
   const std::span words(arguments, count);
   std::shared_ptr<Command> chosen;
   for (const NamedCommand& named : commands_for(count > 1 ? arguments[1] : "")) {
-    Parser& parser = *program.add_subcommand(named.name, named.help);
-    parser.callback([&chosen, named] { chosen = named.command; });
+    Parser parser{*program.add_subcommand(named.name, named.help), words, request.held != nullptr};
+    parser.app.callback([&chosen, named] { chosen = named.command; });
     if (std::ranges::count(words, std::string_view(named.name)) == 0) continue;
     named.command->declare(parser, request);
     add_common(parser, request);
-    parser.footer("Example:\n  gapless " + std::string(example_of(named.name)));
+    parser.app.footer("Example:\n  gapless " + std::string(example_of(named.name)));
   }
   // Only now, or every command would inherit it.
   program.footer(

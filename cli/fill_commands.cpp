@@ -42,8 +42,7 @@ Outcome fill_in_memory(const Request& request, const std::optional<Model>& model
   const auto conclude = [&](const auto& result, auto... wanted) {
     Outcome outcome = fill_outcome(request, file.format(), result.summary, model.has_value());
     outcome.warnings = joined(file.warnings(), outcome.warnings);
-    if (request.held != nullptr) request.held->model = result.model;
-    if (!paths.saved_model.empty()) save_model(result.model, paths.saved_model, outputs);
+    put_model(request, result.model, outputs);
     if (!paths.report.empty()) {
       ReportOptions page = report_options(request, file, outcome.warnings);
       page.is_prediction = model.has_value();
@@ -78,15 +77,15 @@ Outcome fill_on_gpu(const Request& request, const GpuTable& table, Outputs& outp
   const Paths& paths = request.paths;
   const FilledInPlace result =
       about_file(paths.table, [&] { return fill_in_place(request.context, request.fill, table); });
-  request.held->model = result.model;
-  if (!paths.saved_model.empty()) save_model(result.model, paths.saved_model, outputs);
+  put_model(request, result.model, outputs);
   return fill_outcome(request, "in a GPU's memory", result.summary);
 }
 
 bool holds_anything(const Request& request) {
   const Paths& paths = request.paths;
   const bool holds_bounds = request.held != nullptr && request.fill.level;
-  return holds_bounds || is_held(request, paths.table) || is_held(request, paths.output);
+  return holds_bounds || is_held(request, paths.table) || is_held(request, paths.output) ||
+         is_held(request, paths.saved_model);
 }
 
 bool asks_for_nothing_else(const Request& request) {

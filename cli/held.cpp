@@ -27,6 +27,15 @@ void put_filled(const Request& request, const TableFile& file, Matrix filled, Ou
   file.write_filled(request.context, filled, path, outputs);
 }
 
+void put_model(const Request& request, const Model& model, Outputs& outputs) {
+  const std::string& path = request.paths.saved_model;
+  if (is_held(request, path)) {
+    request.held->model = model;
+  } else if (!path.empty()) {
+    save_model(model, path, outputs);
+  }
+}
+
 void put_part(const Request& request, const TableFile& file, Matrix part, const std::string& path,
               Outputs& outputs) {
   if (path.empty() || hold(request, path, file, part)) return;

@@ -30,6 +30,9 @@ bool hold(const Request& request, const std::string& path, const TableFile& file
 /// Holds the values, or else writes them as `TableFile::write_filled` does.
 void put_filled(const Request& request, const TableFile& file, Matrix filled, Outputs& outputs);
 
+/// Holds the model, or else saves it, if it is asked for.
+void put_model(const Request& request, const Model& model, Outputs& outputs);
+
 /// Holds the values, or else writes them as `write_part` does.
 void put_part(const Request& request, const TableFile& file, Matrix part, const std::string& path,
               Outputs& outputs);

@@ -10,25 +10,32 @@
 #include "values.hpp"
 
 namespace CLI {
-class App;
 class Option;
 }  // namespace CLI
 
 namespace gapless::cli {
 
-using Parser = CLI::App;
+/// That of one command.
+struct Parser;
 
 class Option {
  public:
-  explicit Option(CLI::Option* option) : option_(option) {}
+  /// `option` is null if it was left out, which only one that is not given can be.
+  Option(Parser& parser, std::string name, CLI::Option* option)
+      : parser_(&parser), name_(std::move(name)), option_(option) {}
 
   Option required();
   /// It may be given again, and each value is taken.
   Option repeatable();
-  Option excludes(Option other);
-  Option needs(Option other);
+  Option excludes(const Option& other);
+  Option needs(const Option& other);
 
  private:
+  /// For one that was left out, an empty one of its name, so that an error can name it.
+  [[nodiscard]] CLI::Option* declared() const;
+
+  Parser* parser_;
+  std::string name_;
   CLI::Option* option_;
 };
 

@@ -85,11 +85,14 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
     def fit(self, X: Any, y: Any = None) -> Self:
         with Call("fill", self._keywords(), FillOptions) as call:
             source = source_to_fill(call, self._checked(X, reset=True))
-            result = call.run(source.argument, output="<filled>")
+            wished = call.options.pop("save", None)
+            result = call.run(source.argument, output="<filled>", save="<model>")
             model = call.held.take_model()
         assert model is not None
         self.result_ = result
         self._model = _Model(model)
+        if wished is not None:
+            self.save(wished)
         return self
 
     def transform(self, X: Any) -> Any:

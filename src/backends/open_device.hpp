@@ -13,6 +13,11 @@ namespace gapless {
 /// several GPUs it is the first.
 std::unique_ptr<Device> open_device(const Context& context, double operations);
 
+/// As `Device::name` gives it.
+inline std::string gpu_name(int ordinal) {
+  return "cuda:" + std::to_string(ordinal);
+}
+
 /// Throws if that GPU cannot be used.
 std::unique_ptr<Device> open_gpu(int ordinal);
 

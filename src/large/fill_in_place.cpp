@@ -40,8 +40,13 @@ FilledInPlace fill_a_copy(const Context& context, const FillOptions& options,
   return {std::move(filled.summary), std::move(filled.model)};
 }
 
-FilledInPlace fill_staying(const LargeJob& job, const Team& team, const DeviceCells& cells) {
+FilledInPlace fill_staying(LargeJob job, const Team& team, const DeviceCells& cells, int ordinal) {
   check_options(job.options, job.table);
+  // Left to choose, the search on a sample would shun a GPU for the time that it takes to start.
+  if (cells.device().name() == gpu_name(ordinal)) {
+    job.context.device = DeviceKind::cuda;
+    job.context.gpus = {ordinal};
+  }
   OneModel fitted = fit_one_model(
       job,
       {team, [&](const PlausibleRanges& ranges) { return survey_on_device(job, cells, ranges); },
@@ -72,7 +77,7 @@ FilledInPlace fill_in_place_on(const Context& context, const Team& team, const F
                      .world = lone_world(),
                      .host_bytes = host_budget(context),
                      .sizing_bytes = small_samples};
-  return stays_on_device(job, table.gpu.ordinal) ? fill_staying(job, team, cells)
+  return stays_on_device(job, table.gpu.ordinal) ? fill_staying(job, team, cells, table.gpu.ordinal)
                                                  : fill_a_copy(context, options, cells, table.time);
 }
 

@@ -139,7 +139,7 @@ void Mapping::apply(const AnyVectors& vectors) {
 void Mapping::apply(const AnyVectors& vectors, const OnGpu& gpu) {
   State& state = *state_;
   const Batch batch = batch_of(state.rules, vectors);
-  const bool is_chosen = state.chosen.device->name() == "cuda:" + std::to_string(gpu.ordinal);
+  const bool is_chosen = state.chosen.device->name() == gpu_name(gpu.ordinal);
   State::Site& site = is_chosen ? state.chosen : state.gpus[gpu.ordinal];
   if (!site.device) site.device = open_gpu(gpu.ordinal);
   DeviceMapping& mapping = state.laid_out(site, vectors, batch.type);

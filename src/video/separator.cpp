@@ -137,7 +137,7 @@ class FrameSeparator::State {
   }
 
   void accept(const GpuFrame& frame) const {
-    const std::string home = "cuda:" + std::to_string(frame.gpu.ordinal);
+    const std::string home = gpu_name(frame.gpu.ordinal);
     require_option(device() == home,
                    fmt::format("a frame on {0} needs a separator on {0}, not {1}", home, device()));
     device_->transfers()->await(frame.gpu.stream);

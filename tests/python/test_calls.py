@@ -99,6 +99,19 @@ print((peak() - before) / 320e6)""")
     assert 0.5 < float(growth) < 1.5
 
 
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda table: gapless.fill(table, counter_bits=32), "`counter_bits` requires `counter`"),
+        (lambda table: gapless.anomalies(table, top=1, per_day=3), "excludes"),
+        (lambda table: gapless.federate(table), "`group` is required"),
+    ],
+)
+def test_options_that_go_together_are_checked(call, message):
+    with pytest.raises(gapless.OptionError, match=message):
+        call(daily()[1])
+
+
 def test_a_notebook_gets_the_report_in_a_frame_of_its_own(monkeypatch):
     frame = daily()[1].rename(columns={"a": '"><script>x</script>'})
     assert gapless.fill(frame, details=True)._repr_html_() is None

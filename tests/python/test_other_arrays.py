@@ -143,3 +143,14 @@ def test_what_is_no_table_is_refused(kind):
             gapless.fill(kind.there(np.ones(shape)))
     with pytest.raises(gapless.InputError, match="too large"):
         gapless.fill(kind.there(np.array([[1, np.inf], [np.nan, 2]])))
+
+
+def test_no_array_outlives_its_call():
+    torch = pytest.importorskip("torch")
+    if not gapless.devices().summary["gpus"]:
+        pytest.skip("no GPU")
+    given, mapping = torch.tensor(low_rank()[1], device="cuda"), gapless.Mapping([0] * 12, 1)
+    before = torch.cuda.memory_allocated()
+    gapless.fill(given, rank=2)
+    mapping(given.T.contiguous().T)
+    assert torch.cuda.memory_allocated() == before
