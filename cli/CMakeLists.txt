@@ -6,10 +6,8 @@ target_compile_definitions(gapless_commands PRIVATE GAPLESS_VERSION="${PROJECT_V
 target_link_libraries(gapless_commands
   PUBLIC gapless::gapless gapless_settings nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 fmt::fmt)
-# CLI11 and JSON take three times as long to compile when optimised. Only the parser is worth it,
-# as every call from Python runs it.
-target_compile_options(gapless_commands PRIVATE -O0)
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# CLI11 and JSON are slow to optimise in full. Unoptimised, they would slow each call from Python.
+target_compile_options(gapless_commands PRIVATE -O1)
 
 add_executable(gapless_cli main.cpp)
 set_target_properties(gapless_cli PROPERTIES OUTPUT_NAME gapless)

@@ -41,9 +41,10 @@ class Gpu:
 
     def copy(self, array: Any, kind: str) -> Any:
         """Row after row."""
-        copy = self.empty(array.shape, kind)
-        copy[...] = array.detach() if self._is_torch else array
-        return copy
+        if not self._is_torch:
+            return array.astype(kind, order="C")
+        layout = self._library.contiguous_format
+        return array.detach().to(getattr(self._library, kind), copy=True, memory_format=layout)
 
     def contiguous(self, array: Any, kind: str) -> Any:
         """Row after row, and a copy only if it has to be."""
