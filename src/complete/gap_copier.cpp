@@ -3,7 +3,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/order_statistics.hpp"
+
 namespace gapless {
+namespace {
+
+auto is_usual(const std::vector<RowRange>& copies) {
+  constexpr std::int64_t far_longer = 32;
+  std::vector<std::int64_t> lengths(copies.size());
+  std::ranges::transform(copies, lengths.begin(), &RowRange::size);
+  const std::int64_t longest = lengths.empty() ? 0 : far_longer * upper_median(lengths);
+  return [longest](const RowRange& copy) { return copy.size() <= longest; };
+}
+
+}  // namespace
 
 GapCopier::GapCopier(Series series, const Random& random, double rate)
     : series_(series),
@@ -24,8 +37,12 @@ void GapCopier::add(const RowRange& gap) {
 }
 
 std::vector<GapCopier::HiddenRow> GapCopier::place() {
+  // A copy far longer than most would find no room once those lie all over the series.
+  const auto first_long = std::ranges::stable_partition(copies_, is_usual(copies_)).begin();
+  const auto usual = static_cast<std::size_t>(first_long - copies_.begin());
+  for (std::size_t at = usual; at < copies_.size(); ++at) place_whole(copies_[at]);
   // In random order, since the room may run out and the earliest gaps must not get all of it.
-  for (auto left = copies_.size(); left > 0; --left) {
+  for (auto left = usual; left > 0; --left) {
     std::swap(copies_[draw(left)], copies_[left - 1]);
     place_whole(copies_[left - 1]);
   }

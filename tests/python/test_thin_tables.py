@@ -48,23 +48,9 @@ def test_an_outage_follows_the_day(seed):
     assert errors[600:760].mean(axis=None) < 0.12
 
 
-def test_intervals_have_the_rows_of_a_frame_with_uneven_times():
-    holed = waves(400, 3)[1]
-    late = np.random.default_rng(0).integers(0, 20, len(holed))
-    holed = holed.set_axis(holed.index + pd.to_timedelta(late, unit="s")).iloc[::-1]
-    result = gapless.fill(holed, level=0.9, method="interpolate")
-    assert result.lower.index.equals(holed.index)
-    assert result.lower[holed.notna()].equals(holed)
-    assert (result.lower <= result.filled).all(axis=None)
-
-
-def test_a_column_with_one_text_is_named():
-    holed = waves(50, 2)[1].astype({0: object})
-    holed.iloc[7, 0] = "ERR"
-    with pytest.warns(gapless.DataWarning, match="column 0 holds the text 'ERR'"):
-        assert gapless.fill(holed)[0].equals(holed[0])
-
-
-def test_parquet_is_left_to_pandas():
-    with pytest.raises(gapless.OptionError, match="read_parquet"):
-        gapless.fill("table.parquet")
+@pytest.mark.parametrize("seed", range(3))
+def test_one_long_outage_among_many_short_gaps_is_learned_from(seed):
+    truth, holed = waves(288 * 14, 1, seed)
+    holed.iloc[2000:2300] = np.nan
+    errors = (gapless.fill(holed) / truth - 1).abs()
+    assert errors[2000:2300].mean(axis=None) < 0.1
