@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from . import _core
 from ._errors import DataWarning, Error, OptionError, in_keywords
-from ._options import option_words, path_word
+from ._options import Reading, option_words, path_word
 from ._progress import ProgressBar, is_in_notebook
 from ._results import Result
 
@@ -77,7 +77,8 @@ class Call:
         if any("\0" in word for word in words):
             raise OptionError("a path or an option holds a null byte")
         for word in words:
-            if word.lower().endswith(".parquet"):
+            names_column = word.partition("=")[0].removeprefix("--") in Reading.__annotations__
+            if word.lower().endswith(".parquet") and not names_column:
                 raise OptionError(f"{word}: in Python, use pandas.read_parquet and to_parquet")
         try:
             text, facts = _core.call([os.fsencode(word) for word in words], self.held, show)

@@ -27,6 +27,14 @@ def flattened(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([*levels, flat], axis=1)
 
 
+def times_of(frame: pd.DataFrame, name: str | None) -> pd.DatetimeIndex | None:
+    """The first column or level of timestamps, or that which `name` names if it is one."""
+    for label, column in flattened(frame).items():
+        if column.dtype.kind == "M" and name in (None, label):
+            return pd.DatetimeIndex(column)
+    return None
+
+
 def _text_of(label: object) -> str:
     # NumPy would round and shorten an array, so that different ones looked alike.
     return str(label.tolist() if isinstance(label, np.ndarray) else label)

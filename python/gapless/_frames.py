@@ -1,6 +1,6 @@
 """DataFrames of series side by side, to and from the library's tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -31,17 +31,6 @@ def numeric_places(frame: pd.DataFrame) -> list[int]:
         if kind.kind in "iuf"
         or (kind.kind == "O" and pd.api.types.infer_dtype(frame.iloc[:, place]) in _NUMBERS)
     ]
-
-
-def spoiled_columns(frame: pd.DataFrame, numeric: Sequence[int]) -> Iterator[tuple[Any, Any]]:
-    """Those that are mostly numbers, each with its first cell that is none."""
-    for place in sorted(set(range(frame.shape[1])).difference(numeric)):
-        if frame.dtypes.iloc[place].kind != "O":
-            continue
-        cells = frame.iloc[:, place].dropna()
-        is_text = pd.to_numeric(cells.astype(str), errors="coerce").isna()
-        if 0 < 2 * is_text.sum() < len(cells):
-            yield frame.columns[place], cells[is_text].iloc[0]
 
 
 def even_seconds(index: "pd.Index[Any]") -> Array | None:

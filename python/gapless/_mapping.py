@@ -140,8 +140,11 @@ def map_values(values: Any, rules: Any, **options: Unpack[MapOptions]) -> Mapped
         result = call.run(inputs[0], rules=inputs[1], output=path)
         targets = read_csv(path, [0])
     ids = targets.pop(targets.columns[0])
-    if not is_path(values) and any(kind.kind == "f" for kind in values.dtypes):
-        targets = targets.astype(float)
+    kinds = [] if is_path(values) else [kind for kind in values.dtypes if kind.kind in "iuf"]
+    if len(kinds) == targets.shape[1]:
+        # Floats that are whole were written without a point.
+        for place in (place for place, kind in enumerate(kinds) if kind.kind == "f"):
+            targets.isetitem(place, targets.iloc[:, place].to_numpy(float))
     if not is_path(rules) and "target" in rules:
         ids = labels_like(ids, rules["target"]).rename("id")
     return Mapped(**vars(result), targets=targets.set_axis(pd.Index(ids)))

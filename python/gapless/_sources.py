@@ -17,8 +17,8 @@ from ._arrays import (
     sparse_table,
     values_of,
 )
-from ._call import Call, warn_caller
-from ._csv import SPELLING, labels_like, read_like, write_csv
+from ._call import Call
+from ._csv import SPELLING, labels_like, read_like, times_of, write_csv
 from ._errors import InputError, OptionError
 from ._frames import (
     even_seconds,
@@ -26,13 +26,13 @@ from ._frames import (
     is_anonymous,
     is_numbered,
     numeric_places,
-    spoiled_columns,
     table_of,
     texts_of,
     with_values,
 )
 from ._gpu import Gpu, gpu_of, kind_of
 from ._options import Reading, path_word
+from ._texts import with_marks_as_holes
 
 _FOR_READERS = Reading.__annotations__.keys() - {"time_axis"}
 _NOT_IN_PLACE = _FOR_READERS | {"level", "cells", "output", "server"}
@@ -145,11 +145,6 @@ class _FrameSource(Source):
         super().__init__(call, f"<{role}>")
         self._frame = frame
         self._places = numeric_places(frame)
-        for label, text in spoiled_columns(frame, self._places):
-            warn_caller(
-                f"column {label!r} holds the text {text!r} among numbers, and is left as it is; "
-                "pandas.to_numeric with errors='coerce' makes holes of such cells"
-            )
         table = table_of(frame, self._places)
         seconds = even_seconds(frame.index)
         if seconds is not None:
@@ -214,13 +209,13 @@ class _WrittenFrame(Source):
         return self._in_own_rows(grid)
 
     def _in_own_rows(self, grid: pd.DataFrame) -> pd.DataFrame:
-        """Times that were sorted and moved onto a grid become the frame's again."""
-        index = self._frame.index
-        has_times = isinstance(index, pd.DatetimeIndex) and isinstance(grid.index, pd.DatetimeIndex)
-        is_wide = has_times and len(grid) == len(index) and index.is_unique
-        if not is_wide or "step" in self.call.options:
+        """Rows that were sorted and moved onto a grid become the frame's again."""
+        times = times_of(self._frame, self.call.options.get("time"))
+        if times is None or not isinstance(grid.index, pd.DatetimeIndex):
             return grid
-        return grid.set_axis(index.sort_values()).reindex(index)
+        if len(grid) != len(times) or not times.is_unique or "step" in self.call.options:
+            return grid
+        return grid.set_axis(times.sort_values()).reindex(times).set_axis(self._frame.index)
 
 
 class _SeriesSource(Source):
@@ -260,6 +255,7 @@ def _needs_reader(frame: pd.DataFrame) -> bool:
 
 def _frame_source(call: Call, role: str, frame: pd.DataFrame, time_axis: int | None) -> Source:
     frame = frame.T if time_axis == 1 else frame
+    frame = with_marks_as_holes(frame, call.options)
     if not numeric_places(frame):
         raise InputError("the frame has no column of numbers; pandas.to_numeric makes them")
     is_written = bool(call.options.keys() & _FOR_READERS) or _needs_reader(frame)

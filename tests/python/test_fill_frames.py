@@ -108,3 +108,43 @@ def test_events_have_the_labels_of_the_frame(is_shuffled):
     assert tuple(found.events.loc[0, ["series", "start"]]) == ("=c", frame.index[200])
     expected = found.normal.loc[frame.index[200], "=c"]
     assert expected == pytest.approx(frame.iloc[200, 2] / 3, rel=0.05)
+
+
+@pytest.mark.parametrize("layout", ["index", "column", "beside another index"])
+def test_intervals_have_the_rows_of_a_frame_with_uneven_times(layout):
+    holed = daily()[1]
+    late = np.random.default_rng(0).integers(0, 20, len(holed))
+    holed = holed.set_axis((holed.index + pd.to_timedelta(late, unit="s")).rename("when"))[::-1]
+    frame = holed if layout == "index" else holed.reset_index()
+    options = {}
+    if layout == "beside another index":
+        frame = frame.set_axis(pd.date_range("2030", periods=len(frame), name="entered"))
+        options = {"time": "when", "ignore": "entered"}
+    result = gapless.fill(frame, level=0.9, method="interpolate", **options)
+    series = frame[holed.columns]
+    assert result.lower.index.equals(frame.index)
+    assert result.lower[series.notna()].equals(series)
+    assert (result.lower <= result.filled[holed.columns]).all(axis=None)
+
+
+@pytest.mark.parametrize("text", ["ERR", b"\xff"])
+@pytest.mark.parametrize("has_times", [True, False])
+def test_a_column_with_one_text_is_named(text, has_times):
+    holed = daily()[1].astype({"a": object})
+    holed = holed if has_times else holed.reset_index(drop=True)
+    holed.iloc[7, 0] = text
+    with pytest.warns(gapless.DataWarning, match="column 'a' holds the text"):
+        assert gapless.fill(holed, time_axis=0, **LINE)["a"].equals(holed["a"])
+
+
+@pytest.mark.parametrize("kind", [object, "string"])
+@pytest.mark.parametrize("text", ["ERR", " ", ""])
+def test_texts_that_mark_holes_are_filled(kind, text):
+    holed = daily()[1]
+    holed.iloc[7, 0] = np.nan
+    marked = holed.astype({"a": kind})
+    marked.iloc[7, 0] = text
+    pd.testing.assert_frame_equal(
+        gapless.fill(marked, missing=text, **LINE), gapless.fill(holed, **LINE)
+    )
+    assert marked.iloc[7, 0] == text

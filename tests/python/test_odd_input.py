@@ -116,6 +116,15 @@ def test_ids_may_be_a_column_of_numbers():
     assert gapless.map_values(values, rules).targets.value.to_dict() == {"a": 7, "b": 5}
 
 
+def test_mapped_columns_keep_their_kinds():
+    values = pd.DataFrame({"bytes": [BIG, 2], "load": [1.0, 2.0]}, ["a", "b"])
+    targets = gapless.map_values(
+        values, pd.DataFrame({"source": ["a", "b"], "target": "t"})
+    ).targets
+    assert targets.dtypes.tolist() == [np.int64, float]
+    assert targets["bytes"].tolist() == [BIG + 2]
+
+
 TRIPS = pd.DataFrame({"source": [1, 1], "target": [2, 2], "value": 1})
 
 

@@ -1,6 +1,7 @@
 import subprocess
 from pathlib import Path
 
+import gapless
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -77,3 +78,10 @@ def test_copied_columns_stay_exact(rows):
 
 def test_help_needs_no_file():
     assert "--method" in command("fill absent.parquet -o out.parquet --help").stdout
+
+
+def test_functions_leave_parquet_to_pandas():
+    with pytest.raises(gapless.OptionError, match="read_parquet"):
+        gapless.fill("table.parquet")
+    frame = daily()[1].assign(**{"from.parquet": 1})
+    assert gapless.fill(frame, ignore="from.parquet").notna().all(axis=None)
