@@ -56,9 +56,9 @@ bool is_lone_return(std::string_view text, std::size_t at) {
 
 std::size_t find_line_break(std::string_view text, std::size_t start) {
   // In blocks, as a file may lack one of the two altogether.
-  constexpr std::size_t block_bytes = 256;
-  for (; start < text.size(); start += block_bytes) {
-    const std::string_view block = text.substr(start, block_bytes);
+  constexpr std::size_t block_length = 256;
+  for (; start < text.size(); start += block_length) {
+    const std::string_view block = text.substr(start, block_length);
     const std::size_t found = std::min(block.find('\r'), block.find('\n'));
     if (found != std::string_view::npos) return start + found;
   }

@@ -143,6 +143,7 @@ class FrameSeparator::State {
     device_->transfers()->await(frame.gpu.stream);
   }
 
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the frame outlives each use.
   static const Image& image_of(const Image& image) { return image; }
 
   [[nodiscard]] Image image_of(const GpuFrame& frame) const {

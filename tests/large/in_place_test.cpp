@@ -1,8 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
+#include <span>
 #include <string>
 
 #include "complete/tables.hpp"
@@ -174,7 +175,8 @@ TEST_P(InPlace, AnErrorLeavesTheCellsAsTheyWere) {
   EXPECT_THROW(fill_cells(cells, settled), Error);
   EXPECT_THROW(fill_cells(cells, {.level = 0.9}), Error);
   EXPECT_THROW(fill_cells(cells, settled, TimeAxis{{1, 2}}), Error);
-  EXPECT_EQ(std::memcmp(cells.values.data(), before.values.data(), 4 * rows * columns), 0);
+  EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(cells.values)),
+                                 std::as_bytes(std::span(before.values))));
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, InPlace, ::testing::Values("stand_in", "cuda"), back_end_name);
