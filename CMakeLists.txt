@@ -29,6 +29,7 @@ include(cmake/dependencies.cmake)
 include(cmake/cuda.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
+include(cmake/precompile.cmake)
 
 set(layers core kernels comm shards backends lowrank scale parts hashed mapping matrix_features loading route
   temporal table classic survey robust pursuit complete io pictures network_io store large generate report
@@ -36,6 +37,8 @@ set(layers core kernels comm shards backends lowrank scale parts hashed mapping 
 foreach(layer ${layers})
   add_subdirectory(src/${layer})
 endforeach()
+list(TRANSFORM layers PREPEND gapless_ OUTPUT_VARIABLE layer_targets)
+gapless_precompile(layers OBJECT TARGETS ${layer_targets})
 
 # The whole library, with only its public headers in view.
 add_library(gapless_library INTERFACE)

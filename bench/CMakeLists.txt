@@ -52,3 +52,6 @@ target_link_libraries(gapless_time_market PRIVATE gapless_features_io)
 add_executable(gapless_time_products program.cpp sparse_families.cpp time_products.cpp)
 target_link_libraries(gapless_time_products
   PRIVATE gapless_advice gapless_backends gapless_features_io fmt::fmt)
+
+get_property(programs DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+gapless_precompile(bench PROGRAM TARGETS ${programs})

@@ -5,4 +5,4 @@ cd "$(dirname "$0")/.."
 
 scripts/dependencies.sh
 cmake -S . -B build -G Ninja --log-level=WARNING "$@"
-cmake --build build --parallel "$(nproc)"
+scripts/on_huge_pages.sh cmake --build build --parallel "$(nproc)"

@@ -19,7 +19,7 @@ scripts/dependencies.sh fuzz
 cmake -S . -B $build -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19 \
   -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$flags -gline-tables-only" \
   -DGAPLESS_SANITIZE=ON -DGAPLESS_TESTS=ON -DGAPLESS_CUDA=OFF -DGAPLESS_MPI=OFF -DGAPLESS_BENCH=OFF
-cmake --build $build --parallel "$(nproc)" --target gapless_fuzz test_io
+scripts/on_huge_pages.sh cmake --build $build --parallel "$(nproc)" --target gapless_fuzz test_io
 ASAN_SYMBOLIZER_PATH=$(command -v addr2line)
 export ASAN_SYMBOLIZER_PATH
 $build/test_io --gtest_brief=1

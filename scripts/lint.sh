@@ -11,8 +11,11 @@ ruff check
 ruff format --check
 mypy
 # Whatever was compiled: under GAPLESS_UNITY, one file that includes a whole layer.
-sed -En 's/^ *"file": "(.*\.(cpp|cxx))",?$/\1/p' build/compile_commands.json | sort -u |
-  xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy -p build --quiet
+# It is read without the precompiled headers, so an include that it lacks still shows.
+mkdir -p build/lint
+sed -E 's/ -include (\\"[^"]*|[^ "]*)cmake_pch\.hxx(\\")?//' build/compile_commands.json >build/lint/compile_commands.json
+sed -En '/cmake_pch/d; s/^ *"file": "(.*\.(cpp|cxx))",?$/\1/p' build/compile_commands.json | sort -u |
+  scripts/on_huge_pages.sh xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy -p build/lint --quiet
 
 # The fuzz targets are compiled only by scripts/fuzz.sh.
 for unit in build/sanitized/tests/fuzz/CMakeFiles/*/Unity/*.cxx; do
@@ -23,7 +26,7 @@ done
 nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)
 if [[ -x $nvcc && -e build/libgapless_cuda.so ]]; then
   toolkit=$(dirname "$(dirname "$(realpath "$nvcc")")")
-  git ls-files -z '*.cu' | xargs -0 -P "$(nproc)" -I {} clang-tidy --quiet {} -- \
+  git ls-files -z '*.cu' | scripts/on_huge_pages.sh xargs -0 -P "$(nproc)" -I {} clang-tidy --quiet {} -- \
     -std=c++20 -x cuda --cuda-host-only -nocudalib --cuda-path="$toolkit" \
     -isystem "$toolkit/include/cccl" -Wno-unknown-cuda-version -Iinclude -Isrc -DGAPLESS_VERSION='""'
 fi

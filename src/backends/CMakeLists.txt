@@ -8,6 +8,7 @@ list(REMOVE_ITEM sources ${routines})
 
 gapless_layer(backends SOURCES ${sources} USES gapless_kernels)
 target_compile_options(gapless_backends PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math)
+target_precompile_headers(gapless_backends PRIVATE ${standard_headers})
 
 function(add_routines instructions)
   set(target gapless_routines_${instructions})

@@ -1,0 +1,31 @@
+# Most files take longer to read the standard headers than to compile, so those are read once.
+set(standard_headers algorithm array atomic bit chrono cmath cstdint filesystem functional limits map
+  memory mutex numeric optional span string string_view utility variant vector)
+list(TRANSFORM standard_headers REPLACE ".+" "<\\0>")
+
+# gapless_precompile(<name> <OBJECT or PROGRAM> TARGETS ... [OPTIONS ...] [HEADERS ...] [USES ...])
+#
+# A precompiled header fits only its own options, so targets with others than OPTIONS go without.
+function(gapless_precompile name kind)
+  cmake_parse_arguments(PARSE_ARGV 2 group "" "" "TARGETS;OPTIONS;HEADERS;USES")
+  set(holder gapless_headers_${name})
+  set(source ${PROJECT_BINARY_DIR}/cmake_pch_holder.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "int main() {}\n")
+  if(kind STREQUAL PROGRAM)
+    add_executable(${holder} EXCLUDE_FROM_ALL ${source})
+  else()
+    add_library(${holder} OBJECT EXCLUDE_FROM_ALL ${source})
+  endif()
+  set_target_properties(${holder} PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY precompiled)
+  target_link_libraries(${holder} PRIVATE gapless_settings ${group_USES})
+  target_compile_options(${holder} PRIVATE ${group_OPTIONS})
+  target_precompile_headers(${holder} PRIVATE ${standard_headers} ${group_HEADERS})
+  get_property(own_options TARGET ${holder} PROPERTY COMPILE_OPTIONS)
+  foreach(target ${group_TARGETS})
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
+    if(NOT type STREQUAL INTERFACE_LIBRARY AND "${options}" STREQUAL "${own_options}")
+      target_precompile_headers(${target} REUSE_FROM ${holder})
+    endif()
+  endforeach()
+endfunction()
