@@ -26,8 +26,9 @@ TEST(Report, RoundingKeepsCloseValuesApart) {
 }
 
 TEST(Report, LongLabelsAreCutBetweenCharacters) {
-  const std::vector<std::string> labels = {std::string(63, 'a') + "\xc3\xa9 and more"};
-  EXPECT_EQ(Naming{labels}(0), std::string(63, 'a') + "...");
+  const std::string start(63, 'a');
+  const std::vector<std::string> labels = {start + "\xc3\xa9 and more"};
+  EXPECT_EQ(Naming{labels}(0), start + "...");
 }
 
 TEST(Report, BinsKeepSpikesAndTheWidestBounds) {
